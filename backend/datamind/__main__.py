@@ -1,0 +1,3 @@
+from datamind.cli.main import main
+
+main()

@@ -1,0 +1,90 @@
+"""Settings, from `DATAMIND__SECTION__NAME` variables or a `.env` file. docs/settings.md describes each."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from datamind.errors import InvalidSetting
+
+Strategy = Literal["auto", "plan", "code"]
+Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class DataSettings(Section):
+    home: Folder = Field(default_factory=lambda: platformdirs.user_data_path("datamind"))
+    profile: str = Field(default="default", pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")
+    sample_rows: int = Field(default=3, ge=0, le=20)
+
+    @property
+    def folder(self) -> Path:
+        """Where this profile keeps its database and files."""
+        return self.home / "profiles" / self.profile
+
+
+class LLMSettings(Section):
+    model: str = "auto"
+    question_model: str | None = None
+    code_model: str | None = None
+    wording_model: str | None = None
+    api_base: str | None = None
+    api_key: SecretStr | None = None
+    cache_dir: Folder = Field(default_factory=lambda: platformdirs.user_cache_path("datamind"))
+    context_tokens: int = Field(default=8192, ge=2048)
+    timeout_seconds: float = Field(default=300, gt=0)
+    retries: int = Field(default=3, ge=0)
+    concurrency: int | None = Field(default=None, ge=1)
+    seed: int = 0
+
+
+class SandboxSettings(Section):
+    timeout_seconds: float = Field(default=120, gt=0)
+    cpu_seconds: int = Field(default=120, ge=1)
+    memory_mb: int = Field(default=4096, ge=256)
+    file_size_mb: int = Field(default=64, ge=1)
+    output_kb: int = Field(default=256, ge=1)
+    allow_unconfined: bool = False
+
+
+class AnalysisSettings(Section):
+    strategy: Strategy = "auto"
+    questions: int = Field(default=10, ge=1, le=100)
+    max_attempts: int = Field(default=3, ge=1, le=10)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="DATAMIND__",
+        env_nested_delimiter="__",
+        env_file=".env",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+    )
+
+    data: DataSettings = Field(default_factory=DataSettings)
+    llm: LLMSettings = Field(default_factory=LLMSettings)
+    sandbox: SandboxSettings = Field(default_factory=SandboxSettings)
+    analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
+
+
+def load_settings(**overrides: dict[str, Any]) -> Settings:
+    """Read the settings. Overrides, given by section, win over the environment unless they are None."""
+    given: dict[str, Any] = {
+        section: {name: value for name, value in values.items() if value is not None}
+        for section, values in overrides.items()
+    }
+    try:
+        return Settings(**given)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = "__".join(["DATAMIND", *map(str, problem["loc"])]).upper()
+        if problem["type"] == "extra_forbidden":
+            raise InvalidSetting(f"{name} is not a setting. docs/settings.md lists them all.") from error
+        raise InvalidSetting(f"{name} cannot be {problem['input']!r}. {problem['msg']}.") from error

@@ -1,0 +1,41 @@
+"""The one family of errors that a user can act on. Each message names the cause and the next step."""
+
+
+class DataMindError(Exception):
+    """A problem that the user can fix. The command line prints the message and exits with 2."""
+
+
+class InvalidSetting(DataMindError):
+    """A setting, flag or argument has a value that cannot be used."""
+
+
+class UnreadableData(DataMindError):
+    """The source is missing, is not a table, or is past a stated limit."""
+
+
+class StorageError(DataMindError):
+    """The data folder or an output folder cannot be used."""
+
+
+class SandboxUnavailable(DataMindError):
+    """The sandbox cannot start, or lacks a protection that the script needs."""
+
+
+class ModelError(DataMindError):
+    """A model call gave no usable reply."""
+
+
+class ModelUnavailable(ModelError):
+    """No call can succeed until the user acts: an unknown model, a stopped server, a wrong key."""
+
+
+class ModelTimeout(ModelError):
+    """The model did not finish in time."""
+
+
+class PromptTooLarge(ModelError):
+    """The prompt and its reply would not fit the model's context or the provider's limit."""
+
+
+class BadReply(ModelError):
+    """The reply was cut off, or does not fit its schema."""
