@@ -2,7 +2,7 @@ BIN := .venv/bin
 DEV := .venv/datamind-dev-installed
 COMPILE := $(BIN)/python -m uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: test lint format lock
+.PHONY: test lint format lock migration
 
 test: $(DEV)
 	$(BIN)/python -m pytest $(ARGS)
@@ -20,6 +20,10 @@ format: $(DEV)
 lock: $(DEV)
 	$(COMPILE) --all-extras pyproject.toml -o requirements.lock
 	$(COMPILE) --group dev -c requirements.lock -o requirements-dev.lock
+
+migration: $(DEV)
+	$(BIN)/python -m datamind.db.alembic.new "$(NAME)"
+	$(BIN)/python -m ruff format backend/datamind/db/alembic
 
 $(DEV): requirements.lock requirements-dev.lock
 	./datamind --version

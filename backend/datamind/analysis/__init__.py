@@ -1,0 +1,1 @@
+"""From a profiled table and a question to a checked finding."""

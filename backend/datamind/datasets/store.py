@@ -1,0 +1,112 @@
+"""Keep each file once, with the Parquet table and the profile that reading it gave."""
+
+import asyncio
+import hashlib
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlalchemy import select
+
+from datamind.datasets.profile import PROFILE_VERSION, Profile, profile_table
+from datamind.datasets.read import READER_VERSION, Reading, ReadOptions, read_table
+from datamind.db import Database, tables
+from datamind.db.base import new_id
+from datamind.errors import StorageError, UnreadableData
+
+
+@dataclass(frozen=True)
+class Dataset:
+    id: str
+    filename: str
+    sha256: str
+    revision: str
+    table: Path
+    reading: Reading
+    profile: Profile
+
+
+async def add_dataset(db: Database, source: Path, options: ReadOptions) -> Dataset:
+    """Read, profile and store a file. Content that was read this way before is not read again."""
+    sha256 = await asyncio.to_thread(_hash_file, source)
+    recipe = f"{READER_VERSION} {PROFILE_VERSION} {options.model_dump_json(exclude_defaults=True)}"
+    revision = hashlib.sha256(recipe.encode()).hexdigest()[:16]
+    folder = db.folder / "datasets" / sha256[:32]
+    table = folder / f"{revision}.parquet"
+
+    find_profile = (
+        select(tables.DatasetProfile)
+        .join(tables.Dataset)
+        .where(tables.Dataset.sha256 == sha256, tables.DatasetProfile.revision == revision)
+    )
+    async with db.read() as session:
+        known = await session.scalar(find_profile)
+    if known and table.exists():
+        reading, profile = Reading.model_validate(known.reading), Profile.model_validate(known.profile)
+    else:
+        reading, profile = await asyncio.to_thread(_store_files, source, options, table)
+
+    async with db.write() as session:
+        row = await session.scalar(select(tables.Dataset).filter_by(sha256=sha256)) or tables.Dataset(
+            id=new_id(),
+            sha256=sha256,
+            filename=source.name,
+            source=str(source.absolute()),
+            size_bytes=source.stat().st_size,
+            original_path=db.relative(folder / "original"),
+        )
+        row.revision = revision
+        session.add(row)
+        # Another process may have stored the same reading meanwhile.
+        if not await session.scalar(find_profile):
+            session.add(
+                tables.DatasetProfile(
+                    dataset_id=row.id,
+                    revision=revision,
+                    table_path=db.relative(table),
+                    read_options=options.model_dump(mode="json", exclude_defaults=True),
+                    reading=reading.model_dump(mode="json"),
+                    profile=profile.model_dump(mode="json"),
+                )
+            )
+    return Dataset(row.id, source.name, sha256, revision, table, reading, profile)
+
+
+def _hash_file(source: Path) -> str:
+    if not source.exists():
+        raise UnreadableData(f"There is no file {source}. Check the path and try again.")
+    if not source.is_file():
+        raise UnreadableData(f"{source} is not a file. Give the path of one table, such as a CSV file.")
+    try:
+        with source.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise UnreadableData(f"Cannot open {source}: {error.strerror}. Check its permissions.") from error
+
+
+def _store_files(source: Path, options: ReadOptions, table: Path) -> tuple[Reading, Profile]:
+    folder = table.parent
+    with _staging(folder.parent) as staging:
+        reading = read_table(source, staging / table.name, options)
+        profile = profile_table(staging / table.name)
+        if not (folder / "original").exists():
+            shutil.copyfile(source, staging / "original")
+        folder.mkdir(exist_ok=True)
+        for file in staging.iterdir():
+            file.replace(folder / file.name)
+    return reading, profile
+
+
+@contextmanager
+def _staging(parent: Path) -> Iterator[Path]:
+    """A folder beside the final one, so that other processes only ever see finished files."""
+    staging = parent / f".staging-{new_id()}"
+    try:
+        staging.mkdir(parents=True)
+        yield staging
+    except OSError as error:
+        raise StorageError(f"Cannot store the table in {parent}: {error}. Check the free disk space.") from error
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
