@@ -40,6 +40,7 @@ class LLMSettings(Section):
     timeout_seconds: float = Field(default=300, gt=0)
     retries: int = Field(default=3, ge=0)
     concurrency: int | None = Field(default=None, ge=1)
+    threads: int | None = Field(default=None, ge=1)
     seed: int = 0
 
 

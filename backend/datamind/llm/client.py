@@ -1,0 +1,142 @@
+"""What every model call goes through: budget, concurrency bound, timeout, retries, validation and recording."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from pydantic import BaseModel, ValidationError
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception, stop_after_attempt, wait_exponential_jitter
+
+from datamind.config import LLMSettings
+from datamind.errors import BadReply, ModelTimeout, PromptTooLarge
+from datamind.llm.budget import estimate_tokens
+from datamind.llm.schema import reply_schema
+from datamind.llm.transport import Reply, Request, Transport, TryAgain
+from datamind.prompts import Prompt
+
+Schema = TypeVar("Schema", bound=BaseModel)
+Parsed = TypeVar("Parsed")
+
+# A longer wait means that a daily quota is spent, which the user should hear about at once.
+LONGEST_WAIT_SECONDS = 120
+_BACKOFF = wait_exponential_jitter(initial=2, max=30)
+
+
+@dataclass(frozen=True)
+class ModelCall:
+    """One request to a model. `prompt_tokens` includes `cached_tokens`."""
+
+    model: str
+    purpose: str
+    prompt: str
+    reply: str
+    prompt_tokens: int
+    completion_tokens: int
+    cached_tokens: int
+    duration_ms: int
+    error: str | None
+
+
+Recorder = Callable[[ModelCall], Awaitable[None]]
+
+
+class LLM:
+    def __init__(self, spec: str, transport: Transport, settings: LLMSettings) -> None:
+        self.spec = spec
+        self.concurrency = settings.concurrency or transport.concurrency
+        self.context_tokens = transport.context_tokens
+        self._send = transport.send
+        self._settings = settings
+        self._turns = asyncio.Semaphore(self.concurrency)
+
+    def fits(self, prompt: Prompt, max_tokens: int) -> bool:
+        return estimate_tokens(prompt) + max_tokens <= self.context_tokens
+
+    async def text(self, prompt: Prompt, *, max_tokens: int, record: Recorder, temperature: float = 0) -> str:
+        return await self._ask(Request(prompt, max_tokens, temperature), str.strip, record)
+
+    async def structured(
+        self, prompt: Prompt, schema: type[Schema], *, max_tokens: int, record: Recorder, temperature: float = 0
+    ) -> Schema:
+        request = Request(prompt, max_tokens, temperature, reply_schema(schema))
+        return await self._ask(request, lambda text: _validate(text, schema), record)
+
+    async def _ask(self, request: Request, parse: Callable[[str], Parsed], record: Recorder) -> Parsed:
+        if not self.fits(request.prompt, request.max_tokens):
+            raise PromptTooLarge(
+                f"The {request.prompt.name} prompt and its reply need about "
+                f"{estimate_tokens(request.prompt) + request.max_tokens:,} tokens, and {self.spec} has room for "
+                f"{self.context_tokens:,}. Use fewer columns, or raise DATAMIND__LLM__CONTEXT_TOKENS."
+            )
+        retrying = AsyncRetrying(
+            retry=retry_if_exception(_worth_waiting),
+            stop=stop_after_attempt(self._settings.retries + 1),
+            wait=_pause,
+            reraise=True,
+        )
+        # The turn is kept between retries, so that a rate limit slows every caller down.
+        async with self._turns:
+            try:
+                return await retrying(self._attempt, request, parse, record)
+            except TryAgain as error:
+                raise error.final from None
+
+    async def _attempt(self, request: Request, parse: Callable[[str], Parsed], record: Recorder) -> Parsed:
+        reply, problem = Reply(""), None
+        started = time.monotonic()
+        try:
+            reply = await self._send_in_time(request)
+            if reply.cut_off:
+                raise BadReply(f"The reply of {self.spec} was cut off at its limit of {request.max_tokens} tokens.")
+            if not reply.text.strip():
+                raise BadReply(f"{self.spec} gave an empty reply.")
+            return parse(reply.text)
+        except (Exception, asyncio.CancelledError) as error:
+            problem = str(error) or type(error).__name__
+            raise
+        finally:
+            await record(
+                ModelCall(
+                    model=self.spec,
+                    purpose=request.prompt.name,
+                    prompt=request.prompt.text,
+                    reply=reply.text,
+                    prompt_tokens=reply.prompt_tokens,
+                    completion_tokens=reply.completion_tokens,
+                    cached_tokens=reply.cached_tokens,
+                    duration_ms=round((time.monotonic() - started) * 1000),
+                    error=problem,
+                )
+            )
+
+    async def _send_in_time(self, request: Request) -> Reply:
+        try:
+            async with asyncio.timeout(self._settings.timeout_seconds):
+                return await self._send(request)
+        except TimeoutError:
+            raise ModelTimeout(
+                f"{self.spec} did not answer within {self._settings.timeout_seconds:g} seconds. "
+                "Raise DATAMIND__LLM__TIMEOUT_SECONDS, or choose a faster model."
+            ) from None
+
+
+def _validate(text: str, schema: type[Schema]) -> Schema:
+    try:
+        return schema.model_validate_json(text)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        place = ".".join(map(str, problem["loc"])) or "the reply"
+        raise BadReply(f"The model's reply does not fit its schema ({place}: {problem['msg']}).") from error
+
+
+def _worth_waiting(error: BaseException) -> bool:
+    return isinstance(error, TryAgain) and (error.after_seconds or 0) <= LONGEST_WAIT_SECONDS
+
+
+def _pause(state: RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    if isinstance(error, TryAgain) and error.after_seconds is not None:
+        return error.after_seconds
+    return _BACKOFF(state)

@@ -1,0 +1,60 @@
+"""Turns a Pydantic model into the plain JSON Schema that constrained decoders accept."""
+
+import json
+from collections.abc import Callable, Collection
+from typing import Any
+
+from pydantic import BaseModel
+
+JsonSchema = dict[str, Any]
+
+BOUNDS = frozenset(
+    {"minLength", "maxLength", "pattern", "minItems", "maxItems", "uniqueItems"}
+    | {"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"}
+)
+
+
+def reply_schema(model: type[BaseModel]) -> JsonSchema:
+    """No references, no extra keys, and every field required, in the order that the model declares them."""
+    root = model.model_json_schema()
+    definitions = root.pop("$defs", {})
+
+    def simplify(node: JsonSchema) -> JsonSchema:
+        if reference := node.pop("$ref", None):
+            node = definitions[reference.rpartition("/")[2]] | node
+        for keyword in ("title", "default", "discriminator"):
+            node.pop(keyword, None)
+        if "const" in node:
+            node["enum"] = [node.pop("const")]
+        if "oneOf" in node:
+            node["anyOf"] = node.pop("oneOf")
+        if "properties" in node:
+            node |= {"required": list(node["properties"]), "additionalProperties": False}
+        return node
+
+    return rewrite(root, simplify)
+
+
+def describe_instead(schema: JsonSchema, keywords: Collection[str]) -> JsonSchema:
+    """Move keywords that a provider rejects into descriptions. The reply is still validated against them."""
+
+    def move(node: JsonSchema) -> JsonSchema:
+        if moved := {keyword: node.pop(keyword) for keyword in list(node) if keyword in keywords}:
+            node["description"] = f"{node.get('description', '')} {json.dumps(moved, ensure_ascii=False)}".strip()
+        return node
+
+    return rewrite(schema, move)
+
+
+def rewrite(schema: JsonSchema, change: Callable[[JsonSchema], JsonSchema]) -> JsonSchema:
+    """Apply `change` to a copy of every node, from the top. A property's name is never taken for a keyword."""
+    node = change(dict(schema))
+    if "properties" in node:
+        node["properties"] = {name: rewrite(child, change) for name, child in node["properties"].items()}
+    for keyword in ("items", "additionalProperties"):
+        if isinstance(node.get(keyword), dict):
+            node[keyword] = rewrite(node[keyword], change)
+    for keyword in ("anyOf", "prefixItems"):
+        if keyword in node:
+            node[keyword] = [rewrite(child, change) for child in node[keyword]]
+    return node
