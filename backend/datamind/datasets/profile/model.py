@@ -8,7 +8,19 @@ Cell = bool | int | float | str | None
 Role = Literal["measure", "category", "flag", "date", "identifier", "text", "constant"]
 ValueType = Literal["integer", "decimal", "boolean", "text", "date", "datetime", "time"]
 AlertKind = Literal[
-    "missing", "duplicates", "skew", "outliers", "sentinel", "near_constant", "spelling_variants", "personal_data"
+    "missing",
+    "duplicates",
+    "skew",
+    "outliers",
+    "sentinel",
+    "near_constant",
+    "spelling_variants",
+    "personal_data",
+    "constant",
+    "infinite",
+    "stray_spaces",
+    "numbers_as_text",
+    "dates_as_text",
 ]
 
 
@@ -17,6 +29,8 @@ class Part(BaseModel):
 
 
 class Numbers(Part):
+    """Over the finite values. `outliers` counts those more than 1.5 interquartile ranges outside the quartiles."""
+
     mean: float
     std: float | None
     min: float
@@ -55,6 +69,8 @@ class Column(Part):
     histogram: Histogram | None = None
     top_values: list[ValueCount] = []
     dates: DateRange | None = None
+    infinite: int = 0
+    stray_spaces: int = 0
 
 
 class Association(Part):
@@ -64,14 +80,24 @@ class Association(Part):
     second: str
     measure: Literal["pearson", "correlation_ratio", "cramers_v"]
     value: float
+    rows: int = 0
 
 
 class Alert(Part):
+    """Something to know before trusting the data. `count` is the number of cells or rows concerned.
+
+    `clear` says that the repair is safe to make without asking. `values` holds the sentinels, or the cells that keep
+    a column from being numbers or dates. `groups` holds the spellings of each label, the commonest first.
+    """
+
     kind: AlertKind
     column: str | None
     text: str
     count: int
     values: list[Cell] = []
+    clear: bool = False
+    groups: list[list[str]] = []
+    date_format: str | None = None
 
 
 class Profile(Part):
@@ -81,6 +107,7 @@ class Profile(Part):
     associations: list[Association]
     alerts: list[Alert]
     sample: list[dict[str, Cell]]
+    association_rows: int = 0
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

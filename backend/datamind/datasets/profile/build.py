@@ -1,0 +1,66 @@
+"""Put a table's profile together in one pass over its columns."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from datamind.datasets.profile.alerts import collect_alerts
+from datamind.datasets.profile.associations import find_associations, rows_to_use
+from datamind.datasets.profile.cells import to_cells
+from datamind.datasets.profile.columns import Examined, examine
+from datamind.datasets.profile.duplicates import count_duplicates, mix_in
+from datamind.datasets.profile.model import Cell, Profile
+from datamind.datasets.profile.table import open_table
+
+# Raise this whenever the same table would get another profile, so that stored ones are made again.
+PROFILE_VERSION = 1
+SAMPLE_ROWS = 20
+# Shorter columns spend their time in Python, where threads only contend.
+THREADED_ROWS = 50_000
+
+
+def profile_table(parquet: Path) -> Profile:
+    """Profile a stored table. Blocks until it is done, and gives the same profile on every run."""
+    table = open_table(parquet)
+    random = np.random.default_rng(0)
+    shown_rows = _spread_rows(table.height, random)
+    drawn_rows = pl.Series(random.choice(table.height, rows_to_use(table.height, table.width), replace=False))
+    row_hashes = np.zeros(table.height, dtype=np.uint64)
+    examined: list[Examined] = []
+    shown: dict[str, list[Cell]] = {}
+    drawn: list[pl.Series] = []
+
+    with ThreadPoolExecutor(pl.thread_pool_size() if table.height >= THREADED_ROWS else 1) as pool:
+        for batch in table.batches():
+            examined += pool.map(examine, batch)
+            for series in batch:
+                mix_in(row_hashes, series)
+                shown[series.name] = to_cells(series.gather(shown_rows))
+                # Gathered text keeps its whole column alive, so labels are kept as ranks.
+                cells = series.gather(drawn_rows)
+                drawn.append(cells if series.dtype.is_numeric() else cells.alias("value").rank("dense"))
+
+    columns = [found.column for found in examined]
+    has_key = any(column.distinct == table.height for column in columns)
+    duplicate_rows = 0 if has_key else count_duplicates(table, row_hashes)
+    associations, association_rows = find_associations(columns, drawn)
+    return Profile(
+        row_count=table.height,
+        duplicate_rows=duplicate_rows,
+        columns=columns,
+        associations=associations,
+        association_rows=association_rows,
+        alerts=collect_alerts(examined, table.height, duplicate_rows),
+        sample=[dict(zip(shown, row, strict=True)) for row in zip(*shown.values(), strict=True)],
+    )
+
+
+def _spread_rows(height: int, random: np.random.Generator) -> NDArray[np.int64]:
+    """One row from each of twenty equal stretches, so that a sorted table shows its whole range."""
+    if height <= SAMPLE_ROWS:
+        return np.arange(height)
+    bounds = np.arange(SAMPLE_ROWS + 1) * height // SAMPLE_ROWS
+    return random.integers(bounds[:-1], bounds[1:])

@@ -1,0 +1,32 @@
+"""Count repeated rows exactly without holding the table: hashes find the candidates, and their cells confirm them."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from datamind.datasets.profile.table import StoredTable
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def mix_in(row_hashes: NDArray[np.uint64], column: pl.Series) -> None:
+    row_hashes *= _MIXER
+    row_hashes += column.hash().to_numpy()
+
+
+def count_duplicates(table: StoredTable, row_hashes: NDArray[np.uint64]) -> int:
+    """The number of rows that equal an earlier row. A missing cell equals a missing cell."""
+    rows = pl.LazyFrame({"hash": row_hashes}).with_row_index("row")
+    suspects = rows.select("row", first=pl.col("row").min().over("hash")).filter(pl.col("row") != pl.col("first"))
+    later, first = suspects.collect().get_columns()
+    if later.is_empty():
+        return 0
+    same = np.ones(len(later), dtype=bool)
+    for column in table.columns():
+        same &= column.gather(later).eq_missing(column.gather(first)).to_numpy()
+    if same.all():
+        return len(later)
+    # Rows that only share a hash with the first of their group may still repeat one another.
+    collided = later.filter(~same)
+    cells = pl.DataFrame({str(at): column.gather(collided) for at, column in enumerate(table.columns())})
+    return len(later) - cells.n_unique()
