@@ -1,0 +1,75 @@
+"""The words that every format uses for a finding's verdict, origin and method."""
+
+from typing import NamedTuple
+
+from datamind.analysis.finding import Finding, Origin, Status, Verdict, Wording
+from datamind.methods.outcome import CaveatKind, ChartLabels, Evidence
+from datamind.methods.words import number
+
+# Below this, a p-value's digits depend more on the test's assumptions than on the data.
+SMALLEST_P = 0.001
+
+
+class Term(NamedTuple):
+    name: str
+    meaning: str
+
+
+VERDICTS: dict[Verdict, Term] = {
+    "supported": Term("Supported", "Unlikely to be chance, and large enough to matter. It does not show a cause."),
+    "not_supported": Term("Not supported", "Could be chance, or is too small to matter."),
+    "descriptive": Term("Descriptive", "Describes these rows. No relationship was tested."),
+    "unchecked": Term("Unchecked", "Nothing confirmed the method of this script. Read it before you rely on it."),
+}
+CAVEATS: dict[CaveatKind, str] = {
+    "reversal": "Reverses within groups",
+    "small_sample": "Small sample",
+    "missing_data": "Missing data",
+    "dependent_rows": "Rows are not independent",
+    "outlier_driven": "Driven by outliers",
+}
+STATUSES: dict[Status, str] = {"failed": "Failed", "declined": "Declined", "cancelled": "Cancelled"}
+
+_ASKED_BY: dict[Origin, str] = {"model": "The model", "scan": "DataMind's scan of the table", "user": "The user"}
+_WORDED_BY: dict[Wording, str] = {
+    "model": "The model, with every number checked against the script's results",
+    "method": "The method's own sentence",
+    "output": "The script, as it printed it",
+}
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def model_name(spec: str) -> str:
+    return "None. The questions and the wording were made without a model." if spec == "none" else spec
+
+
+def method_details(finding: Finding) -> list[Term]:
+    """How an answer came about, without the parts that do not apply to it."""
+    details = [
+        Term("Computed", finding.computed),
+        Term("Evidence", _evidence(finding.evidence) if finding.evidence else ""),
+        Term("Columns", ", ".join(finding.columns)),
+        Term("Cleaning", "; ".join(step.rstrip(".") for step in finding.cleaning) or "None; the table as it was read"),
+        Term("Asked by", _ASKED_BY[finding.origin]),
+        Term("Why", finding.rationale),
+        Term("Worded by", _WORDED_BY[finding.wording] if finding.wording else ""),
+    ]
+    return [detail for detail in details if detail.meaning]
+
+
+def chart_description(labels: ChartLabels | None, subject: str) -> str:
+    """Alternative text for a reader who cannot see the chart."""
+    if not labels:
+        return f"Chart: {subject}"
+    axes = {"Horizontal axis": labels.x_label, "Vertical axis": labels.y_label}
+    parts = [f"Chart: {labels.title or subject}", *(f"{axis}: {name}" for axis, name in axes.items() if name)]
+    return ". ".join(parts)
+
+
+def _evidence(evidence: Evidence) -> str:
+    p = f"p < {SMALLEST_P}" if evidence.p_value < SMALLEST_P else f"p = {evidence.p_value:.2g}"
+    effect = f"{evidence.effect_name} = {number(evidence.effect)}, a {evidence.magnitude} effect"
+    return f"{evidence.test}: {p} before false-discovery control; {effect}"
