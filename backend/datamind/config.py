@@ -49,6 +49,7 @@ class SandboxSettings(Section):
     cpu_seconds: int = Field(default=120, ge=1)
     memory_mb: int = Field(default=4096, ge=256)
     file_size_mb: int = Field(default=64, ge=1)
+    disk_mb: int = Field(default=256, ge=1)
     output_kb: int = Field(default=256, ge=1)
     allow_unconfined: bool = False
 
