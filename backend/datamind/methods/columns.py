@@ -1,0 +1,150 @@
+"""Read a frame's column as numbers, categories or times, or say plainly why it cannot be."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from pandas.api.types import infer_dtype, is_numeric_dtype
+
+from datamind.methods import words
+from datamind.methods.outcome import Fact
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+
+YES = {"yes", "y", "true", "1"}
+NO = {"no", "n", "false", "0"}
+_NUMERIC = {"boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty"}
+_DATES = {"date", "datetime", "datetime64"}
+
+
+@dataclass(frozen=True)
+class Groups:
+    """A column as categories. `codes` holds each row's position in `levels`, or -1 where it is missing."""
+
+    column: str
+    codes: Ints
+    levels: "pd.Index[Any]"
+
+    def __len__(self) -> int:
+        return len(self.levels)
+
+    def value(self, code: int) -> Fact:
+        level = self.levels[code]
+        if isinstance(level, datetime):
+            return str(level.date() if level.time() == time() else level)
+        if isinstance(level, np.generic):
+            level = level.item()
+        if isinstance(level, float):
+            return int(level) if level.is_integer() else level if np.isfinite(level) else str(level)
+        return level if isinstance(level, Fact) else str(level)
+
+    def text(self, code: int) -> str:
+        """The category as it appears in tables, charts and the keys of facts."""
+        text = str(self.value(code))
+        return text if text.strip() else "(blank)"
+
+    def phrase(self, code: int) -> str:
+        """The category in a sentence, with its column where it would mean nothing alone."""
+        text = words.shorten(self.text(code))
+        if words.is_year(self.column):
+            return text
+        if text.lower() in YES | NO or not isinstance(self.value(code), str):
+            return f"{words.noun(self.column)} = {text}"
+        return f"{words.noun(self.column)} {text}" if len(text) == 1 and text.isascii() else text
+
+
+def require_rows(df: pd.DataFrame) -> None:
+    if not isinstance(df, pd.DataFrame):
+        raise ValueError(f"The first argument must be a data frame, not a {type(df).__name__}.")
+    if df.empty:
+        raise ValueError("The table has no rows. If it was filtered, check that the filter matches some.")
+
+
+def require_choice(argument: str, value: str, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise ValueError(f"{argument} cannot be {value!r}. Choose one of: {', '.join(choices)}.")
+
+
+def require_different(first: str, second: str) -> None:
+    if first == second:
+        raise ValueError(f"Column {first!r} was given twice. Choose two different columns.")
+
+
+def require_variation(values: Floats, name: str) -> None:
+    if values.min() == values.max():
+        raise ValueError(f"Column {name!r} is {values[0]:g} in every usable row. Choose a column that varies.")
+
+
+def names(columns: str | Sequence[str]) -> list[str]:
+    """One name or several, as a list without repeats."""
+    return [columns] if isinstance(columns, str | int) else list(dict.fromkeys(columns))
+
+
+def series(df: pd.DataFrame, name: str) -> "pd.Series[Any]":
+    require_rows(df)
+    if not isinstance(name, str | int):
+        raise ValueError(f"Give one column name, not {name!r}.")
+    if name not in df.columns:
+        known = {str(column).lower(): column for column in df.columns}
+        nearest = get_close_matches(str(name).lower(), known, n=3, cutoff=0.5)
+        hint = "The nearest names are" if nearest else "Its columns include"
+        listed = ", ".join(repr(known[key]) for key in nearest or list(known)[:10])
+        raise ValueError(f"The table has no column {name!r}. {hint}: {listed}.")
+    found = df[name]
+    if found.ndim > 1:
+        raise ValueError(f"The table has several columns named {name!r}. Rename all but one.")
+    return found
+
+
+def _content(column: "pd.Series[Any]") -> str:
+    return infer_dtype(column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column)
+
+
+def holds_numbers(column: "pd.Series[Any]") -> bool:
+    return is_numeric_dtype(column) or _content(column) in _NUMERIC
+
+
+def holds_dates(column: "pd.Series[Any]") -> bool:
+    return _content(column) in _DATES
+
+
+def numbers(df: pd.DataFrame, name: str) -> Floats:
+    """The column as floats, with NaN for what is missing or infinite. True counts as 1."""
+    column = series(df, name)
+    if not holds_numbers(column) and column.notna().any():
+        example = words.shorten(str(column.iloc[int(column.notna().argmax())]), 30)
+        kind = "dates" if holds_dates(column) else "durations" if "timedelta" in _content(column) else "text"
+        raise ValueError(
+            f"Column {name!r} holds {kind} such as {example!r}, but numbers are needed. "
+            "Choose a numeric column, or convert this one first."
+        )
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype(object)
+    values = column.to_numpy(dtype=np.float64, na_value=np.nan)
+    finite = np.isfinite(values)
+    if not finite.any():
+        raise ValueError(f"Column {name!r} has no usable values: all are missing or infinite. Choose another column.")
+    return values if finite.all() else np.where(finite, values, np.nan)
+
+
+def groups(df: pd.DataFrame, name: str) -> Groups:
+    """The column as categories, in their natural order."""
+    column = series(df, name)
+    try:
+        codes, levels = column.factorize(sort=True)
+    except TypeError as error:
+        raise ValueError(f"Column {name!r} holds lists or mixed objects. Convert it with .astype(str).") from error
+    if not len(levels):
+        raise ValueError(f"Column {name!r} has no usable values: all are missing. Choose another column.")
+    return Groups(name, codes, levels)
+
+
+def tied(values: NDArray[Any], best: float) -> Ints:
+    """The positions that equal `best`, allowing for the rounding of sums."""
+    return np.flatnonzero(np.isclose(values, best, rtol=1e-12, atol=0))

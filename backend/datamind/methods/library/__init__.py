@@ -1,0 +1,1 @@
+"""The methods, one a file. Import them from `datamind.methods`."""

@@ -1,0 +1,122 @@
+"""Cut a time column into calendar periods."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from datamind.methods import columns
+from datamind.methods.columns import Floats, Ints
+
+_DAY = 86_400
+_YEAR = 365.25 * _DAY
+_MAX_PERIODS = 100
+
+
+@dataclass(frozen=True)
+class Period:
+    """`size` steps of a NumPy time unit. `cycle` periods make one round of the seasons, the week or the day."""
+
+    name: str
+    seconds: float
+    unit: str
+    size: int = 1
+    cycle: int = 0
+
+    @property
+    def _shift(self) -> int:
+        # NumPy counts days from a Thursday, and weeks start on Monday.
+        return 3 if self.name == "week" else 0
+
+    def index(self, times: NDArray[np.datetime64]) -> Ints:
+        return (times.astype(f"datetime64[{self.unit}]").astype(np.intp) + self._shift) // self.size
+
+    def start(self, index: Ints) -> NDArray[np.datetime64]:
+        return (index * self.size - self._shift).astype(f"datetime64[{self.unit}]")
+
+
+_PERIODS = (
+    Period("second", 1, "s"),
+    Period("minute", 60, "m"),
+    Period("hour", 3600, "h", cycle=24),
+    Period("day", _DAY, "D", cycle=7),
+    Period("week", 7 * _DAY, "D", 7),
+    Period("month", _YEAR / 12, "M", cycle=12),
+    Period("quarter", _YEAR / 4, "M", 3, cycle=4),
+    Period("year", _YEAR, "Y"),
+)
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Evenly spaced periods. `codes` gives each row's period, and `elapsed` each period's start in `unit`s."""
+
+    period: Period
+    codes: Ints
+    starts: NDArray[Any]
+    elapsed: Floats
+    unit: str
+    partial: NDArray[np.bool_]
+
+    def name(self, code: int) -> str:
+        start = self.starts[code]
+        if self.period.name == "quarter":
+            return f"{str(start)[:4]} Q{int(start.astype(int)) % 12 // 3 + 1}"
+        return str(start).replace("T", " ") + (":00" if self.period.name == "hour" else "")
+
+
+def read_times(df: pd.DataFrame, name: str) -> NDArray[Any]:
+    """The column as local clock times, or as years in floats. Missing values are NaT or NaN."""
+    column = columns.series(df, name)
+    if columns.holds_dates(column):
+        return pd.DatetimeIndex(column).tz_localize(None).to_numpy().astype("datetime64[s]")
+    if columns.holds_numbers(column):
+        years = columns.numbers(df, name)
+        if np.nanmin(years) >= 1 and np.nanmax(years) <= 9999 and not np.any(years % 1 > 0):
+            return years
+    raise ValueError(f"Column {name!r} holds neither dates nor whole years. Convert it with pd.to_datetime() first.")
+
+
+def timeline(times: NDArray[Any], counting: bool) -> Timeline:
+    """Choose the finest period that the data can fill. `times` has no missing values."""
+    if times.dtype.kind == "f":
+        return _years(times.astype(np.intp), counting)
+    ordered = np.sort(times.view(np.int64))
+    gaps = np.diff(ordered)
+    span = ordered[-1] - ordered[0]
+    step = float(np.median(gaps[gaps > 0])) if span else 1.0
+    most = min(_MAX_PERIODS, max(30, len(times) / 5)) if counting else _MAX_PERIODS
+    period = next((p for p in _PERIODS if span / p.seconds <= most and p.seconds >= 0.9 * step), _PERIODS[-1])
+    codes, indexes = _evenly(period.index(times))
+
+    # The first and last periods are partial when the data stop short of their outer edges.
+    opens, closes = period.start(np.array([indexes[0], indexes[-1] + 1])).astype("datetime64[s]").astype(np.int64)
+    partial = np.zeros(len(indexes), dtype=bool)
+    if step < 0.9 * period.seconds:
+        slack = 0.02 * period.seconds
+        partial[0] = ordered[0] - opens >= max(step, slack)
+        partial[-1] |= closes - ordered[-1] > step + slack
+    units = [p for p in _PERIODS if p.name != "quarter" and (p == period or span >= 2.5 * p.seconds)]
+    elapsed = (indexes - indexes[0]) * period.seconds / units[-1].seconds
+    return Timeline(period, codes, period.start(indexes), elapsed, units[-1].name, partial)
+
+
+def _years(years: Ints, counting: bool) -> Timeline:
+    codes, starts = _evenly(years)
+    partial = np.zeros(len(starts), dtype=bool)
+    if counting and len(starts) >= 4:
+        # A bare year does not say how much of it is covered. An end far below steady neighbours is taken as cut.
+        sizes = np.bincount(codes)
+        for end, near, far in ((0, 1, 2), (-1, -2, -3)):
+            expected = min(sizes[near], 2 * sizes[near] - sizes[far])
+            partial[end] = sizes[end] < min(0.7 * expected, expected - 3 * max(expected, 0) ** 0.5)
+    return Timeline(_PERIODS[-1], codes, starts, (starts - starts[0]).astype(float), "year", partial)
+
+
+def _evenly(index: Ints) -> tuple[Ints, Ints]:
+    """Number the periods from zero, in the data's own stride: a census every fifth year has no empty years."""
+    first = index.min()
+    stride = int(np.gcd.reduce(np.flatnonzero(np.bincount(index - first)))) or 1
+    return (index - first) // stride, np.arange(first, index.max() + 1, stride)

@@ -1,0 +1,93 @@
+"""What a method returns, and how a script shows it."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+import matplotlib
+import numpy as np
+from matplotlib.figure import Figure
+from pydantic import TypeAdapter
+
+from datamind.methods import figures, style, words
+from datamind.methods.outcome import RESULTS_FILE, Fact, Outcome, Table
+
+MAX_ROWS = 20
+_OUTCOMES = TypeAdapter(list[Outcome])
+
+
+@dataclass(frozen=True)
+class Result:
+    """A method's findings and, if it has a chart, the function that draws it on an empty figure."""
+
+    outcome: Outcome
+    draw: Callable[[Figure], None] | None = None
+
+    def __str__(self) -> str:
+        lines = [self.outcome.sentence, *(f"Caveat: {caveat.text}" for caveat in self.outcome.caveats)]
+        if self.outcome.table:
+            lines += ["", *_table_lines(self.outcome.table)]
+        return "\n".join(lines)
+
+
+def show(*results: Result, chart: bool = True) -> None:
+    """Print the results, add them to `./output/results.json`, and draw the first that has a chart."""
+    for result in results:
+        if not isinstance(result, Result):
+            raise ValueError(f"show() takes the results of methods, not a {type(result).__name__}. Use print() for it.")
+    output = Path("output")
+    output.mkdir(exist_ok=True)
+    file = output / RESULTS_FILE
+    earlier = _OUTCOMES.validate_json(file.read_bytes()) if file.exists() else []
+    file.write_bytes(_OUTCOMES.dump_json([*earlier, *(result.outcome for result in results)]))
+    print(*results, sep="\n\n")
+
+    draw = next((result.draw for result in results if result.draw), None)
+    if chart and draw:
+        with matplotlib.rc_context(style.settings()):
+            figure = Figure()
+            draw(figure)
+            figures.save(figure, output)
+
+
+def plain_facts(values: Mapping[str, object]) -> dict[str, Fact]:
+    """Python scalars in place of NumPy's, leaving out what is absent or not finite."""
+    return {name: fact for name, value in values.items() if (fact := _plain(value)) is not None}
+
+
+def table(columns: Sequence[str], rows: Iterable[Iterable[object]], total_rows: int) -> Table:
+    """The first rows of a result. `rows` may be lazy and long."""
+    return Table(
+        columns=[words.capital(title) for title in columns],
+        rows=[[_plain(cell) for cell in row] for row in islice(rows, MAX_ROWS)],
+        total_rows=total_rows,
+    )
+
+
+def _plain(value: object) -> Fact | None:
+    if isinstance(value, np.generic):
+        value = value.item()
+    if value is None or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return value if isinstance(value, Fact) else str(value)
+
+
+def _table_lines(result: Table) -> list[str]:
+    columns = []
+    for index, title in enumerate(result.columns):
+        values = [row[index] for row in result.rows]
+        cells = [title, *map(_cell, values)]
+        pad = str.ljust if any(isinstance(value, str) for value in values) else str.rjust
+        columns.append([pad(cell, max(map(len, cells))) for cell in cells])
+    lines = ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+    if result.total_rows > len(result.rows):
+        lines.append(f"(first {len(result.rows)} of {result.total_rows:,} rows)")
+    return lines
+
+
+def _cell(value: Fact | None) -> str:
+    if value is None:
+        return ""
+    return words.shorten(str(value)) if isinstance(value, str | bool) else words.number(value, 4)

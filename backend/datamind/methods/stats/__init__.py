@@ -1,0 +1,1 @@
+"""The statistics behind the methods: arrays in, numbers out, no wording."""
