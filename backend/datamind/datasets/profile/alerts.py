@@ -17,7 +17,8 @@ CHANCE_OUTLIER_SHARE = 1e-5
 def collect_alerts(columns: list[Examined], rows: int, duplicate_rows: int) -> list[Alert]:
     alerts = []
     if duplicate_rows:
-        text = f"The table has {_counted(duplicate_rows, 'exact repeat')} of an earlier row ({_percent(duplicate_rows, rows)} of rows)."
+        repeats = _counted(duplicate_rows, "exact repeat")
+        text = f"The table has {repeats} of an earlier row ({_percent(duplicate_rows, rows)} of its rows)."
         alerts.append(Alert(kind="duplicates", column=None, text=text, count=duplicate_rows))
     for examined, sentinels in zip(columns, corroborate([found.sentinels for found in columns]), strict=True):
         alerts += _gaps(examined.column, rows)

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from datamind.datasets.profile.alerts import collect_alerts
-from datamind.datasets.profile.associations import find_associations, rows_to_use
+from datamind.datasets.profile.associations import draw, find_associations, rows_to_use
 from datamind.datasets.profile.cells import to_cells
 from datamind.datasets.profile.columns import Examined, examine
 from datamind.datasets.profile.duplicates import count_duplicates, mix_in
@@ -26,22 +26,20 @@ def profile_table(parquet: Path) -> Profile:
     """Profile a stored table. Blocks until it is done, and gives the same profile on every run."""
     table = open_table(parquet)
     random = np.random.default_rng(0)
-    shown_rows = _spread_rows(table.height, random)
-    drawn_rows = pl.Series(random.choice(table.height, rows_to_use(table.height, table.width), replace=False))
+    shown_rows = pl.Series(_spread_rows(table.height, random))
+    drawn_rows = pl.Series(random.choice(table.height, rows_to_use(table.height, len(table.names)), replace=False))
     row_hashes = np.zeros(table.height, dtype=np.uint64)
     examined: list[Examined] = []
     shown: dict[str, list[Cell]] = {}
-    drawn: list[pl.Series] = []
+    drawn: list[NDArray[np.float64] | None] = []
 
     with ThreadPoolExecutor(pl.thread_pool_size() if table.height >= THREADED_ROWS else 1) as pool:
         for batch in table.batches():
-            examined += pool.map(examine, batch)
-            for series in batch:
+            for series, found in zip(batch.values(), pool.map(examine, batch, batch.values()), strict=True):
+                examined.append(found)
+                shown[found.column.name] = to_cells(series.gather(shown_rows))
+                drawn.append(draw(found.column, series, drawn_rows))
                 mix_in(row_hashes, series)
-                shown[series.name] = to_cells(series.gather(shown_rows))
-                # Gathered text keeps its whole column alive, so labels are kept as ranks.
-                cells = series.gather(drawn_rows)
-                drawn.append(cells if series.dtype.is_numeric() else cells.alias("value").rank("dense"))
 
     columns = [found.column for found in examined]
     has_key = any(column.distinct == table.height for column in columns)

@@ -11,7 +11,7 @@ LONGEST_CELL = 120
 
 def to_cells(values: pl.Series) -> list[Cell]:
     if values.dtype.is_temporal():
-        values = values.alias("value").dt.to_string(_iso_format(values.dtype))
+        values = values.dt.to_string(_iso_format(values.dtype))
     return [_shown(value) for value in values.to_list()]
 
 

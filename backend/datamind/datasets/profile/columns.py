@@ -13,7 +13,7 @@ from datamind.datasets.profile.mistyped import Mistyped, find_mistyped
 from datamind.datasets.profile.model import Column, DateRange, Role, ValueCount, ValueType
 from datamind.datasets.profile.numbers import count_outside, histogram, summarise
 from datamind.datasets.profile.personal import PersonalKind, personal_dates, personal_digits, personal_text
-from datamind.datasets.profile.roles import FEW_LEVELS, holds_years, number_role, text_role
+from datamind.datasets.profile.roles import holds_years, number_role, text_role
 from datamind.datasets.profile.sentinels import Sentinel, find_sentinels
 from datamind.datasets.profile.spellings import Variants, find_variants
 from datamind.datasets.profile.tally import NumberTally, commonest, tally_labels, tally_numbers
@@ -34,14 +34,12 @@ class Examined:
     mistyped: Mistyped | None = None
 
 
-def examine(series: pl.Series) -> Examined:
-    cells = series.alias("value").drop_nulls()
-    blank = Column(
-        name=series.name, type=_value_type(series.dtype), role="constant", nulls=series.null_count(), distinct=0
-    )
+def examine(name: str, series: pl.Series) -> Examined:
+    cells = series.drop_nulls()
+    blank = Column(name=name, type=_value_type(series.dtype), role="constant", nulls=series.null_count(), distinct=0)
     if cells.is_empty():
         return Examined(blank)
-    heading = parse_heading(series.name)
+    heading = parse_heading(name)
     if series.dtype.is_numeric():
         return _examine_numbers(blank, heading, cells)
     if series.dtype.is_temporal():
@@ -113,10 +111,10 @@ def _examine_text(blank: Column, heading: Heading, cells: pl.Series) -> Examined
     personal = personal_text(heading, tally.examples)
     mistyped = None if personal else find_mistyped(heading, tally)
     role = text_role(heading, tally) if distinct > 1 else "constant"
-    if mistyped and (role != "category" or distinct > FEW_LEVELS):
+    if mistyped and (role != "category" or distinct > 12):
         role = "text"
-    elif role == "category" and personal and (personal != "names of people" or distinct > 0.5 * tally.total):
-        role = "identifier"
+    elif personal and role in ("category", "text"):
+        role = _personal_role(role, personal, distinct / tally.total)
     padded = tally.values.str.strip_chars().str.len_bytes() != tally.values.str.len_bytes()
     column = _filled(
         blank,
@@ -133,6 +131,13 @@ def _examine_text(blank: Column, heading: Heading, cells: pl.Series) -> Examined
         variants=find_variants(tally) if role == "category" else [],
         mistyped=mistyped,
     )
+
+
+def _personal_role(role: Role, personal: PersonalKind, unique_share: float) -> Role:
+    """A few people who recur, such as the agents of a help desk, are a category. Prose may mention an e-mail."""
+    if personal == "names of people":
+        return "identifier" if unique_share > 0.5 else "category"
+    return "text" if role == "text" and personal == "e-mail addresses" else "identifier"
 
 
 def _personal_numbers(heading: Heading, tally: NumberTally) -> PersonalKind | None:

@@ -14,14 +14,14 @@ def vocabulary(words: str) -> frozenset[str]:
 
 _KEYS = vocabulary("id ids uuid guid pk fk sku isbn issn ean upc gtin barcode iban vin ssn imei rowid rownames")
 _POSTAL = vocabulary("zip zipcode postcode postalcode postal pincode plz cep fips geoid")
-PHONES = vocabulary("phone telephone tel fax mobile cellphone msisdn")
+_PHONES = vocabulary("phone phonenumber telephone tel fax mobile cellphone msisdn")
 _NUMBERED = vocabulary("no nr num nbr number # ref reference serial")
 _NUMBERED_THINGS = "account|acct|order|invoice|customer|cust|employee|emp|serial|item|part|ticket|row|line|event|case"
 _FUSED_KEY = re.compile(rf"\w{{2,}}id|(?:{_NUMBERED_THINGS})(?:no|nr|num|number|key)")
-_ENDS_IN_ID = re.compile(
-    r"\w*(?:[aeo]id|uid|acid|valid|solid|brid|grid|lipid|rapid|humid|vivid|rigid|madrid|covid|david|orchid|bid|mid)"
+_ORDINARY_WORD = re.compile(
+    r"\w*(?:paid|caid|acid|valid|solid|hybrid|grid|lipid|fluid|liquid|[rmnl]oid|rapid|humid|rigid|madrid|covid|david)"
+    r"|[a-z]aid|arid|amid|void|\w*(?:max|min|high|low|last|best|open|close)(?:bid|mid)"
 )
-_FUSED_VOWEL_KEY = re.compile(r"\w+[^r]eid")
 _ROW_LABELS = vocabulary("index idx row unnamed key obs record")
 MONEY = vocabulary("price prices cost costs fee fees fare amount amt charge charges salary wage revenue sales spend")
 _QUANTITIES = MONEY | vocabulary(
@@ -33,10 +33,11 @@ _QUANTITIES = MONEY | vocabulary(
 _COUNTING = vocabulary("n no nr num nb number # total count")
 _CLASSES = vocabulary(
     """band branch brand category cat channel class cluster code cohort color colour condition country county
-    department dept district division dow education ethnicity flag gender group industry kind label marital method
-    mode month occupation origin period phase plan qtr quarter race region religion season sector segment sex site
-    species stage state status store tier title treatment type variant ward weekday zone"""
+    department dept district division education ethnicity flag gender group industry kind label marital method mode
+    occupation origin period phase plan race region religion season sector segment sex site species stage state status
+    store tier title treatment type variant ward zone"""
 )
+_CALENDAR_PARTS = vocabulary("day dow hour hr month mnth mo qtr quarter week weekday")
 _FUSED_CLASS = re.compile(r"\w+(?:class|type|code|group|status|category)")
 _YEARS = vocabulary("year yr yyyy fy yob jahr año ano anno année annee jaar år rok год 年 年度 season vintage")
 _PROSE = vocabulary(
@@ -62,14 +63,13 @@ class Heading:
             return True
         if self.names_quantity:
             return False
-        fused = _FUSED_KEY.fullmatch(self.last) and (
-            not _ENDS_IN_ID.fullmatch(self.last) or _FUSED_VOWEL_KEY.fullmatch(self.last)
-        )
-        return bool(fused) or self.has(_POSTAL) or self.words[-2:] == ("post", "code") or self._ends_in_key
+        fused = _FUSED_KEY.fullmatch(self.last) and not _ORDINARY_WORD.fullmatch(self.last)
+        postal = self.has(_POSTAL) or self.words[-2:] == ("post", "code")
+        return bool(fused) or postal or (self.last == "key" and len(self.words) > 1)
 
     @property
-    def _ends_in_key(self) -> bool:
-        return self.last == "key" and len(self.words) > 1
+    def names_phone(self) -> bool:
+        return self.has(_PHONES) and self.last in _PHONES | _NUMBERED
 
     @property
     def names_numbering(self) -> bool:
@@ -97,7 +97,7 @@ class Heading:
         if self.names_quantity:
             return False
         heads = [self.last, *(self.words[at] for at in self._before("of"))]
-        return any(word in _CLASSES or _FUSED_CLASS.fullmatch(word) for word in heads) or self.last == "week"
+        return any(word in _CLASSES or word in _CALENDAR_PARTS or _FUSED_CLASS.fullmatch(word) for word in heads)
 
     @property
     def names_year(self) -> bool:

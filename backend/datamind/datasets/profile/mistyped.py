@@ -14,7 +14,9 @@ _NUMBER = r"[+-]?(?:(?:0|[1-9][0-9]{0,14})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-
 _DATE_START = re.compile(r"\d{4}[-/]\d\d?[-/]\d|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -][A-Za-z]{3,9}[ -]\d{4}")
 _DAYS = ["%Y-%m-%d", "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%d %B %Y", "%d-%b-%Y"]
 _DATE_FORMATS = [day + time for day in _DAYS for time in ("", " %H:%M", " %H:%M:%S")] + ["%Y-%m-%dT%H:%M:%S"]
-_PLACEHOLDERS = vocabulary("na n/a n.a. #n/a nan null none missing unknown tbd tba ? ?? - -- --- – — . .. ...") | {
+_PLACEHOLDERS = vocabulary(
+    "na n/a n.a. #n/a nan null none missing undefined unknown tbd tba ? ?? - -- --- – — . .. ..."
+) | {
     "",
     "no data",
     "not available",

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from statistics import fmean
 from typing import Literal
 
-from datamind.datasets.profile.headings import PHONES, Heading, vocabulary
+from datamind.datasets.profile.headings import Heading, vocabulary
 
 PersonalKind = Literal[
     "names of people",
@@ -39,6 +39,7 @@ _PEOPLE = vocabulary(
     guest holder manager member owner participant passenger patient person player recipient rep requester respondent
     salesperson staff student teacher user"""
 )
+_THINGS = vocabulary("invoice item order part product serial sku ticket transaction")
 _ORGANISATIONS = vocabulary(
     """agency bank board center centre co college company corp council department dept gmbh group hospital hotel inc
     limited llc ltd office plc school service services support team trust university"""
@@ -65,9 +66,9 @@ def personal_text(heading: Heading, examples: list[str]) -> PersonalKind | None:
         return "e-mail addresses"
     if (mostly(_IP.fullmatch) and "version" not in heading.words) or mostly(_IPV6.fullmatch):
         return "IP addresses"
-    if mostly(_NATIONAL_ID.fullmatch, 0.95):
+    if mostly(_NATIONAL_ID.fullmatch, 0.95) and not heading.has(_THINGS):
         return "national id numbers"
-    if mostly(_PHONE.fullmatch):
+    if mostly(_PHONE.fullmatch) and not heading.has(_THINGS):
         return "phone numbers"
     if mostly(_STREET.match, 0.5) or (_names_address(heading) and mostly(_is_phrase, 0.5)):
         return "street addresses"
@@ -85,7 +86,7 @@ def personal_digits(heading: Heading, examples: list[str]) -> PersonalKind | Non
         return None
     if _NATIONAL_IDS.search(phrase):
         return "national id numbers"
-    if heading.has(PHONES) and fmean(bool(_DIALLED.fullmatch(text)) for text in examples) >= 0.7:
+    if heading.names_phone and fmean(bool(_DIALLED.fullmatch(text)) for text in examples) >= 0.7:
         return "phone numbers"
     long = min(len(text) for text in examples) >= 8
     checked = len(examples) >= 3 and fmean(_is_card(text) or _is_iban(text) for text in examples) >= 0.9
@@ -122,7 +123,7 @@ def _names_address(heading: Heading) -> bool:
 
 
 def _names_people(heading: Heading, examples: list[str]) -> bool:
-    if _NAME_HEADINGS.search("".join(heading.words)) and not heading.has(_ORGANISATIONS):
+    if _NAME_HEADINGS.search("".join(heading.words)) and not heading.has(_ORGANISATIONS | _THINGS):
         return True
     if fmean(bool(_TITLE.search(text[:60])) for text in examples) >= 0.5:
         return True
@@ -130,7 +131,7 @@ def _names_people(heading: Heading, examples: list[str]) -> bool:
     if len(names) < 0.6 * len(examples):
         return False
     full = sum(len(parts) > 1 for parts in names) >= 0.5 * len(examples)
-    about_people = heading.has(_PEOPLE) and (heading.last in _PEOPLE or heading.last == "name")
+    about_people = heading.has(_PEOPLE) and (heading.last in _PEOPLE or heading.last in ("name", "id"))
     done_by = heading.last == "by" or heading.words[-2:] == ("assigned", "to")
     if (full and (about_people or done_by)) or (about_people and heading.last == "name"):
         return True

@@ -78,7 +78,8 @@ def text_role(heading: Heading, tally: LabelTally) -> Role:
     if _is_prose(heading, examples, distinct, unique_share):
         return "identifier" if heading.names_key else "text"
     coded = _share(_CODE, examples) > 0.8
-    if heading.names_key and (coded or unique_share > 0.5 or distinct > FEW_LEVELS):
+    numbered = any(char.isdigit() for text in examples for char in text)
+    if heading.names_key and (numbered or unique_share > 0.5 or distinct > FEW_LEVELS):
         return "identifier"
     if coded and (unique_share > 0.9 or distinct > 5 * FEW_LEVELS or (heading.names_numbering and distinct > 12)):
         return "identifier"
@@ -113,7 +114,8 @@ def _looks_like_codes(tally: NumberTally) -> bool:
 
 
 def _is_prose(heading: Heading, examples: list[str], distinct: int, unique_share: float) -> bool:
-    length = fmean(len(text) for text in examples)
+    # In bytes, since Chinese or Japanese prose has few characters and no spaces.
+    length = fmean(len(text.encode()) for text in examples)
     words = fmean(len(text.split()) for text in examples)
     if distinct <= FEW_LEVELS and unique_share <= 0.2:
         return length > 200

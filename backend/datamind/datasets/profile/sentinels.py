@@ -16,6 +16,7 @@ from datamind.datasets.profile.tally import NumberTally
 MOST_CODES = 3
 _NINES = re.compile(r"9+[6-9](?:\.9+)?|9{3,}0|8{3,}|7{3,}|6{4,}")
 _TYPE_LIMITS = {2**15 - 1, 2**15, 2**16 - 1, 2**31 - 1, 2**31, 2**32 - 1, 2**63 - 1, 2**63}
+_FILL_VALUES = {"1e+20", "1e+30", "1e+35", "9.9692e+36", "3.4028e+38"}
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Sentinel:
     value: int | float
     count: int
     clear: bool
+    priced: bool
 
 
 @dataclass(frozen=True)
@@ -54,7 +56,9 @@ def find_sentinels(heading: Heading, tally: NumberTally) -> list[Sentinel]:
         standing = _standing(tally, at, low, high)
         clear = _judge_low(value, count, standing) if at < low else _judge_high(value, count, standing)
         if clear is not None and not (at >= high and _priced_in_nines(tally, low, high)):
-            found.append(Sentinel(value, count, clear and not (value > 0 and heading.has(MONEY))))
+            # 999 is a usual price, and where it is one, -999 is its refund.
+            priced = heading.has(MONEY) and abs(value) in tally.values
+            found.append(Sentinel(value, count, clear and not priced, priced))
         elif at == low - 1:
             low = at
         elif at == high:
@@ -64,15 +68,19 @@ def find_sentinels(heading: Heading, tally: NumberTally) -> list[Sentinel]:
 
 def corroborate(columns: list[list[Sentinel]]) -> list[list[Sentinel]]:
     """A large negative code is clear once it is clear in another column, or stands apart in three."""
-    everywhere = [sentinel for column in columns for sentinel in column if sentinel.value <= -9]
-    proven = {sentinel.value for sentinel in everywhere if sentinel.clear}
-    proven |= {value for value, seen in Counter(sentinel.value for sentinel in everywhere).items() if seen >= 3}
-    return [[replace(found, clear=found.clear or found.value in proven) for found in column] for column in columns]
+    # A total loss, in percent, is -100 in every column that has one.
+    shared = [found for column in columns for found in column if found.value <= -9 and found.value != -100]
+    proven = {found.value for found in shared if found.clear}
+    proven |= {value for value, seen in Counter(found.value for found in shared).items() if seen >= 3}
+    return [
+        [replace(found, clear=True) if found.value in proven and not found.priced else found for found in column]
+        for column in columns
+    ]
 
 
 def _is_stock_code(value: float) -> bool:
     size = abs(value)
-    return size in _TYPE_LIMITS or size >= 1e30 or _NINES.fullmatch(f"{size:.12g}") is not None
+    return size in _TYPE_LIMITS or f"{size:.5g}" in _FILL_VALUES or _NINES.fullmatch(f"{size:.12g}") is not None
 
 
 def _could_be_code(value: float) -> bool:
@@ -101,13 +109,15 @@ def _judge_low(value: float, count: int, standing: _Standing) -> bool | None:
         if remote or (standing.only_negative and (value <= -999 or (count > 1 and (apart or heaped)))):
             return True
         return False if apart and (count > 1 or standing.only_negative) else None
-    if value == -9 and standing.only_negative and count > 1 and apart:
-        return standing.gap > standing.span
     if value > -100:
-        return False if standing.only_negative and count >= 3 and apart else None
+        # Surveys and logs use -1 to -9, but so do real scales: only -9 far below all the rest is beyond doubt.
+        off = standing.gap >= 2 * standing.tail or (heaped and standing.span >= 10)
+        if value < -9 or count < 3 or not (off and standing.only_negative):
+            return None
+        return value == -9 and standing.gap > standing.span
     if heaped and (apart or standing.only_negative):
         return remote
-    return False if count >= 3 and remote else None
+    return (count >= 5 and standing.gap > 20 * standing.span) if count >= 3 and remote else None
 
 
 def _judge_high(value: float, count: int, standing: _Standing) -> bool | None:

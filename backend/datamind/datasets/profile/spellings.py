@@ -11,6 +11,7 @@ from datamind.datasets.profile.tally import LabelTally
 MOST_LABELS_FOR_TYPOS = 200
 # Signs and marks beside digits carry meaning (A+ and A-, 1.5 and 15), so only those between letters are dropped.
 _DECORATION = re.compile(r"(?<=[^\W\d_])[\s_.,'’/-]+(?=[^\W\d_])|(?<=[^\W\d_])\.$|(?<!\d)\s+|\s+(?!\d)")
+_UNIT_CASE = re.compile(r"[a-z][A-Z]")
 _LONG_WORD = re.compile(r"[^\W\d_]{6,}")
 
 
@@ -51,9 +52,9 @@ def _is_safe(key: str, labels: list[str], counts: dict[str, int]) -> bool:
     trimmed = {label.strip() for label in labels}
     if len(key) > 2 or len(trimmed) == 1:
         return True
-    if len({label.casefold() for label in trimmed}) > 1:
+    if len({label.casefold() for label in trimmed}) > 1 or any(_UNIT_CASE.match(label) for label in trimmed):
         return False
-    return key in ("no", "ok") or 5 * counts[labels[1]] <= counts[labels[0]]
+    return key in ("no", "ok") or 10 * counts[labels[1]] <= counts[labels[0]]
 
 
 def _typos(counts: dict[str, int]) -> list[Variants]:

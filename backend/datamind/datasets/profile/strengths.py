@@ -10,15 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 Matrix = NDArray[np.float64]
-# Chance alone gives a high correlation ratio to groups of two or three rows.
-FEWEST_PER_GROUP = 4
 # Below this share of the sum of squares, a variance is rounding error.
 _NOISE = 1e-10
 
 
 @dataclass(frozen=True)
 class Measures:
-    """One row for each column: its standardised values, with zero in the gaps, and where it is filled."""
+    """One row for each column: its centred and scaled values, with zero in the gaps, and where it is filled."""
 
     values: Matrix
     filled: Matrix
@@ -69,14 +67,16 @@ def pearson(first: Measures, second: Measures) -> tuple[Matrix, Matrix]:
 
 
 def correlation_ratio(first: Groupings, second: Measures) -> tuple[Matrix, Matrix]:
+    """With Kelley's correction (epsilon), or a column of many small groups would seem to explain any measure."""
     members = first.members.astype(np.float64)
     sums = members @ second.values.T
     counts = members @ (second.filled[:1] if second.complete else second.filled).T
     squares = first.by_column(first.members) @ (second.values**2).T
     rows, total, groups = first.by_column(counts), first.by_column(sums), first.by_column(counts > 0)
     between = first.by_column(sums**2 / np.maximum(counts, 1)) - total**2 / rows
-    ratio = np.sqrt(np.clip(between / _spread(squares, total, rows), 0, 1))
-    usable = (groups > 1) & (rows >= FEWEST_PER_GROUP * groups)
+    unexplained = (1 - between / _spread(squares, total, rows)) * (rows - 1) / (rows - groups)
+    ratio = np.sqrt(np.clip(1 - unexplained, 0, 1))
+    usable = (groups > 1) & (rows >= 2 * groups)
     return np.where(usable, ratio, np.nan), np.broadcast_to(rows, ratio.shape)
 
 
