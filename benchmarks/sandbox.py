@@ -24,7 +24,8 @@ SCRIPT = "print(df.groupby('species')['body_mass_g'].mean())"
 CHART = "df.plot.scatter('bill_length_mm', 'body_mass_g')\nplt.savefig('output/chart.png')"
 COLD = f"""\
 import sys
-import matplotlib.pyplot, numpy, pandas, pyarrow.parquet, scipy.stats, datamind.methods
+import matplotlib.pyplot, numpy, pandas, pyarrow.parquet, scipy.stats
+from datamind.methods import *
 df = pandas.read_parquet(sys.argv[1])
 {SCRIPT}
 """

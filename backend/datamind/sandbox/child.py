@@ -17,6 +17,8 @@ from datamind.sandbox.script import execute
 def become_script(job: Job, readable: Sequence[str]) -> int:
     """Confine this process, run the job and return its exit code."""
     os.setsid()
+    # The server's streams remember that they were opened on a file, and these descriptors are now pipes.
+    sys.stdout, sys.stderr = (os.fdopen(n, "w", 1, "utf-8", "backslashreplace", closefd=False) for n in (1, 2))
     os.chdir(job.folder)
     os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = job.folder
     # Opened first, so that the script needs no right to the folder that holds the user's tables.

@@ -23,6 +23,7 @@ import pyarrow.parquet as pq
 import scipy.linalg
 import scipy.stats
 
+from datamind.methods import figures
 from datamind.sandbox.job import Job
 from datamind.sandbox.table import read_table
 
@@ -37,7 +38,7 @@ def prepare() -> None:
     pd.set_option("display.max_colwidth", 200)
     pd.set_option("display.max_rows", 100)
     warnings.showwarning = _show_warning
-    warnings.filterwarnings("ignore", message=".* is non-interactive, and thus cannot be shown")
+    figures.prepare()
 
     sample = io.BytesIO()
     pq.write_table(pa.table({"group": ["a", None], "value": [1.5, 2], "day": [date(2000, 1, 1), None]}), sample)
@@ -54,11 +55,16 @@ def execute(job: Job, table: BinaryIO | None) -> int:
     sys.argv = [FILE_NAME]
     vars(main).update(__file__=FILE_NAME, pd=pd, np=np, plt=plt)
     _fix_seeds()
+    threading.excepthook = lambda failure: _print_traceback(failure.exc_value or failure.exc_type())
+    # A half-built object that fails as it is collected would bury the script's own error.
+    sys.unraisablehook = lambda _: None
     try:
         if table is not None:
             with table:
                 vars(main)["df"] = read_table(table, job.columns)
         exit_code = _run(job.code, vars(main))
+        if exit_code == 0:
+            figures.finish(job.output)
     except BaseException as error:
         _print_traceback(error)
         if isinstance(error, MemoryError):

@@ -76,6 +76,7 @@ async def test_a_syntax_error_shows_its_line(run):
         ("print('once')", "once\n"),
         ("\ufeffx = 'é'\r\nx\r\n", "é\n"),
         ("", ""),
+        ("import io, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.detach())\nprint(2, end='')", "2"),
         ("r = plt.hist(df['price'])\nplt.show()\nplt.gcf().show()\nplt.close()\nr", ""),
         ("r = df.hist()\nplt.close()\nr", ""),
         ("import os\nn = os.write(1, b'a\\xff\\0')", "a\ufffd\ufffd"),
@@ -150,3 +151,17 @@ async def test_the_analysis_libraries_work_when_confined(run):
     """)
     assert (execution.stdout, execution.stderr) == ("9\n2.75\n", "")
     assert {"chart.png", "table.parquet"} <= set(execution.output_files)
+
+
+async def test_a_figure_left_open_is_kept_with_its_labels(run, tmp_path):
+    drawing = "df['price'].plot.bar(title='Prices', xlabel='Row', ylabel='Price')\nplt.show()"
+    assert (await run(f"{drawing}\n1 / 0")).output_files == ()
+    execution = await run(drawing)
+    assert (execution.output_files, execution.stderr) == (("chart.json", "chart.png"), "")
+    assert json.loads((tmp_path / "kept/chart.json").read_text())["title"] == "Prices"
+
+
+async def test_the_methods_work_when_confined(run):
+    execution = await run("from datamind import methods\nmethods.show(methods.summary(df, 'price'))")
+    assert (execution.ok, execution.stderr) == (True, "")
+    assert "chart.png" in execution.output_files
