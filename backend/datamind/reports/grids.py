@@ -1,12 +1,12 @@
 """Tables as a reader sees them: every cell already text, and each column's alignment known."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from datamind.datasets.profile.model import Cell, Column, Profile
 from datamind.methods.outcome import Table
-from datamind.methods.words import label, number
+from datamind.methods.words import capital, is_year, label, number, shorten
 
 MAX_RESULT_ROWS = 20
 MAX_OVERVIEW_COLUMNS = 60
@@ -28,15 +28,15 @@ def result_grid(table: Table, profile: Profile) -> Grid:
     rows = table.rows[:MAX_RESULT_ROWS]
     # A script wrote this table, so a row may be shorter than the header.
     columns = [[row[i] if i < len(row) else None for row in rows] for i in range(len(table.columns))]
-    years = {name for column in profile.columns if column.is_year for name in (column.name, label(column.name))}
-    codes = {column.name for column in profile.columns if column.role in ("identifier", "category")}
+    years = _names(column for column in profile.columns if column.is_year)
+    unmarked = years | _names(column for column in profile.columns if column.role in ("identifier", "category"))
     year_rows = [bool(row) and row[0] in years for row in rows]
-    texts = [
-        _column_text(values, [name in years or name in codes or _are_years(values) or row for row in year_rows])
-        for name, values in zip(table.columns, columns, strict=True)
-    ]
+    texts = []
+    for name, values in zip(table.columns, columns, strict=True):
+        whole_column = name in unmarked or _are_years(name, values)
+        texts.append(_column_text(values, [whole_column or year_row for year_row in year_rows]))
     return Grid(
-        headers=[_heading(name) for name in table.columns],
+        headers=[shorten(name, MAX_CELL_LENGTH) for name in table.columns],
         numeric=[_is_numeric(values) for values in columns],
         rows=[list(row) for row in zip(*texts, strict=True)],
         note=f"{len(rows):,} of {table.total_rows:,} rows" if table.total_rows > len(rows) else "",
@@ -50,12 +50,23 @@ def column_overview(profile: Profile, used: set[str]) -> Grid:
         headers=["Column", "Kind", "Missing", "Distinct", "Values"],
         numeric=[False, False, True, True, False],
         rows=[
-            [_clip(column.name), _kind(column), f"{column.nulls:,}", f"{column.distinct:,}", _values(column)]
+            [
+                shorten(column.name, MAX_CELL_LENGTH),
+                _kind(column),
+                f"{column.nulls:,}",
+                f"{column.distinct:,}",
+                _values(column),
+            ]
             for column in profile.columns
             if column.name in kept
         ],
         note=f"{len(kept):,} of {len(profile.columns):,} columns" if len(kept) < len(profile.columns) else "",
     )
+
+
+def _names(columns: Iterable[Column]) -> set[str]:
+    """Every way in which a result table may name these columns."""
+    return {name for column in columns for name in (column.name, label(column.name), capital(label(column.name)))}
 
 
 def _kind(column: Column) -> str:
@@ -72,12 +83,8 @@ def _values(column: Column) -> str:
         return f"{numbers.min:.0f} to {numbers.max:.0f}"
     if numbers and (column.role == "measure" or not column.top_values):
         return f"{number(numbers.min)} to {number(numbers.max)}, median {number(numbers.median)}"
-    common = [_clip(_plain(entry.value), 30) for entry in column.top_values[:3]]
+    common = [shorten(_plain(entry.value), 30) for entry in column.top_values[:3]]
     return ", ".join([*common, "…"] if common and column.distinct > len(common) else common)
-
-
-def _heading(name: str) -> str:
-    return _clip(label(name))
 
 
 def _column_text(values: Sequence[Cell], unmarked: Sequence[bool]) -> list[str]:
@@ -85,7 +92,7 @@ def _column_text(values: Sequence[Cell], unmarked: Sequence[bool]) -> list[str]:
     texts = []
     for value, without_marks in zip(values, unmarked, strict=True):
         if isinstance(value, bool | str | None):
-            texts.append(_clip(_plain(value)))
+            texts.append(shorten(_plain(value), MAX_CELL_LENGTH))
             continue
         if isinstance(value, int):
             text = f"{value:,}"
@@ -120,14 +127,10 @@ def _is_numeric(values: Sequence[Cell]) -> bool:
     return 2 * len(_numbers(values)) > sum(value is not None for value in values)
 
 
-def _are_years(values: Sequence[Cell]) -> bool:
+def _are_years(name: str, values: Sequence[Cell]) -> bool:
     # A count that is taken for a year only loses its comma; a year that is taken for a count looks wrong.
-    return all(value == int(value) and int(value) in YEARS for value in _numbers(values))
+    return all(int(value) in YEARS and (value == int(value) or is_year(name)) for value in _numbers(values))
 
 
 def _plain(value: Cell) -> str:
     return MISSING if value is None else str(value)
-
-
-def _clip(text: str, length: int = MAX_CELL_LENGTH) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -6,10 +6,11 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from datamind.analysis.finding import Finding
+from datamind.methods.words import count
 from datamind.reports import phrases
 from datamind.reports.charts import Chart, Charts
 from datamind.reports.grids import Grid, column_overview, result_grid
-from datamind.reports.phrases import Term, counted
+from datamind.reports.phrases import Term
 from datamind.reports.ranking import is_firm
 from datamind.reports.report import Report
 
@@ -70,7 +71,7 @@ def lay_out(report: Report, charts: Charts) -> Page:
     return Page(
         report=report,
         byline=[
-            f"{counted(dataset.profile.row_count, 'row')} × {counted(len(dataset.profile.columns), 'column')}",
+            f"{count(dataset.profile.row_count, 'row')} × {count(len(dataset.profile.columns), 'column')}",
             f"{created.day} {created:%B %Y}",
             *(["Made without a model"] if report.model == "none" else []),
         ],

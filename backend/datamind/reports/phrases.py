@@ -4,10 +4,7 @@ from typing import NamedTuple
 
 from datamind.analysis.finding import Finding, Origin, Status, Verdict, Wording
 from datamind.methods.outcome import CaveatKind, ChartLabels, Evidence
-from datamind.methods.words import number
-
-# Below this, a p-value's digits depend more on the test's assumptions than on the data.
-SMALLEST_P = 0.001
+from datamind.methods.words import number, p_value
 
 
 class Term(NamedTuple):
@@ -38,10 +35,6 @@ _WORDED_BY: dict[Wording, str] = {
 }
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def model_name(spec: str) -> str:
     return "None. The questions and the wording were made without a model." if spec == "none" else spec
 
@@ -70,6 +63,5 @@ def chart_description(labels: ChartLabels | None, subject: str) -> str:
 
 
 def _evidence(evidence: Evidence) -> str:
-    p = f"p < {SMALLEST_P}" if evidence.p_value < SMALLEST_P else f"p = {evidence.p_value:.2g}"
     effect = f"{evidence.effect_name} = {number(evidence.effect)}, a {evidence.magnitude} effect"
-    return f"{evidence.test}: {p} before false-discovery control; {effect}"
+    return f"{evidence.test}: {p_value(evidence.p_value)} before false-discovery control; {effect}"

@@ -10,7 +10,7 @@ from platform import python_version
 from datamind import __version__
 from datamind.analysis.finding import Finding
 from datamind.datasets.store import Dataset
-from datamind.reports.phrases import counted
+from datamind.methods.words import count
 from datamind.reports.ranking import pick_key_findings, rank
 
 # The libraries that read, compute and draw: another version of one may change a number or a chart.
@@ -65,15 +65,15 @@ def _summarise(answered: Sequence[Finding], *, asked: int, interrupted: bool) ->
     if not answered:
         sentences.append("No question was answered.")
     elif len(answered) == asked:
-        sentences.append(f"DataMind answered {counted(asked, 'question')}.")
+        sentences.append(f"DataMind answered {count(asked, 'question')}.")
     else:
         sentences.append(f"DataMind answered {len(answered)} of {asked} questions.")
     if tested := verdicts["supported"] + verdicts["not_supported"]:
         sentences.append(
-            f"It tested {counted(tested, 'relationship')}, and the data {_support(verdicts['supported'], tested)}."
+            f"It tested {count(tested, 'relationship')}, and the data {_support(verdicts['supported'], tested)}."
         )
     if unchecked := verdicts["unchecked"]:
-        sentences.append(f"Nothing confirmed the method behind {counted(unchecked, 'answer')}.")
+        sentences.append(f"Nothing confirmed the method behind {count(unchecked, 'answer')}.")
     return " ".join(sentences)
 
 
