@@ -32,7 +32,7 @@ def reply_schema(model: type[BaseModel]) -> JsonSchema:
             node |= {"required": list(node["properties"]), "additionalProperties": False}
         return node
 
-    return rewrite(root, simplify)
+    return _rewrite(root, simplify)
 
 
 def describe_instead(schema: JsonSchema, keywords: Collection[str]) -> JsonSchema:
@@ -43,18 +43,29 @@ def describe_instead(schema: JsonSchema, keywords: Collection[str]) -> JsonSchem
             node["description"] = f"{node.get('description', '')} {json.dumps(moved, ensure_ascii=False)}".strip()
         return node
 
-    return rewrite(schema, move)
+    return _rewrite(schema, move)
 
 
-def rewrite(schema: JsonSchema, change: Callable[[JsonSchema], JsonSchema]) -> JsonSchema:
+def enum_values(schema: JsonSchema) -> list[Any]:
+    values: list[Any] = []
+
+    def collect(node: JsonSchema) -> JsonSchema:
+        values.extend(node.get("enum", ()))
+        return node
+
+    _rewrite(schema, collect)
+    return values
+
+
+def _rewrite(schema: JsonSchema, change: Callable[[JsonSchema], JsonSchema]) -> JsonSchema:
     """Apply `change` to a copy of every node, from the top. A property's name is never taken for a keyword."""
     node = change(dict(schema))
     if "properties" in node:
-        node["properties"] = {name: rewrite(child, change) for name, child in node["properties"].items()}
+        node["properties"] = {name: _rewrite(child, change) for name, child in node["properties"].items()}
     for keyword in ("items", "additionalProperties"):
         if isinstance(node.get(keyword), dict):
-            node[keyword] = rewrite(node[keyword], change)
+            node[keyword] = _rewrite(node[keyword], change)
     for keyword in ("anyOf", "prefixItems"):
         if keyword in node:
-            node[keyword] = [rewrite(child, change) for child in node[keyword]]
+            node[keyword] = [_rewrite(child, change) for child in node[keyword]]
     return node

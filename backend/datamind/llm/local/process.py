@@ -35,7 +35,8 @@ async def serve(name: str, path: Path, key: str, settings: LLMSettings, progress
             # Ctrl-C then reaches only the parent, which decides when the model stops.
             start_new_session=True,
         )
-        assert child.stdin and child.stdout
+        assert child.stdin
+        assert child.stdout
         try:
             # By pipe, since any user of the machine can read a command line.
             child.stdin.write(json.dumps(order).encode() + b"\n")
