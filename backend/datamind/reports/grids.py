@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from datamind.datasets.profile.model import Cell, Column, Profile
 from datamind.methods.outcome import Table
-from datamind.methods.words import capital, is_year, label, number, shorten
+from datamind.methods.words import capital, digits_to_tell_apart, is_year, label, number, shorten
 
 MAX_RESULT_ROWS = 20
 MAX_OVERVIEW_COLUMNS = 60
@@ -82,7 +82,9 @@ def _values(column: Column) -> str:
     if (numbers := column.numbers) and column.is_year:
         return f"{numbers.min:.0f} to {numbers.max:.0f}"
     if numbers and (column.role == "measure" or not column.top_values):
-        return f"{number(numbers.min)} to {number(numbers.max)}, median {number(numbers.median)}"
+        marks = (numbers.min, numbers.median, numbers.max)
+        low, median, high = (number(mark, digits_to_tell_apart(marks)) for mark in marks)
+        return f"{low} to {high}, median {median}"
     common = [shorten(_plain(entry.value), 30) for entry in column.top_values[:3]]
     return ", ".join([*common, "…"] if common and column.distinct > len(common) else common)
 
@@ -112,6 +114,8 @@ def _shared_decimals(values: Sequence[float]) -> int | None:
     # Three digits of the largest value, and two of the smallest and of the spread, so that rows can be told apart.
     spread = max(values) - min(values) or max(sizes)
     decimals = max(_decimals(max(sizes), 3), _decimals(min(sizes), 2), min(_decimals(spread, 2), MAX_DECIMALS))
+    if any(size < 100 and size != int(size) for size in sizes):
+        decimals = max(decimals, 1)
     return decimals if decimals <= MAX_DECIMALS and max(sizes) / min(sizes) < 1000 else None
 
 

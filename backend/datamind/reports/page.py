@@ -56,6 +56,7 @@ class Page:
     unanswered: list[tuple[str, Finding]]
     provenance: list[Term]
     verdicts: list[Term]
+    verdicts_note: str
 
 
 def lay_out(report: Report, charts: Charts) -> Page:
@@ -63,9 +64,11 @@ def lay_out(report: Report, charts: Charts) -> Page:
     answers = [*report.eda, *report.preprocessing]
     entries = [_entry(report, place, finding, charts.get(place)) for place, finding in enumerate(answers, start=1)]
     eda, preprocessing = entries[: len(report.eda)], entries[len(report.eda) :]
+    # The column overview shows gaps too, so they are the alerts to lose when the list is cut.
+    alerts = sorted(dataset.profile.alerts, key=lambda alert: alert.kind == "missing")
     remarks = {
         "Warnings from reading the file": dataset.reading.warnings,
-        "Noticed in the profile": [alert.text for alert in dataset.profile.alerts],
+        "Noticed in the profile": [alert.text for alert in alerts],
         "How the file was read": dataset.reading.notes,
     }
     return Page(
@@ -89,6 +92,7 @@ def lay_out(report: Report, charts: Charts) -> Page:
             Term("Software", ", ".join(f"{name} {version}" for name, version in report.versions.items())),
         ],
         verdicts=list(phrases.VERDICTS.values()),
+        verdicts_note=phrases.VERDICTS_NOTE,
     )
 
 

@@ -13,11 +13,13 @@ class Term(NamedTuple):
 
 
 VERDICTS: dict[Verdict, Term] = {
-    "supported": Term("Supported", "Unlikely to be chance, and large enough to matter. It does not show a cause."),
-    "not_supported": Term("Not supported", "Could be chance, or is too small to matter."),
+    "supported": Term("Supported", "Unlikely to be chance, and large enough to matter. It does not prove a cause."),
+    # Under a headline such as "No clear trend", the words "not supported" would seem to deny the headline.
+    "not_supported": Term("No clear effect", "Any relationship here could be chance, or is too small to matter."),
     "descriptive": Term("Descriptive", "Describes these rows. No relationship was tested."),
     "unchecked": Term("Unchecked", "Nothing confirmed the method of this script. Read it before you rely on it."),
 }
+VERDICTS_NOTE = "Chance is judged across all the relationships that were tested, by false-discovery control."
 CAVEATS: dict[CaveatKind, str] = {
     "reversal": "Reverses within groups",
     "small_sample": "Small sample",

@@ -17,6 +17,7 @@ def grid(columns, rows, total_rows=None):
     [
         ("mean", [3700.662, 5076.016], ["3,701", "5,076"]),
         ("mean", [38.7913, 47.5, 9.0], ["38.8", "47.5", "9.0"]),
+        ("share", [100.0, 99.6, 34.21], ["100.0", "99.6", "34.2"]),
         ("latitude", [40.7128, 40.7306], ["40.713", "40.731"]),
         ("r", [0.8712, -0.0561, 0.0], ["0.871", "-0.056", "0.000"]),
         ("rows", [152, 12000, None], ["152", "12,000", "–"]),
@@ -68,8 +69,9 @@ def test_the_overview_shows_values_except_those_that_may_name_a_person():
     columns = [
         column("region", role="category", top_values=top),
         column("year", is_year=True, numbers=years),
+        column("latitude", numbers=years.model_copy(update={"min": 40.68, "median": 40.71, "max": 40.74})),
         column("email", role="category", personal=True, top_values=top),
         column("comment", role="text", top_values=top),
     ]
     overview = column_overview(dataset(columns=columns).profile, used=set())
-    assert [row[-1] for row in overview.rows] == ["a, b, c, …", "2007 to 2009", "", ""]
+    assert [row[-1] for row in overview.rows] == ["a, b, c, …", "2007 to 2009", "40.68 to 40.74, median 40.71", "", ""]

@@ -132,7 +132,10 @@ def test_key_findings_link_to_their_findings_and_carry_their_doubts(show):
 
 def test_thousands_of_alerts_are_cut_short(show):
     alerts = [Alert(kind="missing", column=None, text=f"Alert {i}.", count=1) for i in range(2000)]
-    assert "Alert 19. And 1,980 more." in show(build_report(dataset(alerts=alerts), [], model="none")).text
+    alerts.append(Alert(kind="sentinel", column=None, text="-999 is a code.", count=1))
+    text = show(build_report(dataset(alerts=alerts), [], model="none")).text
+    assert "-999 is a code. Alert 0." in text
+    assert "Alert 18. And 1,981 more." in text
 
 
 def test_the_html_needs_nothing_outside_itself(tmp_path, chart):
