@@ -49,9 +49,9 @@ def rows_to_use(height: int, width: int) -> int:
 def draw(column: Column, series: pl.Series, rows: pl.Series) -> Matrix | None:
     """The given rows as numbers, with each label as its rank; None for a column that takes no part."""
     if column.role == "measure" or column.is_year:
-        return series.gather(rows).to_numpy().astype(np.float64)
+        return series[rows].to_numpy().astype(np.float64)
     if column.role in ("category", "flag"):
-        return series.gather(rows).rank("dense").to_numpy().astype(np.float64)
+        return series[rows].rank("dense").to_numpy().astype(np.float64)
     return None
 
 

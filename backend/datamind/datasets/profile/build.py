@@ -37,7 +37,7 @@ def profile_table(parquet: Path) -> Profile:
         for batch in table.batches():
             for series, found in zip(batch.values(), pool.map(examine, batch, batch.values()), strict=True):
                 examined.append(found)
-                shown[found.column.name] = to_cells(series.gather(shown_rows))
+                shown[found.column.name] = to_cells(series[shown_rows])
                 drawn.append(draw(found.column, series, drawn_rows))
                 mix_in(row_hashes, series)
 

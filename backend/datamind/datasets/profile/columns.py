@@ -35,7 +35,7 @@ class Examined:
 
 
 def examine(name: str, series: pl.Series) -> Examined:
-    cells = series.drop_nulls()
+    cells = series.drop_nulls() if series.null_count() else series
     blank = Column(name=name, type=_value_type(series.dtype), role="constant", nulls=series.null_count(), distinct=0)
     if cells.is_empty():
         return Examined(blank)
@@ -50,7 +50,7 @@ def examine(name: str, series: pl.Series) -> Examined:
 
 
 def _examine_numbers(blank: Column, heading: Heading, cells: pl.Series) -> Examined:
-    everything = tally_numbers(cells.to_numpy())
+    everything = tally_numbers(cells)
     finite = np.isfinite(everything.values)
     tally = everything
     if not finite.all():

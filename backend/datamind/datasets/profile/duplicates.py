@@ -16,11 +16,12 @@ def mix_in(row_hashes: NDArray[np.uint64], column: pl.Series) -> None:
 
 def count_duplicates(table: StoredTable, row_hashes: NDArray[np.uint64]) -> int:
     """The number of rows that equal an earlier row. A missing cell equals a missing cell."""
-    rows = pl.LazyFrame({"hash": row_hashes}).with_row_index("row")
+    hashes = pl.Series("hash", row_hashes)
+    if hashes.n_unique() == len(hashes):
+        return 0
+    rows = hashes.to_frame().lazy().with_row_index("row")
     suspects = rows.select("row", first=pl.col("row").min().over("hash")).filter(pl.col("row") != pl.col("first"))
     later, first = suspects.collect().get_columns()
-    if later.is_empty():
-        return 0
     same = np.ones(len(later), dtype=bool)
     for column in table.columns():
         same &= column.gather(later).eq_missing(column.gather(first)).to_numpy()

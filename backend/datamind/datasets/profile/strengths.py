@@ -33,6 +33,7 @@ class Groupings:
 
     members: NDArray[np.float32]
     starts: NDArray[np.intp]
+    filled: Matrix
 
     def by_column(self, per_level: NDArray[np.generic], axis: int = 0) -> Matrix:
         return np.add.reduceat(per_level, self.starts, axis=axis, dtype=np.float64)
@@ -52,7 +53,7 @@ def stack_groupings(columns: list[NDArray[np.intp]]) -> Groupings:
     """Each column holds level numbers from zero up, and -1 for a row that is left out."""
     levels = [codes == np.arange(codes.max() + 1)[:, None] for codes in columns]
     starts = np.cumsum([0, *(len(members) for members in levels[:-1])])
-    return Groupings(np.concatenate(levels, dtype=np.float32), starts)
+    return Groupings(np.concatenate(levels, dtype=np.float32), starts, (np.array(columns) >= 0).astype(np.float64))
 
 
 def pearson(first: Measures, second: Measures) -> tuple[Matrix, Matrix]:
@@ -71,7 +72,7 @@ def correlation_ratio(first: Groupings, second: Measures) -> tuple[Matrix, Matri
     members = first.members.astype(np.float64)
     sums = members @ second.values.T
     counts = members @ (second.filled[:1] if second.complete else second.filled).T
-    squares = first.by_column(first.members) @ (second.values**2).T
+    squares = first.filled @ (second.values**2).T
     rows, total, groups = first.by_column(counts), first.by_column(sums), first.by_column(counts > 0)
     between = first.by_column(sums**2 / np.maximum(counts, 1)) - total**2 / rows
     unexplained = (1 - between / _spread(squares, total, rows)) * (rows - 1) / (rows - groups)

@@ -49,9 +49,9 @@ class LabelTally:
         return [text.strip()[:500] for text in picked.to_list()]
 
 
-def tally_numbers(cells: NDArray[Any]) -> NumberTally:
-    ordered = bool((cells[1:] >= cells[:-1]).all())
-    rising = cells if ordered else np.sort(cells)
+def tally_numbers(cells: pl.Series) -> NumberTally:
+    ordered = cells.is_sorted()
+    rising = (cells if ordered else cells.sort()).to_numpy()
     is_first = np.ones(len(rising), dtype=bool)
     is_first[1:] = rising[1:] != rising[:-1]
     starts = np.flatnonzero(is_first)
