@@ -142,7 +142,7 @@ def groups(df: pd.DataFrame, name: str) -> Groups:
         raise ValueError(f"Column {name!r} holds lists or mixed objects. Convert it with .astype(str).") from error
     if not len(levels):
         raise ValueError(f"Column {name!r} has no usable values: all are missing. Choose another column.")
-    return Groups(name, codes, levels)
+    return Groups(name, codes, pd.Index(levels))
 
 
 def tied(values: NDArray[Any], best: float) -> Ints:

@@ -1,5 +1,6 @@
 """Cut a time column into calendar periods."""
 
+from calendar import month_abbr
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,8 +63,9 @@ class Timeline:
 
     def name(self, code: int) -> str:
         start = self.starts[code]
-        if self.period.name == "quarter":
-            return f"{str(start)[:4]} Q{int(start.astype(int)) % 12 // 3 + 1}"
+        if self.period.unit == "M":
+            year, month = divmod(int(start.astype(int)), 12)
+            return f"{f'Q{month // 3 + 1}' if self.period.name == 'quarter' else month_abbr[month + 1]} {1970 + year}"
         return str(start).replace("T", " ") + (":00" if self.period.name == "hour" else "")
 
 
@@ -91,16 +93,22 @@ def timeline(times: NDArray[Any], counting: bool) -> Timeline:
     period = next((p for p in _PERIODS if span / p.seconds <= most and p.seconds >= 0.9 * step), _PERIODS[-1])
     codes, indexes = _evenly(period.index(times))
 
-    # The first and last periods are partial when the data stop short of their outer edges.
-    opens, closes = period.start(np.array([indexes[0], indexes[-1] + 1])).astype("datetime64[s]").astype(np.int64)
     partial = np.zeros(len(indexes), dtype=bool)
     if step < 0.9 * period.seconds:
-        slack = 0.02 * period.seconds
-        partial[0] = ordered[0] - opens >= max(step, slack)
-        partial[-1] |= closes - ordered[-1] > step + slack
+        partial[[0, -1]] = _short_ends(ordered, indexes, period)
     units = [p for p in _PERIODS if p.name != "quarter" and (p == period or span >= 2.5 * p.seconds)]
     elapsed = (indexes - indexes[0]) * period.seconds / units[-1].seconds
     return Timeline(period, codes, period.start(indexes), elapsed, units[-1].name, partial)
+
+
+def _short_ends(ordered: NDArray[np.int64], indexes: Ints, period: Period) -> tuple[bool, bool]:
+    """Whether the first period starts later, and the last ends earlier, than the data's periods usually do."""
+    opens, closes = (period.start(index).astype("datetime64[s]").astype(np.int64) for index in (indexes, indexes + 1))
+    firsts, lasts = np.searchsorted(ordered, opens), np.searchsorted(ordered, closes) - 1
+    filled = firsts <= lasts
+    late, early = (ordered[firsts] - opens)[filled], (closes - ordered[lasts])[filled]
+    slack = 0.03 * period.seconds
+    return late[0] > np.median(late) + slack, early[-1] > np.median(early) + slack
 
 
 def _years(years: Ints, counting: bool) -> Timeline:

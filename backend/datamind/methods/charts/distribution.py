@@ -32,10 +32,8 @@ def histogram(figure: Figure, column: str, values: Floats, quartiles: Floats, me
     q1, median, q3 = quartiles
     low, high = values.min(), values.max()
     # A few far values would squeeze all the others into one bar.
-    inner_low, inner_high = np.quantile(values[:: max(1, len(values) // 200_000)], [0.01, 0.99], method="nearest")
-    if 0 < 4 * (inner_high - inner_low) < high - low:
-        reach = (inner_high - inner_low) / 2
-        low, high = max(low, inner_low - reach), min(high, inner_high + reach)
+    if 0 < 20 * (q3 - q1) < high - low:
+        low, high = max(low, q1 - 8 * (q3 - q1)), min(high, q3 + 8 * (q3 - q1))
     whole = bool(np.all(values == np.rint(values)))
     if whole and high - low <= 40 and abs(high) < 1e15:
         edges = np.arange(np.floor(low) - 0.5, np.ceil(high) + 1)
@@ -54,8 +52,8 @@ def histogram(figure: Figure, column: str, values: Floats, quartiles: Floats, me
     for name, value, colour, dash in (("Median", median, style.INK, "-"), ("Mean", mean, style.PALETTE[1], "--")):
         shown = value if edges[0] <= value <= edges[-1] else np.nan
         axes.axvline(shown, color=colour, linestyle=dash, label=f"{name} {words.amount(value, column, digits)}")
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0).set_in_layout(False)
-    frame.scale(axes.xaxis, column=column, whole=whole, ticks=8)
+    frame.key(axes)
+    frame.scale(axes.xaxis, column=column, whole=whole, ticks=10)
     frame.scale(axes.yaxis, whole=True)
     axes.xaxis.grid(False)
     axes.tick_params(axis="x", length=3)
@@ -82,14 +80,16 @@ def boxes(figure: Figure, title: str, spreads: Sequence[Spread]) -> None:
             points = np.concatenate([lone, points[:: len(points) // _MAX_POINTS]])
         jitter = np.random.default_rng(0).uniform(-0.3, 0.3, len(points)) * (len(points) > 5)
         axes.plot(points, jitter, "o", color=style.PALETTE[5], markersize=4, markeredgewidth=0, alpha=0.65)
-        axes.vlines([spread.lower, spread.upper], -0.8, 0.8, color=style.MUTED, linestyle=":", linewidth=1.2)
+        sides = [(spread.lower, points < spread.lower), (spread.upper, points > spread.upper)]
+        bounds = [bound for bound, crossed in sides if crossed.any() or not len(points)]
+        axes.vlines(bounds, -0.8, 0.8, color=style.MUTED, linestyle=":", linewidth=1.2)
         name = "" if single else frame.wrap(words.capital(words.label(spread.column)), 24) + "\n"
         axes.set_yticks([0], [name + words.count(len(spread.beyond), "outlier")])
         axes.set_ylim(-1, 1)
         axes.use_sticky_edges = False
         axes.spines["left"].set_visible(False)
         axes.tick_params(length=0, pad=4)
-        frame.scale(axes.xaxis, column=spread.column)
+        frame.scale(axes.xaxis, column=spread.column, ticks=7)
     x_label = words.capital(words.label(spreads[0].column)) if single else "Value, on each column's own scale"
     panels[-1].set_xlabel(frame.wrap(f"{x_label}; dotted lines mark the bounds", 80))
     figure.supylabel("Values" if single else "Column")

@@ -33,12 +33,12 @@ def wrap(text: str, width: int, lines: int = 2) -> str:
     return "\n".join(textwrap.wrap(words.shorten(text, width * lines), width, max_lines=lines + 1, placeholder="…"))
 
 
-def scale(axis: Axis, *, column: str = "", suffix: str = "", whole: bool = False, ticks: int = 6) -> None:
+def scale(axis: Axis, *, column: str = "", suffix: str = "", whole: bool = False, ticks: int = 8) -> None:
     """A numeric axis with grid lines and thousands marks."""
     year = words.is_year(column)
 
     def tick(value: float, _: int) -> str:
-        largest = max(abs(axis.get_view_interval()))
+        largest = max(map(abs, axis.get_view_interval()))
         if abs(value) < largest * 1e-12:
             return f"0{suffix}"
         for size, letter in ((1e12, "T"), (1e9, "B"), (1e6, "M")):
@@ -64,6 +64,11 @@ def rows(axes: Axes, names: Sequence[str]) -> None:
 def legend(axes: Axes, title: str = "") -> None:
     """A legend beside the plot, where it hides no data."""
     axes.legend(title=wrap(words.capital(title), 20), loc="upper left", bbox_to_anchor=(1.01, 1), alignment="left")
+
+
+def key(axes: Axes) -> None:
+    """A one-line legend between the title and the plot."""
+    axes.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, borderaxespad=0, borderpad=0.3)
 
 
 def part(shown: int, total: int, which: str = "top") -> str:

@@ -1,5 +1,7 @@
 """Two numeric columns against each other."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm
@@ -22,7 +24,11 @@ def scatter(figure: Figure, x_name: str, y_name: str, x: Floats, y: Floats, rank
     title += f", by {words.noun(by.column)}" if by else ""
     title += f" (sample of {limit:,} rows)" if len(x) > limit else ""
     axes = frame.start(figure, "hexbin" if dense else "scatter", title, words.label(x_name), words.label(y_name))
-    dots = {"markersize": 5 if len(x) < 1000 else 3, "markeredgewidth": 0, "alpha": 0.55 if len(x) < 1000 else 0.35}
+    dots: dict[str, Any] = {
+        "markersize": 5 if len(x) < 1000 else 3,
+        "markeredgewidth": 0,
+        "alpha": 0.55 if len(x) < 1000 else 0.35,
+    }
 
     if by:
         sizes = np.bincount(by.codes[by.codes >= 0])
@@ -39,7 +45,9 @@ def scatter(figure: Figure, x_name: str, y_name: str, x: Floats, y: Floats, rank
     else:
         if dense:
             shades = LinearSegmentedColormap.from_list("density", ["#dbe6fd", style.ACCENT, "#172554"])
-            cells = axes.hexbin(x[picked], y[picked], gridsize=45, mincnt=1, cmap=shades, norm=LogNorm(), linewidths=0)
+            cells = axes.hexbin(
+                x[picked], y[picked], gridsize=(60, 18), mincnt=1, cmap=shades, norm=LogNorm(), linewidths=0
+            )
             bar = figure.colorbar(cells, ax=axes, label="Rows", format="{x:,.0f}", pad=0.02, fraction=0.04)
             bar.minorticks_off()
         else:
@@ -51,8 +59,8 @@ def scatter(figure: Figure, x_name: str, y_name: str, x: Floats, y: Floats, rank
             _running_median(axes, x[picked], y[picked], colour)
         else:
             _line(axes, x, y, colour, "-", "Least-squares line")
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0).set_in_layout(False)
-    frame.scale(axes.xaxis, column=x_name, ticks=7)
+        frame.key(axes)
+    frame.scale(axes.xaxis, column=x_name)
     frame.scale(axes.yaxis, column=y_name)
 
 

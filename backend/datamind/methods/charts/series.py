@@ -19,7 +19,7 @@ def series(
         axes.fill_between(when, levels - half, levels + half, color=style.PALE, alpha=0.5, lw=0, label="95% interval")
     axes.plot(when, levels, color=style.ACCENT, linewidth=1.8, marker="o" if len(used) <= 30 else "", markersize=5)
     axes.plot(when, fitted, "--", color=style.INK, linewidth=1.3, label=fit_name)
-    axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=2, borderaxespad=0).set_in_layout(False)
+    frame.key(axes)
     if when.dtype.kind == "M":
         locator = dates.AutoDateLocator(minticks=3, maxticks=9)  # type: ignore[no-untyped-call]
         axes.xaxis.set_major_locator(locator)
@@ -27,7 +27,7 @@ def series(
     elif len(when) <= 12 and np.ptp(np.diff(when)) == 0:
         axes.set_xticks(when, [str(year) for year in when])
     else:
-        frame.scale(axes.xaxis, column="year", ticks=8)
+        frame.scale(axes.xaxis, column="year")
     axes.xaxis.grid(False)
     axes.tick_params(axis="x", length=3)
     axes.spines["left"].set_visible(False)

@@ -11,7 +11,7 @@ from datamind.methods.columns import Floats, Groups, Ints
 
 _MAX_ROWS = 12
 _MAX_STACKED = 6
-_MAX_COLUMNS = 8
+_MAX_COLUMNS = 12
 
 
 def shares(figure: Figure, first: Groups, second: Groups, observed: Ints) -> None:
@@ -54,13 +54,15 @@ def _stack(axes: Axes, percents: Floats, names: list[str]) -> None:
 
 def _heat(axes: Axes, percents: Floats, names: list[str]) -> None:
     shades = LinearSegmentedColormap.from_list("share", ["#f5f8ff", style.ACCENT])
+    # Even shares stay pale, so that noise does not look like a pattern.
+    darkest = max(percents.max(), 3 * percents.mean())
     edges = [np.arange(size + 1) - 0.5 for size in percents.shape]
-    axes.pcolormesh(edges[1], edges[0], percents, cmap=shades, vmin=0, edgecolors="white", linewidth=1)
+    axes.pcolormesh(edges[1], edges[0], percents, cmap=shades, vmin=0, vmax=darkest, edgecolors="white", linewidth=1)
     for row, column in np.argwhere(percents > 0):
         share = percents[row, column]
-        ink = "white" if share > 0.65 * percents.max() else style.INK
+        ink = "white" if share > 0.7 * darkest else style.INK
         axes.text(column, row, f"{share:.0f}%" if share >= 1 else "<1%", ha="center", va="center", color=ink, size=8.5)
-    if max(map(len, names)) <= 8:
+    if max(map(len, names)) * len(names) <= 60:
         axes.set_xticks(range(len(names)), names)
     else:
         labels = [words.shorten(name, 20) for name in names]

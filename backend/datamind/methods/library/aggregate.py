@@ -75,11 +75,12 @@ def _overall(values: "pd.Series[Any]", statistic: str, column: str | None) -> Re
     if statistic != "count":
         caveats.left_out(used, len(values))
         basis = f", over {words.count(used, 'row')}"
+    skipped = "" if column is None else ", leaving out missing values"
     outcome = Outcome(
         method="aggregate",
         headline=headline,
         sentence=f"{headline}{basis}.",
-        computed=f"The {_name(statistic, column, unit=True)}{'' if column is None else ', leaving out missing values'}.",
+        computed=f"The {_name(statistic, column, unit=True)}{skipped}.",
         facts=plain_facts({"value": value, "rows": used} | caveats.facts),
         caveats=caveats.items,
     )
@@ -103,7 +104,8 @@ def _extreme_date(df: pd.DataFrame, statistic: str, column: str) -> Result:
 
 
 def _ranked(values: "pd.Series[Any]", statistic: str, column: str | None, groups: columns.Groups, order: str) -> Result:
-    grouped = values.groupby(pd.Categorical.from_codes(groups.codes, pd.RangeIndex(len(groups))), observed=False)
+    keys = pd.Categorical.from_codes(groups.codes, pd.RangeIndex(len(groups)))  # type: ignore[arg-type]
+    grouped = values.groupby(pd.CategoricalIndex(keys), observed=False)
     results, sizes = grouped.agg(_function(statistic)).to_numpy(), grouped.count().to_numpy()
     # pandas sums a group without values to zero, which would win "lowest".
     usable = np.flatnonzero(np.isfinite(results) & ((sizes > 0) | (statistic in _COUNTING)))
@@ -125,13 +127,17 @@ def _ranked(values: "pd.Series[Any]", statistic: str, column: str | None, groups
         headline = f"The {name} is the same for every {by}"
         sentence = f"The {name} is {amount(first[0])} for each of the {len(ranked):,} values of {by}."
     else:
+        rank = {"highest": f"highest {name}", "lowest": f"lowest {name}"}
+        if statistic in _COUNTING:
+            rank = {"highest": name.replace("number of", "most", 1), "lowest": name.replace("number of", "fewest", 1)}
         verb = "has" if len(first) == 1 else "tie for"
-        headline = words.capital(f"{ties.phrase(groups, first)} {verb} the {order} {name}")
+        headline = words.capital(f"{ties.phrase(groups, first)} {verb} the {rank[order]}")
         sentence = f"{headline}, at {amount(first[0])}"
         if len(first) == 1 and len(ranked) > 2 and len(columns.tied(results[usable], results[ranked[1]])) == 1:
             sentence += f", followed by {groups.phrase(ranked[1])} at {amount(ranked[1])}"
         verb = "has" if len(last) == 1 else "tie for"
-        sentence += f". {words.capital(ties.phrase(groups, last))} {verb} the {opposite}, at {amount(last[0])}."
+        other = words.capital(ties.phrase(groups, last))
+        sentence += f". {other} {verb} the {rank[opposite].split()[0]}, at {amount(last[0])}."
 
     caveats = Caveats()
     caveats.left_out(int((groups.codes >= 0).sum() if statistic == "count" else sizes.sum()), len(values))
@@ -143,6 +149,7 @@ def _ranked(values: "pd.Series[Any]", statistic: str, column: str | None, groups
         "value": results[first[0]],
         f"{opposite}_group": ties.fact(groups, last),
         f"{opposite}_value": results[last[0]],
+        "second_group": groups.value(ranked[1]) if len(first) == 1 and len(ranked) > 2 else None,
         "groups": len(ranked),
         "ties": len(first) if len(first) > 1 else None,
         f"{opposite}_ties": len(last) if len(last) > 1 else None,

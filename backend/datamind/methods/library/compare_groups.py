@@ -88,22 +88,8 @@ def compare_groups(df: pd.DataFrame, value: str, by: str, within: str | Sequence
     facts |= {f"count[{groups.text(code)}]": every.n[code] for code in ranked[:MAX_ROWS]}
 
     def draw(figure: Figure) -> None:
-        shown, title = np.arange(len(ranked)), f"{what.name} by {words.noun(by)}"
-        if len(ranked) > ranking.MAX_BARS:
-            each = ranking.MAX_BARS // 2
-            shown = np.concatenate([shown[:each], shown[-each:]])
-            title += frame.part(each, len(ranked), "highest and lowest")
-        elif not isinstance(groups.value(ranked[0]), str):
-            shown = np.argsort(ranked)
-        x_label = f"{what.name if what.is_rate else what.title}, with {CONFIDENCE_PERCENT}% confidence interval"
-        axes = frame.start(figure, "interval", title, x_label, words.label(by))
-        names = [groups.text(code) for code in ranked[shown]]
-        notes = [what.level(level, digits) for level in estimate[shown]]
-        ranking.intervals(
-            axes, names, estimate[shown], result.low[shown], result.high[shown], notes, "%" * what.is_rate
-        )
-        if len(shown) < len(ranked):
-            axes.axhline(len(shown) / 2 - 0.5, color=style.GREY, linestyle=":")
+        few = len(ranked) <= ranking.MAX_WITH_POINTS and not what.is_rate
+        _chart(figure, what, groups, ranked, result, [values[codes == code] for code in ranked] if few else [])
 
     rows = ((groups.text(code), sizes[i], estimate[i], result.low[i], result.high[i]) for i, code in enumerate(ranked))
     outcome = Outcome(
@@ -117,6 +103,31 @@ def compare_groups(df: pd.DataFrame, value: str, by: str, within: str | Sequence
         caveats=caveats.items,
     )
     return Result(outcome, draw)
+
+
+def _chart(
+    figure: Figure, what: Measure, groups: Groups, ranked: Ints, result: Comparison, members: list[Floats]
+) -> None:
+    shown, title = np.arange(len(ranked)), f"{what.name} by {words.noun(groups.column)}"
+    if len(ranked) > ranking.MAX_BARS:
+        each = ranking.MAX_BARS // 2
+        shown = np.concatenate([shown[:each], shown[-each:]])
+        title += frame.part(each, len(ranked), "highest and lowest")
+    elif not isinstance(groups.value(ranked[0]), str):
+        shown = np.argsort(ranked)
+    x_label = f"{what.name if what.is_rate else what.title}, with {CONFIDENCE_PERCENT}% confidence interval"
+    x_label = words.label(what.column) if members else x_label
+    axes = frame.start(figure, "bar" if what.is_rate else "dot plot", title, x_label, words.label(groups.column))
+    names = [groups.text(code) for code in ranked[shown]]
+    digits = words.digits_to_tell_apart(result.estimate[[0, -1]])
+    notes = [what.level(level, digits) for level in result.estimate[shown]]
+    estimates = result.estimate[shown], result.low[shown], result.high[shown]
+    if what.is_rate:
+        ranking.rates(axes, names, *estimates, notes)
+    else:
+        ranking.means(axes, names, *estimates, notes, members and [members[index] for index in shown])
+    if len(shown) < len(ranked):
+        axes.axhline(len(shown) / 2 - 0.5, color=style.GREY, linestyle=":")
 
 
 def _wording(
@@ -167,7 +178,8 @@ def _check_sizes(caveats: Caveats, groups: Groups, ranked: Ints, sizes: Ints) ->
         fewest = sizes[small].min()
         verb = "has only" if len(small) == 1 else "have as few as"
         text = f"{words.capital(ties.phrase(groups, small))} {verb} {fewest} rows, too few for a precise estimate."
-        caveats.add("small_sample", text, smallest_group_rows=fewest, small_groups=len(small))
+        named = ties.fact(groups, small)
+        caveats.add("small_sample", text, small_group=named, small_groups=len(small), smallest_group_rows=fewest)
     if single := int((sizes == 1).sum()):
         text = f"The comparison leaves out {words.count(single, 'group')} with a single row."
         caveats.add("small_sample", text, single_row_groups=single)

@@ -47,7 +47,9 @@ def correlation(df: pd.DataFrame, x: str, y: str, method: str = "pearson", withi
     slope_half = margin(ratio * ((1 - linear**2) / (independent - 2)) ** 0.5, independent - 2)
     symbol = "Spearman's rho" if ranked else "r"
     found = evidence(f"{method.capitalize()} correlation", p, symbol, r, r)
-    reversal = find_reversal(a, b, r, (replace(s, codes=s.codes[known]) for s in strata)) if p < ALPHA else None
+    reversal = find_reversal(a, b, r, (replace(stratum, codes=stratum.codes[known]) for stratum in strata))
+    if reversal and p >= ALPHA and abs(reversal.r) < 0.3:
+        reversal = None
 
     x_name, y_name = words.noun(x), words.noun(y)
     pair = f"{x_name} and {y_name}"
@@ -55,8 +57,6 @@ def correlation(df: pd.DataFrame, x: str, y: str, method: str = "pearson", withi
         f"{symbol} = {words.coefficient(r)}, {CONFIDENCE_PERCENT}% CI {words.coefficient(low)} to "
         f"{words.coefficient(high)}, {words.p_value(p)}"
     )
-    step = 10.0 ** np.floor(np.log10(xs.std()))
-    step = max(1.0, step) if np.ptp(xs) >= 1 and xs.std() >= 0.3 else step
     caveats = Caveats()
     facts: dict[str, object] = {"r": r, "p_value": p, "r_low": low, "r_high": high, "r_squared": r**2, "rows": n}
     facts |= {"slope": slope, "slope_low": slope - slope_half, "slope_high": slope + slope_half}
@@ -70,23 +70,26 @@ def correlation(df: pd.DataFrame, x: str, y: str, method: str = "pearson", withi
         if found.magnitude in ("negligible", "small"):
             headline = words.capital(f"{pair} are {'barely' if abs(r) < 0.1 else 'weakly'} correlated")
         sentence = f"Across {n:,} rows, {pair} have a {kind} correlation ({detail})."
-        if reversal:
-            by, inside = words.noun(reversal.groups.column), words.coefficient(reversal.r)
-            headline = f"The link between {pair} reverses within {by}"
-            sentence += f" Within {by}, the direction reverses: the correlation is {_sign(-r)} ({symbol} = {inside})."
-            caveats.add(
-                "reversal",
-                f"The overall correlation is {_sign(r)}, but it is {_sign(-r)} in {reversal.scope} of {by} "
-                "(Simpson's paradox), so the overall figure misleads.",
-                reversal_column=reversal.groups.column,
-                r_within=reversal.r,
-            )
-        elif not ranked and found.magnitude != "negligible":
-            sentence += (
-                f" On average, an extra {words.amount(step, x)} of {x_name} goes with "
-                f"{words.amount(abs(slope) * step, y)} {'more' if r > 0 else 'less'} {y_name}."
-            )
-            facts |= {"x_step": step, "y_change_per_step": abs(slope) * step}
+    if reversal:
+        by, inside = words.noun(reversal.groups.column), words.coefficient(reversal.r)
+        headline = f"The link between {pair} {'reverses' if p < ALPHA else 'appears only'} within {by}"
+        turn = "the direction reverses:" if p < ALPHA else "however,"
+        sentence += f" Within {by}, {turn} the correlation is {_sign(-r)} ({symbol} = {inside})."
+        caveats.add(
+            "reversal",
+            f"The overall correlation is {'' if p < ALPHA else 'slightly '}{_sign(r)}, but it is {_sign(-r)} in "
+            f"{reversal.scope} of {by} (Simpson's paradox), so the overall figure misleads.",
+            reversal_column=reversal.groups.column,
+            r_within=reversal.r,
+        )
+    elif p < ALPHA and not ranked and found.magnitude != "negligible":
+        # A round step of x on the scale of its spread.
+        step = 10.0 ** np.floor(np.log10(xs.std() * 3.5))
+        sentence += (
+            f" On average, each increase of {words.amount(step, x)} in {x_name} goes with "
+            f"{'an increase' if r > 0 else 'a decrease'} of {words.amount(abs(slope) * step, y)} in {y_name}."
+        )
+        facts |= {"x_step": step, "y_change_per_step": abs(slope) * step}
 
     caveats.left_out(n, len(df))
     caveats.few_rows(n)
@@ -103,7 +106,7 @@ def correlation(df: pd.DataFrame, x: str, y: str, method: str = "pearson", withi
         method="correlation",
         headline=headline,
         sentence=sentence,
-        computed=f"The {found.test} of {words.label(x)} and {words.label(y)} over rows with both, and a least-squares line.",
+        computed=f"The {found.test} of {words.label(x)} and {words.label(y)}, and a least-squares line.",
         facts=plain_facts(facts | caveats.facts),
         table=table(
             ["Measure", "Estimate", "95% CI low", "95% CI high"],

@@ -76,14 +76,13 @@ def missing_values(df: pd.DataFrame, columns: str | Sequence[str] | None = None)
         facts |= {f"count[{name}]": gaps[name], f"share_percent[{name}]": shares[name]}
 
     def draw(figure: Figure) -> None:
-        shown = affected[: ranking.MAX_BARS]
-        title = f"Missing values by column{frame.part(len(shown), len(affected))}"
-        if len(affected) == 1:
-            # One bar alone has nothing to be read against.
-            shown = ranked[:8]
-            title = f"Missing values by column{frame.part(len(shown), len(ranked))}"
+        # One bar alone has nothing to be read against, so it gets some complete columns for company.
+        pool = affected if len(affected) > 1 else ranked
+        shown = pool[: ranking.MAX_BARS if len(affected) > 1 else 6]
+        title = f"Missing values by column{frame.part(len(shown), len(pool))}"
         axes = frame.start(figure, "bar", title, "Share of rows with no value", "Column")
         notes = [f"{words.percent(shares[name])} ({words.count(gaps[name], 'row')})" for name in shown]
+        notes = [note if gaps[name] else "none" for name, note in zip(shown, notes, strict=True)]
         labels = [words.capital(words.label(name)) for name in shown]
         ranking.bars(axes, labels, [shares[name] for name in shown], notes, suffix="%")
 

@@ -137,7 +137,7 @@ def _several_columns(spreads: list[Spread], test: str, rows: int, share: float) 
     affected = [spread for spread in spreads if len(spread.beyond)]
     if not affected:
         nouns = [words.noun(spread.column) for spread in spreads]
-        scope = words.listing(nouns) if len(nouns) <= 4 else f"the {len(nouns):,} columns checked"
+        scope = words.listing(nouns, "or") if len(nouns) <= 4 else f"the {len(nouns):,} columns checked"
         return f"No outliers in the {len(spreads):,} columns checked", f"No value of {scope} lies {test}."
     total, top = sum(len(spread.beyond) for spread in affected), affected[0]
     if len(affected) == 1:

@@ -13,6 +13,7 @@ from datamind.methods.charts.series import series
 from datamind.methods.columns import Floats, Ints
 from datamind.methods.outcome import Outcome
 from datamind.methods.result import MAX_ROWS, Result, plain_facts, table
+from datamind.methods.stats.dependence import Slope
 from datamind.methods.stats.differences import Moments, moments
 from datamind.methods.stats.evidence import ALPHA, CONFIDENCE_PERCENT, Z, evidence, margin, t_test
 from datamind.methods.stats.trend_line import FEW_PERIODS, TrendLine, trend_line
@@ -65,13 +66,15 @@ def trend(df: pd.DataFrame, time: str, value: str | None = None) -> Result:
         when = {"week": "in the week of", "day": "on", "year": "in", "quarter": "in", "month": "in"}.get(period, "at")
         return f"{amount(levels[index], digits)} {when} {line.name(data.used[index])}"
 
+    # Months differ in length by a tenth, which is no season of the data.
+    seasonal = data.fit.seasonal and (value is not None or np.ptp(levels) > 0.15 * levels.mean())
     low, high = slope.value - half, slope.value + half
     if p < ALPHA:
-        verb = ("rose" if slope.value > 0 else "fell") + (" slightly" if found.magnitude == "negligible" else "")
+        verb = "rose" if slope.value > 0 else "fell"
         headline = words.capital(f"{subject} {verb} over time")
         least, most = sorted([abs(low), abs(high)])
         sentence = (
-            f"From {first} to {last}, {subject} {verb}, by about {amount(abs(slope.value))} per {line.unit} "
+            f"From {first} to {last}, {subject} {verb} by about {amount(abs(slope.value))} per {line.unit} "
             f"({CONFIDENCE_PERCENT}% CI {words.number(least)} to {amount(most)}, {words.p_value(p)})."
         )
     else:
@@ -82,20 +85,12 @@ def trend(df: pd.DataFrame, time: str, value: str | None = None) -> Result:
     if levels[peak] == levels[trough]:
         sentence += f" It was {amount(levels[0])} throughout."
     else:
-        sentence += f" It was lowest at {at(trough)} and highest at {at(peak)}"
-        sentence += f", with a repeating {_CYCLES[period]} pattern." if data.fit.seasonal else "."
+        sentence += f" The low was {at(trough)} and the high was {at(peak)}"
+        sentence += f", with a repeating {_CYCLES[period]} pattern." if seasonal else "."
 
     caveats = Caveats()
     caveats.left_out(int(known.sum()), len(df))
-    if len(levels) < FEW_PERIODS:
-        caveats.add("small_sample", f"The data cover only {len(levels)} {period}s, too few to show a lasting trend.")
-    if slope.dependent:
-        caveats.add(
-            "dependent_rows",
-            f"Each {period} resembles the one before (autocorrelation {words.coefficient(slope.autocorrelation)}), "
-            "and such a series can drift by chance. The p-value and the interval allow for that.",
-            autocorrelation=slope.autocorrelation,
-        )
+    _check_series(caveats, slope, period, len(levels))
     key = "count" if value is None else "mean"
     facts = {
         "slope": slope.value,
@@ -104,9 +99,6 @@ def trend(df: pd.DataFrame, time: str, value: str | None = None) -> Result:
         "p_value": p,
         "slope_low": low,
         "slope_high": high,
-        "change_size": abs(slope.value),
-        "change_size_low": least if p < ALPHA and slope.value < 0 else None,
-        "change_size_high": most if p < ALPHA and slope.value < 0 else None,
         "first_period": first,
         "first_value": levels[0],
         "last_period": last,
@@ -117,12 +109,12 @@ def trend(df: pd.DataFrame, time: str, value: str | None = None) -> Result:
         "lowest_value": levels[trough],
         "period": period,
         "periods": len(levels),
-        "seasonal": data.fit.seasonal,
+        "seasonal": seasonal,
         "rows": data.sizes.sum(),
         "confidence_percent": CONFIDENCE_PERCENT,
     }
-    if slope.value >= 0:
-        del facts["change_size"]
+    if high < 0:
+        facts |= {"fall": -slope.value, "fall_low": -high, "fall_high": -low}
     if len(levels) <= MAX_ROWS:
         facts |= {f"{key}[{line.name(code)}]": level for code, level in zip(data.used, levels, strict=True)}
     measure = "Rows" if value is None else f"Mean {words.label(value)}"
@@ -139,7 +131,7 @@ def trend(df: pd.DataFrame, time: str, value: str | None = None) -> Result:
         f"A straight line through {subject}{'' if value is None else f' in each {period}'}, by {words.label(time)}"
     )
     computed += f", allowing for the {_CYCLES[period]} pattern" if data.fit.seasonal else ""
-    dropped = [line.name(code) for code in np.flatnonzero(line.partial) if code not in data.used]
+    dropped = [line.name(code) for code in np.flatnonzero(line.partial).tolist() if code not in data.used]
     computed += f". Left out as incomplete: {words.listing(dropped)}." if dropped else "."
     titles = [period, measure] if value is None else [period, measure, "Rows"]
     rows = (
@@ -157,6 +149,24 @@ def trend(df: pd.DataFrame, time: str, value: str | None = None) -> Result:
         caveats=caveats.items,
     )
     return Result(outcome, draw)
+
+
+def _check_series(caveats: Caveats, slope: Slope, period: str, count: int) -> None:
+    if count < FEW_PERIODS:
+        caveats.add("small_sample", f"The data cover only {count} {period}s, too few to show a lasting trend.")
+    if slope.autocorrelation > max(0.3, 1.5 / count**0.5):
+        caveats.add(
+            "dependent_rows",
+            f"Each {period} resembles the one before (autocorrelation {words.coefficient(slope.autocorrelation)}), "
+            "and such a series can drift by chance. The p-value and the interval allow for that.",
+            autocorrelation=slope.autocorrelation,
+        )
+    elif slope.may_be_walk:
+        caveats.add(
+            "dependent_rows",
+            f"With {count} {period}s, each may simply carry on from the one before and drift by chance. "
+            "The p-value and the interval allow for that.",
+        )
 
 
 def _require_periods(line: periods.Timeline, used: Ints, time: str) -> Ints | None:
@@ -189,6 +199,6 @@ def _means(line: periods.Timeline, time: str, all_periods: Moments) -> _Series:
     fit = trend_line(line.elapsed[used], each.mean, each.n.astype(float), seasons, noise, rows)
     mean = np.average(each.mean, weights=each.n)
     total = (each.n - 1) @ each.variance + each.n @ (each.mean - mean) ** 2
-    strength = (each.n @ (fit.fitted - mean) ** 2 / total) ** 0.5
+    strength = float(each.n @ (fit.fitted - mean) ** 2 / total) ** 0.5
     half = Z * np.sqrt(each.variance / each.n) if each.n.min() >= 30 and len(used) <= MAX_ROWS else None
     return _Series(line, used, each.mean, each.n, fit, strength, half)

@@ -7,7 +7,8 @@ from scipy import signal
 
 from datamind.methods.columns import Floats
 
-_NOTABLE = 0.5
+# The Dickey-Fuller statistic that a random walk around a line falls below about one time in a hundred.
+_NO_WALK = -4.0
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Slope:
     error: float
     freedom: float
     autocorrelation: float = 0.0
-    dependent: bool = False
+    may_be_walk: bool = False
 
 
 def autocorrelation(values: Floats) -> float:
@@ -34,7 +35,8 @@ def effective_rows(x: Floats, y: Floats, residuals: Floats) -> float:
         return n
     # A sample's autocorrelation falls short of the truth, most of all for a random walk.
     first, second = (min(1.0, rho + (1 + 5 * rho) / n) for rho in (autocorrelation(x), autocorrelation(residuals)))
-    if min(first, second) < 0.75:
+    # A table that is merely ordered by group shows milder autocorrelation than this.
+    if min(first, second) < min(0.75, 0.35 + n / 250):
         return n
     return max(4.0, n * (1 - first * second) / (1 + first * second))
 
@@ -53,10 +55,13 @@ def serial_slope(design: Floats, values: Floats) -> Slope:
     coefficients = inverse @ values
     residuals = values - design @ coefficients
     if np.abs(residuals).max() <= 1e-10 * np.abs(values).max():
-        return Slope(coefficients[0], 0.0, freedom)
+        # An exact fit leaves only rounding, which must not pass for a slope.
+        flat = np.abs(coefficients[0] * design[:, 0]).max() <= 1e-10 * np.abs(values).max()
+        return Slope(0.0 if flat else coefficients[0], 0.0, freedom)
     measured = autocorrelation(residuals)
-    # Removing a line hides much of a random walk's persistence, so the estimate is raised generously.
-    rho = float(np.clip(measured + (2 + 11 * max(measured, 0)) / n, 0, 1))
+    may_be_walk = _dickey_fuller(residuals) > _NO_WALK
+    # Removing a line hides some persistence, so the measured autocorrelation is raised by its bias and more.
+    rho = 1.0 if may_be_walk else float(np.clip(measured + (2 + 8 * max(measured, 0)) / n, 0, 1))
     shocks = residuals[1:] - rho * residuals[:-1]
     variance = shocks @ shocks / max(freedom - 1, 1)
     # Averaging a walk over periods leaves its steps correlated too.
@@ -64,5 +69,12 @@ def serial_slope(design: Floats, values: Floats) -> Slope:
     # How much of each shock reaches the slope, through its own period and all later ones.
     reach = signal.lfilter([1], [1, -rho], inverse[0][::-1])[::-1]
     spread = reach[1:] @ reach[1:] + (reach[0] ** 2 / (1 - rho**2) if rho < 1 else 0)
-    dependent = measured > 0.2 and rho >= _NOTABLE
-    return Slope(coefficients[0], (variance * spread) ** 0.5, max(freedom - 1, 1), measured, dependent)
+    return Slope(coefficients[0], (variance * spread) ** 0.5, max(freedom - 1, 1), measured, may_be_walk)
+
+
+def _dickey_fuller(residuals: Floats) -> float:
+    """How firmly the residuals are pulled back to the line. The more negative, the less they are like a walk."""
+    before, steps = residuals[:-1], np.diff(residuals)
+    pull = before @ steps / (before @ before)
+    noise = steps - pull * before
+    return float(pull / max(float(noise @ noise / (len(steps) - 1) / (before @ before)), 1e-30) ** 0.5)

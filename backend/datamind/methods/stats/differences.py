@@ -97,11 +97,11 @@ def _welch_anova(groups: Moments) -> tuple[Evidence, dict[str, float]]:
     # A group without spread would get infinite weight.
     weights = n / np.where(groups.variance > 0, groups.variance, pooled)
     unevenness = ((1 - weights / weights.sum()) ** 2 / (n - 1)).sum() / (k**2 - 1)
-    f = weights @ (groups.mean - np.average(groups.mean, weights=weights)) ** 2 / (k - 1)
+    f = float(weights @ (groups.mean - np.average(groups.mean, weights=weights)) ** 2) / (k - 1)
     f /= 1 + 2 * (k - 2) * unevenness
     test, p = "Welch's ANOVA", stats.f.sf(f, k - 1, 1 / (3 * unevenness))
 
-    between = n @ (groups.mean - np.average(groups.mean, weights=n)) ** 2
+    between = float(n @ (groups.mean - np.average(groups.mean, weights=n)) ** 2)
     total = between + pooled * (n.sum() - k)
     # Welch's test finds differences in noise when groups are many and small, so the classic test must agree.
     classic = between / (k - 1) / pooled

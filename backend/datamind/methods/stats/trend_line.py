@@ -33,20 +33,19 @@ def trend_line(
         seasonal = _fits_better(full, design, values)
         design = full if seasonal else design
 
-    if len(levels) >= FEW_PERIODS:
+    # When sampling explains all the scatter about the line, the rows are independent evidence for it.
+    freedom, spread = len(levels) - design.shape[1], float(weights @ time**2)
+    scatter = _misfit(design, values) / freedom
+    explained = noise > 0 and stats.chi2.sf(scatter * freedom / noise, freedom) > 0.05
+    if len(levels) >= FEW_PERIODS and not explained:
         slope, test = serial_slope(design, values), "linear trend with AR(1) errors"
     else:
-        spread = weights @ time**2
-        value = float(weights @ (time * (levels - mean)) / spread)
-        misfit, steps = _misfit(design, values), np.diff(levels)
-        # A few periods say little alone. Their rows can speak for them, unless the periods jump about the line.
-        steady = (steps > 0).all() or (steps < 0).all()
-        if noise > 0 and (steady or stats.chi2.sf(misfit / noise, len(levels) - 2) > 0.05):
-            variance = noise if len(levels) == 3 or not steady else max(noise, misfit / (len(levels) - 2))
-            slope, test = Slope(value, (variance / spread) ** 0.5, rows - 2), "linear trend over rows"
+        value, steps = float(np.linalg.lstsq(design, values)[0][0]), np.diff(levels)
+        # A few periods say little alone, so their rows also speak for them if every step goes the same way.
+        if explained or (noise > 0 and ((steps > 0).all() or (steps < 0).all())):
+            slope, test = Slope(value, (max(noise, scatter) / spread) ** 0.5, rows - 2), "linear trend over rows"
         else:
-            error = (misfit / (len(levels) - 2) / spread) ** 0.5
-            slope, test = Slope(value, error, len(levels) - 2), "linear trend over periods"
+            slope, test = Slope(value, (scatter / spread) ** 0.5, freedom), "linear trend over periods"
     return TrendLine(slope, mean + slope.value * time, seasonal, test)
 
 
