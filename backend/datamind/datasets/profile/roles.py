@@ -62,6 +62,8 @@ def number_role(heading: Heading, tally: NumberTally) -> Role:
         return "category" if distinct <= FEW_LEVELS and tally.total >= 2 * distinct else "identifier"
     if heading.names_numbering and values[0] >= 0 and (values[0] >= 1000 or distinct > FEW_LEVELS):
         return "identifier"
+    if _mostly_zero(tally) and (values[-1] >= distinct or not heading.names_class):
+        return "measure"
     if heading.names_class and distinct <= FEW_LEVELS and (values[-1] <= FEW_LEVELS or tally.total >= 5 * distinct):
         return "category"
     return "category" if _looks_like_codes(tally) else "measure"
@@ -102,6 +104,11 @@ def _numbers_the_rows(heading: Heading, tally: NumberTally) -> bool:
     packed = size >= 50 and high - low < 2 * size
     long_serial = size >= 20 and low >= 1e9 and high < 2**63 and len(f"{low:.0f}") == len(f"{high:.0f}")
     return packed or (long_serial and not tally.ordered)
+
+
+def _mostly_zero(tally: NumberTally) -> bool:
+    """As counts of something rare are. Under a heading for codes, they also have to skip a number."""
+    return bool(tally.values[0] == 0 and 2 * tally.counts[0] > tally.total)
 
 
 def _looks_like_codes(tally: NumberTally) -> bool:

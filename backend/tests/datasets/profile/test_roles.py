@@ -37,6 +37,7 @@ ROLES = {
         "number of children": between(0, 3),
         "siblings": random.poisson(0.5, ROWS),
         "rating": between(1, 4),
+        "fern-type": some(0, 0, 0, 0, 0, 0, 1, 3, 12),
         "satisfaction": between(1, 5),
         "group_size": between(1, 4),
         "age": range(ROWS),
