@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 # Raised whenever the same file and options may give another table, so that stored tables are read again.
-READER_VERSION = 1
+READER_VERSION = 2
 
 
 class ReadOptions(BaseModel):
@@ -29,6 +29,7 @@ class ReadOptions(BaseModel):
     last_row: int | None = Field(default=None, ge=1, description="The last row that belongs to the table.")
     keep_rows: bool = Field(default=False, description="Keep total, note and repeated header rows as data.")
     dayfirst: bool | None = Field(default=None, description="Whether 01/02/2024 is 1 February rather than 2 January.")
+    yearfirst: bool | None = Field(default=None, description="Whether 24/01/02 is 2 January 2024.")
     decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark.")
     missing: tuple[str, ...] = Field(default=(), description="A word that means missing in every column. Repeatable.")
     not_missing: tuple[str, ...] = Field(

@@ -1,0 +1,233 @@
+"""Reads dates and times of day in the orders and spellings that people use."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from typing import Literal, cast
+
+import polars as pl
+
+from datamind.datasets.read.rule import Rule, name_suggests, on_distinct
+
+Order = Literal["month", "day", "year"]
+
+# English, German, French, Spanish, Portuguese, Italian and Dutch. Each may be cut short after three letters.
+MONTH_NAMES = (
+    "january januar jänner janvier enero janeiro gennaio januari",
+    "february februar février fevrier febrero fevereiro febbraio februari",
+    "march märz mrz mars marzo março maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maio maggio mei",
+    "june juni juin junio junho giugno",
+    "july juli juillet julio julho luglio",
+    "august août aout agosto augustus",
+    "september septembre septiembre setembro settembre",
+    "october oktober octobre octubre outubro ottobre",
+    "november novembre noviembre novembro",
+    "december dezember décembre diciembre dezembro dicembre",
+)
+MONTHS = {
+    name[:length]: str(number)
+    for number, names in enumerate(MONTH_NAMES, 1)
+    for name in names.split()
+    for length in range(3, len(name) + 1)
+    if name[:length] != "jui"
+}
+DATE_WORDS = r"\w*date|date\w*|day|dt|dob|datum|fecha|data|dia|jour|tag|time|timestamp|period|week|日付|日期|年月日"
+TIME_WORDS = "time|hour|zeit|uhrzeit|hora|heure|ora|tijd"
+
+WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+"
+CLOCK = r"(?<hour>\d{1,2})[:.](?<minute>\d\d)(?:[:.](?<second>\d\d)(?:[.,](?<fraction>\d{1,9}))?)?"
+    r"\s*(?:(?<half>[ap])\.?m\.?)?"
+ZONE = r"\s*(?:z|utc|gmt)?(?:(?<sign>[-+])(?<zone_hour>\d\d):?(?<zone_minute>\d\d)?)?(?: utc)?"
+DAY, NAME, YEAR = r"(?<day>\d{1,2})(?:st|nd|rd|th|er)?", r"(?<month>\p{L}{3,10})\.?", r"(?<year>\d{4}|\d\d)"
+SHAPES = {
+    "year first": r"(?<year>\d{4})[-/.年년] ?(?<month>\d{1,2}|\p{L}{3,10})[-/.月월] ?(?<day>\d{1,2})[日일.]?",
+    "digits": r"(?<day>\d{1,2})[-/](?<month>\d{1,2})[-/]" + YEAR,
+    "points": r"(?<day>\d{1,2})\. ?(?<month>\d{1,2})\. ?(?<year>\d{4})",
+    # With fewer digits, these would be version numbers.
+    "short points": r"(?<day>\d\d)\.(?<month>\d\d)\.(?<year>\d\d)",
+    "day, name": rf"{DAY}\.?[-/ ]?(?:de |of )?{NAME}[-/, ]*(?:de )?{YEAR}",
+    "name, day": rf"{NAME}[-/ ]{DAY}[-/, ]+{YEAR}",
+    "compact": r"(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)",
+}
+ORDERED_SHAPES = {"digits", "points", "short points"}
+LAST_SHORT_YEAR = 49
+ORDER_NOTES: dict[Order, str] = {
+    "day": "the day first (--dayfirst)",
+    "month": "the month first (--dayfirst)",
+    "year": "the year first (--yearfirst)",
+}
+
+
+@dataclass(frozen=True)
+class DateFormat:
+    shapes: tuple[str, ...]
+    order: Order = "month"
+    timed: bool = True
+    # The one offset from UTC, in minutes, that all values have; None to convert each to UTC.
+    offset: int | None = None
+
+    def parse(self, values: pl.Series) -> pl.Series:
+        if "year first" in self.shapes and not self.offset:
+            quick = _iso(values, timed=self.timed)
+            if quick.null_count() == values.null_count():
+                return quick
+        return on_distinct(self._parse, values)
+
+    def _parse(self, values: pl.Series) -> pl.Series:
+        parts = self.parts(values)
+        if not self.timed:
+            return parts.select(pl.when(pl.col("hour").is_null()).then("date")).to_series()
+        moment = pl.col("date").dt.combine(pl.when(pl.col("hour").is_null()).then(pl.time(0)).otherwise(_time()))
+        if self.offset is None:
+            return parts.select(moment - pl.duration(minutes="offset")).to_series()
+        return parts.select(pl.when(pl.col("offset") == self.offset).then(moment)).to_series()
+
+    def parts(self, values: pl.Series) -> pl.DataFrame:
+        text = _tidy(values)
+        found = []
+        for shape in self.shapes:
+            parts = text.str.extract_groups(_pattern(shape)).struct.unnest()
+            if shape in ORDERED_SHAPES and self.order != "day":
+                swap = "month" if self.order == "month" else "year"
+                parts = parts.rename({"day": swap, swap: "day"})
+            found.append(parts)
+        parts = found[0]
+        for other in found[1:]:
+            parts = pl.DataFrame({column.name: column.fill_null(other[column.name]) for column in parts})
+        year = pl.col("year").cast(pl.Int32, strict=False)
+        century = (
+            pl.when(pl.col("year").str.len_bytes() > 2).then(0).when(year > LAST_SHORT_YEAR).then(1900).otherwise(2000)
+        )
+        written = pl.concat_str(year + century, pl.col("month").replace(MONTHS), "day", separator="-")
+        minutes = _number("zone_hour") * 60 + _number("zone_minute")
+        offset = pl.when(pl.col("sign") == "-").then(-minutes).otherwise(minutes)
+        return parts.with_columns(date=written.str.to_date("%Y-%m-%d", strict=False), offset=offset)
+
+
+def date_rules(values: pl.Series, *, yearfirst: bool | None, european: bool, timed: bool | None = None) -> list[Rule]:
+    """The likeliest first of the readings that fit the most values: several, if the order could be either."""
+    text = _tidy(values)
+    shapes = tuple(shape for shape in SHAPES if text.str.contains(_pattern(shape)).any())
+    if not shapes:
+        return []
+    parts = DateFormat(shapes, "day").parts(values)
+    offsets = parts["offset"].unique()
+    timed = parts["hour"].is_not_null().any() if timed is None else timed
+    base = DateFormat(shapes, timed=timed, offset=offsets[0] if len(offsets) == 1 else None)
+    short_years = (parts["year"].str.len_bytes() == 2).any()
+    traits = [f"two-digit years taken as {1901 + LAST_SHORT_YEAR} to {2000 + LAST_SHORT_YEAR}"] * short_years
+    if base.offset != 0:
+        traits.append("times converted to UTC" if base.offset is None else "local times, without their offset from UTC")
+    if "compact" in shapes:
+        traits.append("the form YYYYMMDD (--column-type)")
+    if not ORDERED_SHAPES.intersection(shapes):
+        return [Rule(base.parse, _note(traits))]
+
+    dotted = "digits" not in shapes
+    orders: list[Order] = ["day", "month"] if european or dotted else ["month", "day"]
+    if short_years and yearfirst is not False:
+        orders = ["year"] if yearfirst else [*orders, "year"]
+    readings = {order: replace(base, order=order).parse(values) for order in orders}
+    fewest = min(reading.null_count() for reading in readings.values())
+    readings = {order: reading for order, reading in readings.items() if reading.null_count() == fewest}
+    ranked = _ranked(readings)
+    if dotted and "day" in ranked and "year" not in ranked:
+        ranked = ["day"]
+    rules = [
+        Rule(replace(base, order=order).parse, _note([ORDER_NOTES[order], *traits]), convention=order)
+        for order in ranked
+    ]
+    if len(ranked) > 1 and not readings[ranked[0]].equals(readings[ranked[1]]):
+        flag = {"day": "--no-dayfirst", "month": "--dayfirst", "year": "--no-yearfirst"}[ranked[0]]
+        doubt = f"the dates fit more than one order, and were read {ranked[0]} first. If that is wrong, give {flag}."
+        rules[0] = replace(rules[0], doubt=doubt)
+    return rules
+
+
+def _ranked(readings: dict[Order, pl.Series]) -> list[Order]:
+    """Real dates lie close together or fall on the first of the month; misread ones are scattered."""
+    dates = {order: reading.drop_nulls().cast(pl.Datetime) for order, reading in readings.items()}
+    if any(found.is_empty() for found in dates.values()):
+        return list(dates)
+    spans = {order: cast(datetime, found.max()) - cast(datetime, found.min()) for order, found in dates.items()}
+    if "year" in spans and len(spans) > 1:
+        others = min(span for order, span in spans.items() if order != "year")
+        # Most dates with a short year could start with it, so that needs strong evidence.
+        if spans["year"] * 3 >= others:
+            del spans["year"]
+    tightest = min(spans.values()) + timedelta(days=1)
+
+    def unlikeliness(order: Order) -> tuple[bool, bool]:
+        monthly = (dates[order].dt.day() == 1).all() and dates[order].dt.month().n_unique() > 2
+        return not monthly, spans[order] > 2 * tightest
+
+    return sorted(spans, key=unlikeliness)
+
+
+def time_rule(name: str) -> Rule:
+    # 18.30 is a number and 1.10.12 a version, unless the name says that it is a time.
+    shape = r"^\d+:|^\d+\.\d\d\.\d\d$" if name_suggests(name, TIME_WORDS) else r"^\d+:[^.]*(?::.*|[ap]\.m\.)?$"
+
+    def parse(values: pl.Series) -> pl.Series:
+        text = values.str.strip_chars().str.to_lowercase()
+        parts = text.str.extract_groups(f"^{CLOCK}$").struct.unnest()
+        return parts.select(pl.when(text.str.contains(shape) & pl.col("hour").is_not_null()).then(_time())).to_series()
+
+    return Rule(lambda values: on_distinct(parse, values))
+
+
+def counted_date_rule(values: pl.Series, *, timed: bool) -> Rule:
+    """Dates given as a count: a spreadsheet's days since 1900, or Unix time in seconds or milliseconds."""
+    typical = cast(float | None, values.cast(pl.Float64, strict=False).median()) or 0
+    unit, start, origin = (
+        (86_400_000, datetime(1899, 12, 30), "a spreadsheet's serial numbers")
+        if typical < 1e6
+        else (1_000 if typical < 1e11 else 1, datetime(1970, 1, 1), "Unix time")
+    )
+
+    def parse(texts: pl.Series) -> pl.Series:
+        count = pl.lit(texts.str.strip_chars().cast(pl.Float64, strict=False)) * unit
+        count = pl.when(count.is_between(0, 1e14)).then(count.round()).cast(pl.Int64)
+        moment = pl.lit(start) + pl.duration(milliseconds=count, time_unit="us")
+        return pl.select(moment if timed else moment.dt.date()).to_series()
+
+    return Rule(parse, f"read as dates, from {origin}.")
+
+
+def _iso(values: pl.Series, *, timed: bool) -> pl.Series:
+    if timed:
+        spaced = values.str.replace("T", " ", literal=True).str.strip_suffix("Z")
+        moments = spaced.str.to_datetime("%Y-%m-%d %H:%M:%S%.f", strict=False, time_unit="us")
+    else:
+        moments = values.str.to_date("%Y-%m-%d", strict=False)
+    # Polars takes the 24 of 24-01-05 for a year of the first century.
+    return moments.set(moments.dt.year() < 1000, None)
+
+
+def _tidy(values: pl.Series) -> pl.Series:
+    text = values.str.strip_chars().str.to_lowercase().str.replace(WEEKDAY, "")
+    # As in "Feb 10 12:00:00 +0000 2015", where the year comes after the time.
+    return text.str.replace(r"^([a-z]{3}) +(\d\d?) (\d\d:.*) (\d{4})$", "${1} ${2} ${4} ${3}")
+
+
+def _pattern(shape: str) -> str:
+    return rf"^{SHAPES[shape]}(?:(?:t|,?\s+(?:at |- )?|[:_]){CLOCK}{ZONE})?$"
+
+
+def _number(name: str) -> pl.Expr:
+    return pl.col(name).cast(pl.Int64, strict=False).fill_null(0)
+
+
+def _time() -> pl.Expr:
+    hour, minute, second = _number("hour"), _number("minute"), _number("second")
+    hour = (
+        pl.when(pl.col("half").is_null() | (hour > 12)).then(hour).otherwise(hour % 12 + 12 * (pl.col("half") == "p"))
+    )
+    fraction = pl.col("fraction").str.pad_end(9, "0").cast(pl.Int64, strict=False).fill_null(0)
+    nanoseconds = ((hour * 60 + minute) * 60 + second) * 10**9 + fraction
+    return pl.when(hour < 24, minute < 60, second < 60).then(nanoseconds).cast(pl.Time)
+
+
+def _note(traits: list[str]) -> str | None:
+    return f"read as dates, with {' and '.join(traits)}." if traits else None
