@@ -19,7 +19,7 @@ async def candidates(settings: LLMSettings) -> list[tuple[str, str]]:
         name = await _best_in_ollama(settings)
         situation = "Ollama has no usable chat model of its own"
     except ModelUnavailable:
-        name, situation = None, "Ollama is not running"
+        name, situation = None, "Ollama is not answering"
     if name:
         found.append((f"ollama:{name}", "Ollama is running, and this is the most suitable of its local chat models."))
     # What is already here comes first, so that a second start needs no network.

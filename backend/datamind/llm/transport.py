@@ -15,6 +15,11 @@ class Request:
     temperature: float
     schema: JsonSchema | None = None
 
+    @property
+    def turns(self) -> list[tuple[str, str]]:
+        """Roles and texts to send. Unbroken, a marker such as <|im_end|> in a table's text would end its turn."""
+        return [(role, text.replace("<|", "< |")) for role, text in self.prompt.messages]
+
 
 @dataclass(frozen=True)
 class Reply:

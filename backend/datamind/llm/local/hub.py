@@ -40,6 +40,10 @@ def fetch(repo: str, target: Path, progress: Progress) -> None:
         raise ModelUnavailable(
             f"It could not be saved ({error}). Free some disk space, or set DATAMIND__LLM__CACHE_DIR and HF_HOME."
         ) from error
+    except (ValueError, LookupError) as error:
+        raise ModelUnavailable(
+            f"Its files are damaged or in an unknown layout ({error!r}). Name a GGUF repository or file instead."
+        ) from error
 
 
 def _list_files(repo: str) -> list[str]:

@@ -14,6 +14,10 @@ from datamind.config import LLMSettings
 from datamind.errors import ModelUnavailable
 from datamind.llm.progress import Progress
 
+# OpenMP threads spin while they wait for each other. Its default of 300,000 spins makes the model several times
+# slower whenever a script or another program needs one of the cores.
+_DEFAULTS = {"GOMP_SPINCOUNT": "10000"}
+
 
 @asynccontextmanager
 async def serve(name: str, path: Path, key: str, settings: LLMSettings, progress: Progress) -> AsyncIterator[str]:
@@ -31,7 +35,7 @@ async def serve(name: str, path: Path, key: str, settings: LLMSettings, progress
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=log,
-            env=os.environ | {"HF_HUB_DISABLE_TELEMETRY": "1"},
+            env={**_DEFAULTS, **os.environ, "HF_HUB_DISABLE_TELEMETRY": "1"},
             # Ctrl-C then reaches only the parent, which decides when the model stops.
             start_new_session=True,
         )

@@ -63,8 +63,7 @@ async def _call(client: httpx.AsyncClient, method: str, route: str, body: dict[s
 
 def _body(request: Request, seed: int) -> dict[str, Any]:
     body = {
-        # A marker such as <|im_end|> in a table's text would otherwise end the turn.
-        "messages": [{"role": role, "content": text.replace("<|", "< |")} for role, text in request.prompt.messages],
+        "messages": [{"role": role, "content": text} for role, text in request.turns],
         "max_tokens": request.max_tokens,
         "temperature": request.temperature,
         "seed": seed,

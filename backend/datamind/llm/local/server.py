@@ -18,6 +18,10 @@ from datamind.errors import ModelUnavailable
 
 _MIB = 1024**2
 _WARNINGS_AND_ERRORS = 2
+_GPUS = (
+    xllamacpp.ggml_backend_dev_type.GGML_BACKEND_DEVICE_TYPE_GPU,
+    xllamacpp.ggml_backend_dev_type.GGML_BACKEND_DEVICE_TYPE_IGPU,
+)
 
 
 def main() -> None:
@@ -61,9 +65,14 @@ def _parameters(path: Path, key: str, context_tokens: int, threads: int | None) 
     parameters.warmup = False
     parameters.n_ctx = context_tokens
     parameters.cpuparams.n_threads = parameters.cpuparams_batch.n_threads = threads or _cores()
+    if all(device["type"] not in _GPUS for device in xllamacpp.get_device_info()):
+        # On a CPU it reads a prompt a little faster, but writes much more slowly.
+        parameters.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        parameters.n_ubatch = 256
     # One slot, whose state moves to the host cache and back as different prompts take turns.
     parameters.n_parallel = 1
     parameters.cache_ram_mib = min(2048, psutil.virtual_memory().total // _MIB // 6)
+    # At the default, a prompt that starts like the last one overwrites it in the slot without saving it first.
     parameters.slot_prompt_similarity = 0.9
     return parameters
 

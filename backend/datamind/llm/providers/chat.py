@@ -28,7 +28,7 @@ async def ask(
     chat: BaseChatModel, service: Service, request: Request, options: dict[str, Any], *, constrained: bool = True
 ) -> Reply:
     """A model whose decoding cannot be constrained is shown the schema instead."""
-    messages: list[tuple[str, str]] = [(role, text) for role, text in request.prompt.messages]
+    messages = request.turns
     if request.schema and not constrained:
         role, text = messages.pop()
         schema = json.dumps(request.schema, ensure_ascii=False, separators=(",", ":"))

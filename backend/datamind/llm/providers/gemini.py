@@ -46,13 +46,12 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
     )
 
     async def send(request: Request) -> Reply:
+        # No temperature: current models sample in a fixed way, whatever their profiles say.
         options: dict[str, Any] = {"max_output_tokens": request.max_tokens + REASONING_TOKENS}
         if name.startswith("gemini-2.5"):
             options["thinking_budget"] = REASONING_TOKENS // 4
         elif name.startswith("gemini"):
             options["thinking_level"] = "low"
-        if (chat.profile or {}).get("temperature"):
-            options["temperature"] = request.temperature
         if request.schema:
             options["response_mime_type"] = "application/json"
             options["response_json_schema"] = describe_instead(request.schema, _UNSUPPORTED)

@@ -32,13 +32,15 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
     )
 
     async def send(request: Request) -> Reply:
-        options = {
+        options: dict[str, float] = {
             # Always the same, because a change makes Ollama load the model again.
             "num_ctx": context_tokens + headroom,
             "num_predict": request.max_tokens + headroom,
             "temperature": request.temperature,
             "seed": settings.seed,
         }
+        if settings.threads:
+            options["num_thread"] = settings.threads
         schema = None if model.cloud else request.schema
         return await ask(chat, service, request, {"options": options, "format": schema}, constrained=not model.cloud)
 
