@@ -123,5 +123,6 @@ def capital(text: str) -> str:
 
 
 def shorten(text: str, width: int = 60) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= width else text[: width - 1].rstrip() + "…"
+    """Cut out the middle, because long names often differ only at their ends."""
+    text, tail = " ".join(text.split()), width // 3
+    return text if len(text) <= width else f"{text[: width - tail - 1].rstrip()}…{text[-tail:].lstrip()}"

@@ -48,3 +48,7 @@ def test_close_values_get_enough_digits_to_differ():
 
 def test_a_share_is_not_rounded_to_none_or_all():
     assert [words.percent(value) for value in (0.004, 99.98, 100, 0)] == ["0.004%", "99.98%", "100%", "0%"]
+
+
+def test_shortened_names_keep_the_ends_that_tell_them_apart():
+    assert words.shorten("Customer satisfaction survey, wave 12", 24) == "Customer satisf…wave 12"

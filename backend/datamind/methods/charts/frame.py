@@ -26,11 +26,12 @@ def heading(figure: Figure, kind: str, title: str) -> None:
     figure.suptitle(wrap(words.capital(title), 72), x=0.02, y=0.97, ha="left")
 
 
-def wrap(text: str, width: int, lines: int = 2) -> str:
+def wrap(text: str, width: int) -> str:
+    """Fit a text into about two lines."""
     # Chinese, Japanese and Korean characters are about twice as wide as Latin ones.
     if any(character >= "\u2e80" for character in text):
         width //= 2
-    return "\n".join(textwrap.wrap(words.shorten(text, width * lines), width, max_lines=lines + 1, placeholder="…"))
+    return textwrap.fill(words.shorten(text, int(1.7 * width)), width)
 
 
 def scale(axis: Axis, *, column: str = "", suffix: str = "", whole: bool = False, ticks: int = 8) -> None:
