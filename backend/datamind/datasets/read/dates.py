@@ -36,8 +36,10 @@ DATE_WORDS = r"\w*date|date\w*|day|dt|dob|datum|fecha|data|dia|jour|tag|time|tim
 TIME_WORDS = "time|hour|zeit|uhrzeit|hora|heure|ora|tijd"
 
 WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+"
-CLOCK = r"(?<hour>\d{1,2})[:.](?<minute>\d\d)(?:[:.](?<second>\d\d)(?:[.,](?<fraction>\d{1,9}))?)?"
+CLOCK = (
+    r"(?<hour>\d{1,2})[:.](?<minute>\d\d)(?:[:.](?<second>\d\d)(?:[.,](?<fraction>\d{1,9}))?)?"
     r"\s*(?:(?<half>[ap])\.?m\.?)?"
+)
 ZONE = r"\s*(?:z|utc|gmt)?(?:(?<sign>[-+])(?<zone_hour>\d\d):?(?<zone_minute>\d\d)?)?(?: utc)?"
 DAY, NAME, YEAR = r"(?<day>\d{1,2})(?:st|nd|rd|th|er)?", r"(?<month>\p{L}{3,10})\.?", r"(?<year>\d{4}|\d\d)"
 SHAPES = {
