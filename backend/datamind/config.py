@@ -43,6 +43,11 @@ class LLMSettings(Section):
     threads: int | None = Field(default=None, ge=1)
     seed: int = 0
 
+    @property
+    def specs(self) -> list[str]:
+        """The models for questions, code and wording."""
+        return [spec or self.model for spec in (self.question_model, self.code_model, self.wording_model)]
+
 
 class SandboxSettings(Section):
     timeout_seconds: float = Field(default=120, gt=0)

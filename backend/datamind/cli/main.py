@@ -1,1 +1,54 @@
-def main() -> None: ...
+"""The `datamind` command, and the one place where errors become messages and exit codes."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from datamind import __version__
+from datamind.cli import terminal
+from datamind.cli.commands.analyze import analyze
+from datamind.cli.commands.ask import ask
+from datamind.cli.commands.doctor import doctor
+from datamind.cli.commands.execute import execute
+from datamind.cli.commands.profile import profile
+from datamind.cli.commands.read import read
+from datamind.errors import DataMindError
+
+app = typer.Typer(
+    name="datamind",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(analyze)
+app.command()(ask)
+app.command()(read)
+app.command()(profile)
+app.command("exec")(execute)
+app.command()(doctor)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"datamind {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """A data analyst on your laptop: from a table to checked findings, charts and a report."""
+
+
+def main() -> None:
+    terminal.show_log_warnings()
+    try:
+        app(prog_name="datamind")
+    except DataMindError as error:
+        terminal.error(str(error))
+        sys.exit(2)

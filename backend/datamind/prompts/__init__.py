@@ -1,7 +1,8 @@
 """One Markdown file for each model call, rendered with strict Jinja.
 
 A file is a conversation: `# system`, `# user` and `# assistant` headings start its turns. What never
-changes comes first, so that a local model's prefix cache serves it.
+changes comes first, so that a local model's prefix cache serves it. Files that start with `_` are parts
+that several prompts include.
 """
 
 import re
@@ -10,12 +11,18 @@ from functools import cache
 from importlib.resources import files
 from typing import Literal, NamedTuple, cast
 
-from jinja2 import Environment, StrictUndefined, Template
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 Speaker = Literal["system", "user", "assistant"]
 
 _HEADING = re.compile(r"^# (system|user|assistant)\n", re.MULTILINE)
-_JINJA = Environment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+_JINJA = Environment(
+    loader=PackageLoader(__name__, ""),
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    keep_trailing_newline=True,
+)
 
 
 class Message(NamedTuple):
@@ -42,6 +49,4 @@ def render(name: str, **values: object) -> Prompt:
 def _turns(name: str) -> list[tuple[Speaker, Template]]:
     # Split before rendering, so that a heading inside a user's text cannot start a turn.
     _, *parts = _HEADING.split(files(__name__).joinpath(f"{name}.md").read_text(encoding="utf-8"))
-    return [
-        (cast(Speaker, role), _JINJA.from_string(body)) for role, body in zip(parts[::2], parts[1::2], strict=True)
-    ]
+    return [(cast(Speaker, role), _JINJA.from_string(body)) for role, body in zip(parts[::2], parts[1::2], strict=True)]

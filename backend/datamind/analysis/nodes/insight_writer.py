@@ -1,0 +1,60 @@
+"""Word the finding, and let the wording through only if the execution bears it out."""
+
+import logging
+
+from langgraph.runtime import Runtime
+from pydantic import BaseModel, Field
+
+from datamind.analysis.checking.wording import wording_problems
+from datamind.analysis.describe import is_private
+from datamind.analysis.state import AnalysisState, RunContext, Update
+from datamind.errors import BadReply, ModelError
+from datamind.prompts import render
+
+log = logging.getLogger(__name__)
+
+MAX_WORDING_TOKENS = 160
+MAX_RESULT_CHARACTERS = 1200
+TRIES = 2
+
+
+class Insight(BaseModel):
+    answer: str = Field(min_length=2)
+
+
+async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> Update:
+    context, result, question = runtime.context, state["result"], state["question"].text
+    plan = state["code_history"][-1].plan
+    if plan:
+        plain = " ".join(filter(None, [plan.scope, *(outcome.sentence for outcome in result.outcomes)]))
+    else:
+        plain = result.printed
+
+    llm, rejected = context.models.wording, 0
+    draft: str | None = None
+    problems: list[str] = []
+    while llm and rejected < TRIES and len(plain) <= MAX_RESULT_CHARACTERS and _may_see_result(state, context):
+        prompt = render("insight", question=question, result=plain, draft=draft, problems=problems)
+        try:
+            reply = await llm.structured(
+                prompt, Insight, max_tokens=MAX_WORDING_TOKENS, record=context.journal.model_call
+            )
+        except ModelError as error:
+            if not isinstance(error, BadReply):
+                log.warning("A finding keeps its plain wording. %s", error)
+            break
+        draft = reply.answer.strip()
+        problems = wording_problems(draft, plain, question, state["code_history"][-1].code, result)
+        if not problems:
+            return {"text": draft, "wording": "model", "rejected_wordings": rejected}
+        rejected += 1
+    return {"text": plain, "wording": "method" if plan else "output", "rejected_wordings": rejected}
+
+
+def _may_see_result(state: AnalysisState, context: RunContext) -> bool:
+    """With `sample_rows = 0`, only aggregates and category labels may go, and free-form code can print anything."""
+    if context.settings.data.sample_rows:
+        return True
+    plan = state["code_history"][-1].plan
+    private = {column.name for column in context.dataset.profile.columns if is_private(column)}
+    return plan is not None and private.isdisjoint(plan.columns)

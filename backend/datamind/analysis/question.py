@@ -1,0 +1,35 @@
+"""A question about a table, before it is answered."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from datamind.analysis.finding import Category, Origin
+from datamind.analysis.planning.plan import Plan
+from datamind.errors import InvalidSetting
+
+OutputType = Literal["number", "table", "chart"]
+
+MAX_QUESTION_CHARACTERS = 4000
+
+
+class Question(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    text: str
+    category: Category = "eda"
+    origin: Origin = "user"
+    columns: list[str] = []
+    expected_output_type: OutputType = "number"
+    rationale: str = ""
+    # Set where the question was proposed together with the way to answer it.
+    plan: Plan | None = None
+
+
+def checked_text(text: str, what: str) -> str:
+    """A question or a goal as the user typed it, or an error that says why it cannot be used."""
+    if not text.strip():
+        raise InvalidSetting(f"The {what} is empty. Write it in quotes.")
+    if len(text) > MAX_QUESTION_CHARACTERS:
+        raise InvalidSetting(f"The {what} has {len(text):,} characters. Shorten it to {MAX_QUESTION_CHARACTERS:,}.")
+    return text.strip()

@@ -1,0 +1,90 @@
+"""Take one question through the graph. However that ends, it ends as a stored finding."""
+
+import asyncio
+import logging
+from typing import Any
+
+from datamind.analysis.checking.code import columns_used
+from datamind.analysis.checking.verdict import judge
+from datamind.analysis.finding import Finding
+from datamind.analysis.graph import analysis_graph, step_limit
+from datamind.analysis.state import AnalysisState, RunContext, Unanswered
+from datamind.errors import DataMindError, ModelUnavailable, SandboxUnavailable
+
+log = logging.getLogger(__name__)
+
+
+async def run_question(context: RunContext, tests: int) -> Finding:
+    """`tests` is the size of the family in which this question's relationship is judged."""
+    journal, max_attempts = context.journal, context.settings.analysis.max_attempts
+    state = AnalysisState(question=journal.question, attempt=0, max_attempts=max_attempts, code_history=[])
+    try:
+        await journal.start(max_attempts)
+        steps: Any = analysis_graph().astream(
+            state, {"recursion_limit": step_limit(max_attempts)}, context=context, stream_mode=["tasks", "values"]
+        )
+        async for mode, chunk in steps:
+            if mode == "values":
+                state = chunk
+            elif "input" in chunk:
+                await journal.step(chunk["name"], state["attempt"])
+    except asyncio.CancelledError:
+        state["unanswered"] = Unanswered("cancelled", "Stopped before it finished.")
+        await _finish(state, context, tests)
+        raise
+    except (ModelUnavailable, SandboxUnavailable) as error:
+        state["unanswered"] = Unanswered("failed", str(error), type(error).__name__)
+    except DataMindError as error:
+        state["unanswered"] = Unanswered("failed", str(error))
+    except Exception as error:
+        log.exception("A question failed unexpectedly: %s", journal.question.text)
+        state["unanswered"] = Unanswered("failed", f"DataMind hit an internal error: {error!r}")
+    return await _finish(state, context, tests)
+
+
+async def _finish(state: AnalysisState, context: RunContext, tests: int) -> Finding:
+    finding = _finding(state, context, tests)
+    stderr = state["execution"].stderr if "execution" in state else None
+    await context.journal.finish(finding, stderr, state.get("rejected_wordings", 0))
+    return finding
+
+
+def _finding(state: AnalysisState, context: RunContext, tests: int) -> Finding:
+    question = state["question"]
+    known: dict[str, Any] = {
+        "run_id": context.journal.run_id,
+        "question": question.text,
+        "category": question.category,
+        "origin": question.origin,
+        "rationale": question.rationale,
+        "columns": question.columns,
+        "attempts": state["attempt"],
+        "tokens": context.journal.tokens,
+    }
+    script = state["code_history"][-1] if state["code_history"] else None
+    plan = script.plan if script else None
+    if script:
+        columns = plan.columns if plan else columns_used(script.code, context.dataset.profile)
+        known |= {"strategy": script.strategy, "code": script.code, "columns": columns}
+    if unanswered := state.get("unanswered"):
+        return Finding(**known, status=unanswered.status, text=unanswered.reason, error=unanswered.error)
+
+    result = state["result"]
+    outcomes = result.outcomes
+    evidence = next((outcome.evidence for outcome in outcomes if outcome.evidence), None)
+    computed = [plan.scope, *(outcome.computed for outcome in outcomes)] if plan else ["A script that the model wrote."]
+    return Finding(
+        **known,
+        status="succeeded",
+        computed=" ".join(filter(None, computed)),
+        facts=result.facts,
+        tables=[outcome.table for outcome in outcomes if outcome.table],
+        evidence=evidence,
+        verdict=judge(evidence, planned=plan is not None, tests=tests),
+        caveats=[caveat for outcome in outcomes for caveat in outcome.caveats],
+        headline=outcomes[0].headline if plan and not plan.steps else "",
+        text=state["text"],
+        wording=state["wording"],
+        chart=result.chart,
+        chart_labels=state.get("chart_labels"),
+    )

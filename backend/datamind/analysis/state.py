@@ -1,0 +1,79 @@
+"""What flows through the graph: plain data in the state, and services in the context."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, NotRequired, TypedDict
+
+from datamind.analysis.finding import Wording
+from datamind.analysis.journal import Journal
+from datamind.analysis.planning.plan import Plan
+from datamind.analysis.question import Question
+from datamind.config import Settings
+from datamind.datasets.store import Dataset
+from datamind.llm import LLM
+from datamind.methods.outcome import ChartLabels, Fact, Outcome
+from datamind.sandbox import Execution, Sandbox
+
+
+@dataclass(frozen=True)
+class Models:
+    """The model for each job. None means that the job is done without one."""
+
+    questions: LLM | None = None
+    code: LLM | None = None
+    wording: LLM | None = None
+
+
+@dataclass(frozen=True)
+class RunContext:
+    dataset: Dataset
+    settings: Settings
+    models: Models
+    sandbox: Sandbox
+    journal: Journal
+
+
+@dataclass(frozen=True)
+class Script:
+    code: str
+    plan: Plan | None = None
+
+    @property
+    def strategy(self) -> Literal["plan", "code"]:
+        return "plan" if self.plan else "code"
+
+
+@dataclass(frozen=True)
+class Result:
+    """What a successful execution showed."""
+
+    printed: str
+    facts: dict[str, Fact]
+    outcomes: list[Outcome]
+    chart: Path | None
+
+
+@dataclass(frozen=True)
+class Unanswered:
+    status: Literal["failed", "declined", "cancelled"]
+    reason: str
+    error: str | None = None
+
+
+class AnalysisState(TypedDict):
+    question: Question
+    attempt: int
+    max_attempts: int
+    code_history: list[Script]
+    execution: NotRequired[Execution]
+    # Why the last execution gave no answer; None when it gave one.
+    problem: NotRequired[str | None]
+    result: NotRequired[Result]
+    text: NotRequired[str]
+    wording: NotRequired[Wording]
+    rejected_wordings: NotRequired[int]
+    chart_labels: NotRequired[ChartLabels]
+    unanswered: NotRequired[Unanswered]
+
+
+Update = dict[str, object]

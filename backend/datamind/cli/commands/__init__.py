@@ -1,0 +1,1 @@
+"""One command a file. Each imports its heavy libraries only when it runs, so that `--help` is quick."""

@@ -1,0 +1,41 @@
+"""Findings as a person reads them in a terminal, and the exit code that they add up to."""
+
+from collections.abc import Sequence
+
+import typer
+from rich.padding import Padding
+from rich.text import Text
+
+from datamind.analysis.finding import Finding
+from datamind.cli.terminal import out, plain
+from datamind.errors import DataMindError
+
+_TAGS = {
+    "supported": ("supported", "green"),
+    "not_supported": ("not supported", "dim"),
+    "unchecked": ("unchecked: the model wrote this code", "yellow"),
+    "failed": ("failed", "red"),
+    "declined": ("declined", "yellow"),
+}
+
+
+def print_finding(finding: Finding) -> None:
+    heading = plain(finding.question, "bold")
+    if tag := _TAGS.get(finding.verdict or finding.status):
+        heading = Text.assemble(heading, "  ", (f"[{tag[0]}]", tag[1]))
+    out.print(heading)
+    print_indented(plain(finding.text))
+    for caveat in finding.caveats:
+        print_indented(plain(f"Caveat: {caveat.text}", "yellow"))
+
+
+def print_indented(text: Text) -> None:
+    out.print(Padding(text, (0, 0, 0, 2), expand=False))
+
+
+def exit_if_all_failed(findings: Sequence[Finding]) -> None:
+    """Declining is an answer. Where nothing but failures came back, the command failed too."""
+    if findings and all(finding.status == "failed" for finding in findings):
+        if fixable := next((finding for finding in findings if finding.error), None):
+            raise DataMindError(fixable.text)
+        raise typer.Exit(1)

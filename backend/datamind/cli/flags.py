@@ -1,0 +1,55 @@
+"""Arguments and flags that several commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from typing import Annotated, Any, Literal, get_origin
+
+import typer
+from pydantic import ValidationError
+
+from datamind.datasets.read.options import ReadOptions
+from datamind.errors import InvalidSetting
+
+Source = Annotated[str, typer.Argument(metavar="SOURCE", help="The path of a table.", show_default=False)]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+Model = Annotated[
+    str | None,
+    typer.Option(metavar="SPEC", help="auto, none, local:REPO, or ollama:, groq:, openai:, gemini:, anthropic:NAME."),
+]
+Strategy = Annotated[
+    Literal["auto", "plan", "code"] | None,
+    typer.Option(help="plan: built-in methods. code: scripts that the model writes. auto: a plan where one fits."),
+]
+
+
+def with_read_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Replace a command's `options` parameter with one flag for each field of ReadOptions."""
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        given = {name: value for name in ReadOptions.model_fields if (value := arguments.pop(name)) is not None}
+        try:
+            options = ReadOptions(**given)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            flag = "--" + str(problem["loc"][0]).replace("_", "-")
+            raise InvalidSetting(f"{flag} cannot be {problem['input']!r}. {problem['msg']}.") from error
+        command(options=options, **arguments)
+
+    own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "options"]
+    parameters = own + [_read_flag(name) for name in ReadOptions.model_fields]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _read_flag(name: str) -> inspect.Parameter:
+    field = ReadOptions.model_fields[name]
+    kind: Any = list[str] if get_origin(field.annotation) is tuple else field.annotation
+    # A switch that is off by default needs no --no- form.
+    names = ["--" + name.replace("_", "-")] if kind is bool else []
+    option = typer.Option(*names, help=field.description, rich_help_panel="Reading the file", show_default=False)
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
+    )

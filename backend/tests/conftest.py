@@ -1,0 +1,51 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from datamind.config import SandboxSettings, load_settings
+from datamind.datasets.read import ReadOptions
+from datamind.datasets.store import add_dataset
+from datamind.db import open_database
+from datamind.sandbox import Sandbox
+
+ROOT = Path(__file__).parents[2]
+PENGUINS = ROOT / "examples" / "penguins.csv"
+
+
+@pytest.fixture(autouse=True)
+def _own_settings(monkeypatch, tmp_path):
+    """No test sees the developer's settings, `.env` file or data folder."""
+    for name in list(os.environ):
+        if name.startswith("DATAMIND__"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("DATAMIND__DATA__HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+async def db(_own_settings):
+    async with open_database(load_settings().data.folder) as database:
+        yield database
+
+
+@pytest.fixture
+async def penguins(db):
+    return await add_dataset(db, PENGUINS, ReadOptions())
+
+
+@pytest.fixture
+def add_table(db, tmp_path):
+    """Store a pandas frame as a dataset."""
+
+    async def add(frame):
+        frame.to_csv(tmp_path / "table.csv", index=False)
+        return await add_dataset(db, tmp_path / "table.csv", ReadOptions())
+
+    return add
+
+
+@pytest.fixture(scope="session")
+async def warm_sandbox():
+    async with Sandbox(SandboxSettings()) as sandbox:
+        yield sandbox
