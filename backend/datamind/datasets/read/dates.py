@@ -107,15 +107,17 @@ class DateFormat:
         return parts.with_columns(date=written.str.to_date("%Y-%m-%d", strict=False), offset=offset)
 
 
-def date_rules(values: pl.Series, *, yearfirst: bool | None, european: bool, timed: bool | None = None) -> list[Rule]:
+def date_rules(values: pl.Series, *, yearfirst: bool | None, european: bool) -> list[Rule]:
     """The likeliest first of the readings that fit the most values: several, if the order could be either."""
+    if len(values) and not _iso(values, timed=False).has_nulls():
+        return [Rule(DateFormat(("year first",), timed=False, offset=0).parse)]
     text = _tidy(values)
     shapes = tuple(shape for shape in SHAPES if text.str.contains(_pattern(shape)).any())
     if not shapes:
         return []
     parts = DateFormat(shapes, "day").parts(values)
     offsets = parts["offset"].unique()
-    timed = parts["hour"].is_not_null().any() if timed is None else timed
+    timed = parts["hour"].is_not_null().any()
     base = DateFormat(shapes, timed=timed, offset=offsets[0] if len(offsets) == 1 else None)
     short_years = (parts["year"].str.len_bytes() == 2).any()
     traits = [f"two-digit years taken as {1901 + LAST_SHORT_YEAR} to {2000 + LAST_SHORT_YEAR}"] * short_years
@@ -167,19 +169,20 @@ def _ranked(readings: dict[Order, pl.Series]) -> list[Order]:
     return sorted(spans, key=unlikeliness)
 
 
-def time_rule(name: str) -> Rule:
-    # 18.30 is a number and 1.10.12 a version, unless the name says that it is a time.
+def time_rule(name: str, *, forced: bool = False) -> Rule:
+    # 18.30 is a number and 1.10.12 a version, unless something says that it is a time.
     shape = r"^\d+:|^\d+\.\d\d\.\d\d$" if name_suggests(name, TIME_WORDS) else r"^\d+:[^.]*(?::.*|[ap]\.m\.)?$"
+    shape = "" if forced else shape
 
     def parse(values: pl.Series) -> pl.Series:
         text = values.str.strip_chars().str.to_lowercase()
         parts = text.str.extract_groups(f"^{CLOCK}$").struct.unnest()
         return parts.select(pl.when(text.str.contains(shape) & pl.col("hour").is_not_null()).then(_time())).to_series()
 
-    return Rule(lambda values: on_distinct(parse, values))
+    return Rule(lambda values: on_distinct(parse, values), "read as times of day (--column-type).")
 
 
-def counted_date_rule(values: pl.Series, *, timed: bool) -> Rule:
+def counted_date_rule(values: pl.Series) -> Rule:
     """Dates given as a count: a spreadsheet's days since 1900, or Unix time in seconds or milliseconds."""
     typical = cast(float | None, values.cast(pl.Float64, strict=False).median()) or 0
     unit, start, origin = (
@@ -192,9 +195,17 @@ def counted_date_rule(values: pl.Series, *, timed: bool) -> Rule:
         count = pl.lit(texts.str.strip_chars().cast(pl.Float64, strict=False)) * unit
         count = pl.when(count.is_between(0, 1e14)).then(count.round()).cast(pl.Int64)
         moment = pl.lit(start) + pl.duration(milliseconds=count, time_unit="us")
-        return pl.select(moment if timed else moment.dt.date()).to_series()
+        return pl.select(moment).to_series()
 
     return Rule(parse, f"read as dates, from {origin}.")
+
+
+def period_starts(values: pl.Series) -> pl.Series:
+    """A year or a month written as its first day."""
+    text = values.str.strip_chars().str.replace(r"^(\d{4})$", "${1}-01")
+    text = text.str.replace(r"^(\d{4})[-/M ]?(\d\d|\p{L}{3,10})$", "${1}-${2}-01")
+    text = text.str.replace(r"^(\d\d?)[-/](\d{4})$", "${2}-${1}-01")
+    return text.str.replace(r"^(\p{L}{3,10})[-/ ](\d{4}|\d\d)$", "1 ${1} ${2}")
 
 
 def _iso(values: pl.Series, *, timed: bool) -> pl.Series:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from datamind.datasets.read.cells import Kind, filled, is_value, is_year, kind, usual_kinds
+from datamind.datasets.read.cells import filled, is_value, is_year, kind, usual_kinds
 from datamind.datasets.read.missing import is_marker
 from datamind.datasets.read.options import ReadOptions
 from datamind.datasets.read.remarks import Remarks, quoted, rows_named
@@ -13,6 +13,7 @@ Rows = dict[int, list[str]]
 
 # How many rows show what a column holds.
 LOOK_AHEAD = 30
+MOST_HEADER_ROWS = 8
 COMMENT = re.compile(r"#[#\s]|#\w+[ :=]|//\s|```|sep=")
 
 
@@ -32,7 +33,7 @@ def find_header(head: Rows, options: ReadOptions, remarks: Remarks) -> Header:
     number = options.header_row or _first_table_row(head)
     if options.header_row is None and _is_data(head[number], _below(head, number)):
         if len(filled(head.get(number - 1, []))) < 2 or COMMENT.match(head[number - 1][0]):
-            _report_skipped(head, number, remarks)
+            _report_skipped(head, number, remarks, chosen=False)
             remarks.warn(
                 f"Row {number} looks like data, so the columns are numbered. "
                 f"If it holds their names, give --header-row {number}."
@@ -41,24 +42,28 @@ def find_header(head: Rows, options: ReadOptions, remarks: Remarks) -> Header:
         number -= 1
 
     cells = names = head[number]
-    top, first_data_row = number, number + 1
-    above, under = head.get(number - 1, []), head.get(number + 1)
-    if under and not options.keep_rows and _continues_header(cells, under, _below(head, number + 1)):
-        first_data_row += 1
-        names = _joined(cells, under, keep_upper=True)
-        remarks.note(f"Row {number + 1} ({quoted(filled(under), 3)}) is part of the header, not data (--keep-rows).")
-    elif options.header_row is None and filled(above[1:]) and not COMMENT.match(above[0]):
-        names = _joined(above, cells, keep_upper=False)
-        if names != cells:
-            top -= 1
+    top = bottom = number
+    while not options.keep_rows and bottom - number < MOST_HEADER_ROWS and bottom + 1 in head:
+        if not _continues_header(cells, head[bottom + 1], _below(head, bottom + 1)):
+            break
+        bottom += 1
+    above = head.get(number - 1, [])
+    if bottom > number:
+        names = _joined(cells, head[number + 1], keep_upper=True)
+        where = f"{rows_named(list(range(number + 1, bottom + 1)))} ({quoted(filled(head[number + 1]), 3)})"
+        remarks.note(f"Took {where} as part of the header, not as data (--keep-rows).")
+    if options.header_row is None and filled(above[1:]) and not COMMENT.match(above[0]):
+        grouped = _joined(above, names, keep_upper=False)
+        if grouped != names:
+            names, top = grouped, number - 1
             remarks.note(f"Completed the names in row {number} with the groups in row {top} (--header-row).")
-    _report_skipped(head, top, remarks)
-    return Header(names, number, cells, first_data_row)
+    _report_skipped(head, top, remarks, chosen=options.header_row is not None)
+    return Header(names, number, cells, bottom + 1)
 
 
 def is_heading(row: list[str], below: list[list[str]]) -> bool:
     """Whether this row is labels that stand over columns of numbers or dates."""
-    return _labels_only(row) and _contrast(row, usual_kinds(below, len(row))) > 0
+    return _labels_only(row, below) and _contrast(row, below) > 0
 
 
 def _below(head: Rows, number: int) -> list[list[str]]:
@@ -84,7 +89,7 @@ def _first_table_row(head: Rows) -> int:
             if complete or number > first + 1 or not _continues_header(rows[first], rows[number], below):
                 first = number
             break
-        if after_gap and widths[number] > seen and _labels_only(rows[number]) and count < 15 and seen <= 2:
+        if after_gap and widths[number] > seen and _labels_only(rows[number], below) and count < 15 and seen <= 2:
             return number
         seen = max(seen, widths[number])
 
@@ -95,27 +100,32 @@ def _first_table_row(head: Rows) -> int:
     return first
 
 
-def _contrast(row: list[str], kinds: list[Kind]) -> int:
+def _contrast(row: list[str], below: list[list[str]]) -> int:
     """How many cells are not what their column of numbers or dates holds."""
+    kinds = usual_kinds(below, len(row))
     pairs = [(cell, usual) for cell, usual in zip(row, kinds, strict=True) if usual in ("number", "date")]
-    series = _is_series([cell for cell in row if kind(cell) == "number"])
-    return sum(bool(cell) and not is_marker(cell) and (series or kind(cell) != usual) for cell, usual in pairs)
+    scale = _is_scale(row) and not any(map(_is_scale, below[:3]))
+    return sum(bool(cell) and not is_marker(cell) and (scale or kind(cell) != usual) for cell, usual in pairs)
 
 
-def _is_series(numbers: list[str]) -> bool:
-    """Whether numbers in a row are labels, such as years, or 0, 1, 2 from a program that had no names."""
-    if len(numbers) < 2 or not all(cell.isdecimal() and len(cell) < 10 for cell in numbers):
+def _is_scale(row: list[str]) -> bool:
+    """Whether the numbers in a row could be labels: years, 0, 1, 2 from a program that had no names, or wavelengths."""
+    cells = [cell for cell in row if kind(cell) == "number"]
+    if len(cells) < 2 or not all(re.fullmatch(r"\d+(?:[.,]\d+)?", cell) for cell in cells):
         return False
-    steps = {int(right) - int(left) for left, right in pairwise(numbers)}
-    if all(map(is_year, numbers)):
+    numbers = [float(cell.replace(",", ".")) for cell in cells]
+    steps = {right - left for left, right in pairwise(numbers)}
+    if all(map(is_year, cells)):
         return steps != {0}
-    return len(numbers) > 2 and len(steps) == 1 and steps != {0} and (numbers[0] == "0" or len(numbers) > 4)
+    counting = len(numbers) > 2 and steps == {1} and numbers[0] <= 1
+    even = min(map(abs, steps)) > max(map(abs, steps)) / 3
+    return counting or (len(numbers) > 4 and len({step > 0 for step in steps}) == 1 and even)
 
 
-def _labels_only(row: list[str]) -> bool:
-    numbers = [cell for cell in row if kind(cell) == "number"]
-    dates = [cell for cell in row if kind(cell) == "date"]
-    return (not numbers or _is_series(numbers)) and (len(dates) != 1 or not is_value(row[0]))
+def _labels_only(row: list[str], below: list[list[str]]) -> bool:
+    kinds = [kind(cell) for cell in row]
+    scale = _is_scale(row) and not any(map(_is_scale, below[:3]))
+    return ("number" not in kinds or scale) and (kinds.count("date") != 1 or not is_value(row[0]))
 
 
 def _is_data(row: list[str], below: list[list[str]]) -> bool:
@@ -133,7 +143,7 @@ def _is_data(row: list[str], below: list[list[str]]) -> bool:
         kind(cell) == "text" and cell not in column and 0 < len(set(filled(column))) < len(filled(column)) / 5
         for cell, column in zip(row, columns, strict=True)
     )
-    return not named and _contrast(row, kinds) == 0 and not (not row[0] and all(columns[0]) and all(row[1:]))
+    return not named and _contrast(row, below) == 0 and not (not row[0] and all(columns[0]) and all(row[1:]))
 
 
 def _continues_header(header: list[str], row: list[str], below: list[list[str]]) -> bool:
@@ -175,12 +185,12 @@ def _joined(upper: list[str], lower: list[str], *, keep_upper: bool) -> list[str
     return names
 
 
-def _report_skipped(head: Rows, top: int, remarks: Remarks) -> None:
+def _report_skipped(head: Rows, top: int, remarks: Remarks, *, chosen: bool) -> None:
     skipped = {number: filled(row) for number, row in head.items() if number < top}
     if not skipped:
         return
     where = f"{rows_named(list(skipped))} above the table ({quoted([cells[0] for cells in skipped.values()], 2)})"
-    if sum(len(cells) > 1 and any(map(is_value, cells)) for cells in skipped.values()) > 2:
+    if not chosen and sum(len(cells) > 1 and any(map(is_value, cells)) for cells in skipped.values()) > 2:
         remarks.warn(f"Left out {where}, which may be a table too. To read it, give --header-row.")
     else:
         remarks.note(f"Left out {where} (--header-row).")

@@ -5,7 +5,7 @@ from typing import cast
 
 import polars as pl
 
-from datamind.datasets.read.dates import DATE_WORDS, counted_date_rule, date_rules, time_rule
+from datamind.datasets.read.dates import DATE_WORDS, counted_date_rule, date_rules, period_starts, time_rule
 from datamind.datasets.read.missing import MARKER, WRITTEN_BY_PROGRAMS, na_is_a_code
 from datamind.datasets.read.numbers import CODE_WORDS, Mark, are_codes, number_rules, plain_number_rule, units_of
 from datamind.datasets.read.options import ReadOptions
@@ -19,6 +19,8 @@ PLACE_WORDS = "country|countries|iso|alpha|nation|nationality|continent|region|c
 NEARLY_ALL = 0.75
 # Eight digits are a date by chance about once in a thousand.
 ENOUGH_COMPACT_DATES = 5
+# A cheap first test: digits with at most a short unit before them, or several groups of digits.
+MAY_BE_A_VALUE = r"(?:^\s*|[^A-Za-z0-9 ]\s*|^\s*(?:[A-Z]{3}|Rs|kr) ?)\d|\d\D+\d|\p{Sc}\s*-"
 
 EMPTY = Rule(lambda values: values.clear(len(values)), markers=False)
 VERBATIM = Rule(lambda values: values, markers=False)
@@ -47,7 +49,7 @@ def infer(evidence: Evidence, options: ReadOptions) -> list[Rule]:
         return [text]
     if not _truth_rule(TRUTH).parse(values).has_nulls():
         return [_truth_rule(TRUTH)]
-    if values.str.contains(r"\d").sum() < NEARLY_ALL * len(values):
+    if values.str.contains(MAY_BE_A_VALUE).sum() < NEARLY_ALL * len(values):
         return [text]
     if are_codes(values, name):
         return [replace(text, note="kept as text, since the digits are codes, as with leading zeros (--column-type).")]
@@ -90,13 +92,13 @@ def forced(wanted: str, evidence: Evidence, options: ReadOptions) -> list[Rule]:
     if wanted == "boolean":
         return [_truth_rule(LOOSE_TRUTH)]
     if wanted == "time":
-        return [time_rule("time")]
+        return [time_rule(evidence.name, forced=True)]
     if wanted in ("integer", "number"):
         rules = number_rules(values, evidence.marks, evidence.separator)
         return [_as_type(rule, pl.Int64() if wanted == "integer" else pl.Float64()) for rule in rules]
-    rules = date_rules(values, yearfirst=options.yearfirst, european=evidence.separator == ";", timed=True)
-    rules = rules or [counted_date_rule(values, timed=True)]
-    return [_as_type(rule, pl.Date()) for rule in rules] if wanted == "date" else rules
+    rules = date_rules(period_starts(values), yearfirst=options.yearfirst, european=evidence.separator == ";")
+    rules = [_from_period_starts(rule) for rule in rules] or [counted_date_rule(values)]
+    return [_as_type(rule, pl.Date() if wanted == "date" else pl.Datetime("us")) for rule in rules]
 
 
 def _numbers_or_dates(numbers: list[Rule], parsed: pl.Series, evidence: Evidence, options: ReadOptions) -> list[Rule]:
@@ -152,6 +154,10 @@ def _truth_rule(words: dict[str, bool]) -> Rule:
         return values.str.strip_chars().str.to_lowercase().replace_strict(words, default=None, return_dtype=pl.Boolean)
 
     return Rule(parse)
+
+
+def _from_period_starts(rule: Rule) -> Rule:
+    return replace(rule, parse=lambda values: rule.parse(period_starts(values)))
 
 
 def _as_type(rule: Rule, dtype: pl.DataType) -> Rule:

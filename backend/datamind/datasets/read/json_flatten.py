@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import polars as pl
@@ -17,62 +16,32 @@ BATCH_ROWS = 20_000
 KeyPath = tuple[str, ...]
 
 
-@dataclass
-class Columns:
-    """The columns that the records have named so far."""
-
-    positions: dict[KeyPath, int] = field(default_factory=dict)
-    names: list[str] = field(default_factory=list)
-    parents: set[KeyPath] = field(default_factory=set)
-    fractional: set[int] = field(default_factory=set)
-    lists: set[int] = field(default_factory=set)
-
-    def place(self, record: dict[str, Any], parent: KeyPath, row: list[str | None]) -> None:
-        if len(parent) >= limits.MAX_JSON_DEPTH:
-            raise limits.too_deep()
-        for key, value in record.items():
-            path = (*parent, key)
-            if isinstance(value, dict):
-                self.place(value, path, row)
-            elif value is not None or path not in self.parents:
-                at = self.positions.setdefault(path, len(self.names))
-                if at == len(self.names):
-                    limits.check_width(at + 1)
-                    self.names.append(cell_text(".".join(path)) or "")
-                if at >= len(row):
-                    row.extend([None] * (at + 1 - len(row)))
-                row[at] = _text(value, len(path))
-                if isinstance(value, float):
-                    self.fractional.add(at)
-                elif isinstance(value, list):
-                    self.lists.add(at)
-
-    def find_parents(self, record: dict[str, Any], parent: KeyPath = ()) -> None:
-        """Known in advance, an object that is null in the first record does not become an empty column."""
-        for key, value in record.items():
-            if isinstance(value, dict) and len(parent) < limits.MAX_JSON_DEPTH:
-                self.parents.add((*parent, key))
-                self.find_parents(value, (*parent, key))
-
-
 def table_of_records(records: Callable[[Remarks], Iterable[Any]]) -> Table:
-    columns = Columns()
+    """Columns appear as records name them, so the table's `names` and `fractional` grow while it is read."""
+    positions: dict[KeyPath, int] = {}
+    names: list[str] = []
+    fractional: set[int] = set()
 
     def batches(remarks: Remarks) -> Iterator[pl.DataFrame]:
         waiting = (record if isinstance(record, dict) else _wrapped(record) for record in records(remarks))
+        lists: set[int] = set()
         while chunk := list(islice(waiting, BATCH_ROWS)):
-            for record in chunk:
-                columns.find_parents(record)
-            rows: list[list[str | None]] = [[None] * len(columns.names) for _ in chunk]
-            for record, row in zip(chunk, rows, strict=True):
-                columns.place(record, (), row)
-            yield batch_of(rows, 1)
-        if columns.parents:
+            columns = {}
+            for path, values, types in _leaves(chunk, ()):
+                at = positions.setdefault(path, len(names))
+                if at == len(names):
+                    limits.check_width(at + 1)
+                    names.append(cell_text(".".join(path)) or "")
+                fractional.update([at] if float in types else [])
+                lists.update([at] if list in types else [])
+                columns[str(at)] = _column(values, types, len(path))
+            yield pl.DataFrame(columns or {"0": pl.Series(values=[None] * len(chunk), dtype=pl.String)})
+        if any(len(path) > 1 for path in positions):
             remarks.note("Nested objects became columns named parent.child.")
-        for at in sorted(columns.lists):
-            remarks.note("lists are kept as JSON text.", columns.names[at])
+        for at in sorted(lists):
+            remarks.note("lists are kept as JSON text.", names[at])
 
-    return Table(batches, columns.names, fractional=columns.fractional)
+    return Table(batches, names, fractional=fractional)
 
 
 def table_of_lists(records: list[list[Any]]) -> Table:
@@ -80,6 +49,29 @@ def table_of_lists(records: list[list[Any]]) -> Table:
     batch = batch_of([[_text(value, 2) for value in record] for record in records], 1)
     fractional = {at for record in records for at, value in enumerate(record) if isinstance(value, float)}
     return Table(lambda _: iter([batch]), fractional=fractional)
+
+
+def _leaves(records: list[dict[str, Any]], parent: KeyPath) -> Iterator[tuple[KeyPath, list[Any], set[type]]]:
+    """For each key that holds something other than objects: its path, its value in each record, and their types."""
+    if len(parent) >= limits.MAX_JSON_DEPTH:
+        raise limits.too_deep()
+    keys = dict.fromkeys(chain.from_iterable(records))
+    limits.check_width(len(keys))
+    for key in keys:
+        values = [record.get(key) for record in records]
+        types = set(map(type, values)) - {type(None)}
+        if dict not in types:
+            yield (*parent, key), values, types
+            continue
+        if len(types) > 1:
+            yield (*parent, key), [None if isinstance(value, dict) else value for value in values], types - {dict}
+        yield from _leaves([value if isinstance(value, dict) else {} for value in values], (*parent, key))
+
+
+def _column(values: list[Any], types: set[type], depth: int) -> pl.Series:
+    if types == {float}:
+        return pl.Series(values=values, dtype=pl.Float64).cast(pl.String)
+    return pl.Series(values=[_text(value, depth) or None for value in values], dtype=pl.String)
 
 
 def _wrapped(value: Any) -> dict[str, Any]:

@@ -26,7 +26,7 @@ def find_records(document: Any, key: str | None, remarks: Remarks) -> list[Any]:
     if _bare(found[path]) and len(document) > 1:
         return document if isinstance(document, list) else [document]
     name = ".".join(path)
-    rivals = [".".join(other) or "." for other in found if other != path and len(found[other]) > 1]
+    rivals = [".".join(other) or "." for other, rows in found.items() if other != path and rows[1:] and not _bare(rows)]
     if rivals:
         remarks.warn(f"Read the records under {name!r}, which has the most. Use --json-key for {quoted(rivals)}.")
     else:

@@ -1,5 +1,6 @@
 """Cuts the table out of a sheet of rows: names from its header, and batches that hold only its data."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -33,6 +34,10 @@ def cut_table(sheet: Table, options: ReadOptions, remarks: Remarks) -> Table:
         if labels.is_unique().all() and not last.has_nulls():
             names, width = ["", *names[:-1]], width + 1
             remarks.warn("The header is one name short, so the first column was taken as row labels. Check the names.")
+    if sheet.separator and len(names) == 1 and re.search(r"\w[,;\t|]\w", names[0]):
+        remarks.warn(
+            "All values are in one column, though its name holds a separator. Try --separator or --quote none."
+        )
     return replace(sheet, names=names, batches=partial(_body, sheet, header, width or 0, options))
 
 

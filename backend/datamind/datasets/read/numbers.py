@@ -17,6 +17,7 @@ CODE_WORDS = "id|code|icd|zip|zipcode|postcode|postal|phone|telephone|tel|mobile
 LOOKALIKES = dict(zip("０１２３４５６７８９．，－＋−–’\u00a0\u202f\u2009", "0123456789.,-+--'   ", strict=True))
 # In a column of whole numbers these show codes: a leading zero, or the plus of a phone number.
 CODE = r"^\s*(?:0\d+|\+\d{9,})\s*$"
+FRACTION_DOUBT = "1.234 was read as a fraction. If it is over a thousand, give --decimal ','."
 
 
 @dataclass(frozen=True)
@@ -116,8 +117,7 @@ def number_rules(values: pl.Series, marks: tuple[Mark, ...], separator: str | No
         return [replace(point, doubt=None if separator == "," else doubt), comma]
     # Three decimals are ordinary, but a program that writes 850 does not write 1.200 for a fraction.
     suspect = separator == ";" or (values.str.contains(r"\.\d\d0").any() and not values.str.contains(r"\.").all())
-    doubt = "1.234 was read as a fraction. If it is over a thousand, give --decimal ','."
-    return [replace(point, doubt=doubt if suspect else None), comma]
+    return [replace(point, doubt=FRACTION_DOUBT if suspect else None), comma]
 
 
 def units_of(values: pl.Series) -> list[str]:

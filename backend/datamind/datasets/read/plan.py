@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import polars as pl
 
 from datamind.datasets.read.inference import EMPTY, VERBATIM, Evidence, forced, infer, infer_declared
-from datamind.datasets.read.numbers import finite
+from datamind.datasets.read.numbers import FRACTION_DOUBT, finite
 from datamind.datasets.read.options import ReadOptions
 from datamind.datasets.read.remarks import Remarks, counted, quoted
 from datamind.datasets.read.rule import Convention, Rule
@@ -55,18 +55,20 @@ def make_plan(
             candidates[at] = (infer_declared if table.declared else infer)(evidence, options)
 
     proven = {rules[0].convention for at, rules in candidates.items() if len(rules) == 1 and at not in table.fractional}
+    # Between commas, "1,2" may be a list, which is too little to turn another column's 1.234 into thousands.
+    weak = table.separator == ","
     unused = [at for at in names if not given[at] and candidates[at] == [EMPTY]]
     _report_names(given, names, unused, remarks)
     plan = []
     for at, rules in candidates.items():
-        rule, rival = (
-            (rules[0], None) if at in table.fractional and len(rules) == 1 else _choose(rules, proven, options)
-        )
+        rule, rival = (rules[0], None) if at in table.fractional else _choose(rules, proven, options, weak=weak)
         plan.append(Column(at, None if at in unused else names[at], rule, rival, names[at] in types))
     return plan
 
 
-def _choose(rules: list[Rule], proven: set[Convention | None], options: ReadOptions) -> tuple[Rule, Rule | None]:
+def _choose(
+    rules: list[Rule], proven: set[Convention | None], options: ReadOptions, *, weak: bool
+) -> tuple[Rule, Rule | None]:
     asked = {
         {".": "point", ",": "comma", None: None}[options.decimal],
         {True: "day", False: "month", None: None}[options.dayfirst],
@@ -83,6 +85,8 @@ def _choose(rules: list[Rule], proven: set[Convention | None], options: ReadOpti
             return replace(first, warning=warning), None
         return first, None
     backed = [rule for rule in rules if rule.convention in proven]
+    if weak and backed == rules[1:] and first.convention == "point" and not first.note:
+        return replace(first, doubt=FRACTION_DOUBT), rules[1]
     return (backed[0], None) if len(backed) == 1 else (first, rules[1] if first.doubt else None)
 
 

@@ -10,7 +10,7 @@ import polars as pl
 from datamind.datasets.read.limits import check_width
 from datamind.datasets.read.remarks import Remarks
 
-# Beside the cells, a batch carries each row's number in the file and how many fields it was written with.
+# Until the header is found, a batch also carries each row's number in the file and how many fields it had.
 ROW = "row"
 FIELDS = "fields"
 CELLS = pl.exclude(ROW, FIELDS)

@@ -8,10 +8,16 @@ from typing import TextIO
 
 import chardet
 
-from datamind.datasets.read.remarks import Remarks
+from datamind.datasets.read.remarks import Remarks, quoted
 from datamind.errors import UnreadableData
 
 EVIDENCE_BYTES = 200_000
+# What spreadsheets and databases export. Among all that chardet knows, a rare one too often fits a few accents best.
+COMMON_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman", "koi8-r", "cp874"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"),
+    *("cp932", "euc-jp", "gb18030", "big5", "cp949"),
+)
 CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c]")
 
 
@@ -34,7 +40,13 @@ class Text:
 
 def decode(path: Path, encoding: str | None, remarks: Remarks) -> tuple[Text, str]:
     """The file as text, and its beginning."""
-    found = encoding or chardet.detect(_evidence(path), prefer_superset=True, compat_names=False)["encoding"]
+    evidence = b"" if encoding else _evidence(path)
+    found = (
+        encoding
+        or chardet.detect(evidence, prefer_superset=True, compat_names=False, include_encodings=COMMON_ENCODINGS)[
+            "encoding"
+        ]
+    )
     text = Text(path, found or "utf-8")
     try:
         with text.open() as file:
@@ -48,7 +60,11 @@ def decode(path: Path, encoding: str | None, remarks: Remarks) -> tuple[Text, st
             "It is a binary file, not a table. Give a CSV, JSON, Excel or Parquet file, or --encoding if it is text."
         )
     if not encoding and not text.encoding.startswith("utf"):
-        remarks.warn(f"The text is not UTF-8, and was read as {found}. If letters look wrong, give --encoding.")
+        words = quoted(
+            dict.fromkeys(re.findall(r"\w{0,20}[^\0-\x7f]\w{0,20}", evidence[:2_000].decode(text.encoding, "replace"))),
+            3,
+        )
+        remarks.warn(f"The text is not UTF-8, and was read as {found} ({words}). If that looks wrong, give --encoding.")
     elif text.encoding not in ("utf-8", "utf-8-sig"):
         remarks.note(f"Read the text as {text.encoding} (--encoding).")
     return text, text.tidy(start, Remarks())

@@ -20,6 +20,7 @@ SUMMARY = re.compile(r"(?i)\W*(?:average|avg|mean|median|min|max|minimum|maximum
 SUBTOTAL = re.compile(r"(?i)sub-?\s?total|zwischensumme|小計")
 # Labels stand in the first columns.
 LABEL_COLUMNS = 4
+COMPARED_COLUMNS = 12
 
 
 def is_closing_total(row: list[str], above: pl.DataFrame, *, whole: bool) -> bool:
@@ -27,6 +28,7 @@ def is_closing_total(row: list[str], above: pl.DataFrame, *, whole: bool) -> boo
     if above.height < 2 or not any(kind(cell) == "number" for cell in row):
         return False
     recent = list(rows_of(above.tail(50)).values())
+    recent = [other for other in recent if not _is_labelled(other)] or recent
     words = [(at, cell) for at, cell in enumerate(row) if kind(cell) == "text"]
     at, label = next((word for word in words if re.search(LOOSE, word[1])), words[0] if words else (0, ""))
     if label and (above[str(at)].str.strip_chars() == label).any():
@@ -38,7 +40,7 @@ def is_closing_total(row: list[str], above: pl.DataFrame, *, whole: bool) -> boo
     labelled = bool(re.search(LOOSE, label))
     if labelled and (gaps or out_of_place):
         return True
-    if not (labelled or gaps or (whole and words)):
+    if not (labelled or gaps or (whole and len(words) == 1)):
         return False
     exact, close, largest, compared = _against_sums(row, above)
     if labelled:
@@ -83,6 +85,10 @@ def inner_totals(body: pl.DataFrame, remarks: Remarks) -> list[int]:
     return certain
 
 
+def _is_labelled(row: list[str]) -> bool:
+    return any(re.search(EXACT, cell) or SUMMARY.fullmatch(cell) for cell in row[:LABEL_COLUMNS])
+
+
 def _has_gaps(row: list[str], others: list[list[str]]) -> bool:
     """Whether the row is empty in a column that names or dates every other row."""
     always = [at for at, cell in enumerate(row) if not cell and all(other[at] for other in others)]
@@ -92,7 +98,7 @@ def _has_gaps(row: list[str], others: list[list[str]]) -> bool:
 def _against_sums(row: list[str], rows: pl.DataFrame) -> tuple[int, int, int, int]:
     """How many of the row's numbers equal their column's sum, come close to it, exceed every value, and were tried."""
     exact = close = largest = compared = 0
-    positions = [at for at, cell in enumerate(row) if kind(cell) == "number"][:40]
+    positions = [at for at, cell in enumerate(row) if kind(cell) == "number"][:COMPARED_COLUMNS]
     for at in positions:
         cells = pl.concat([pl.Series([row[at]]), rows[str(at)]]).str.replace(r"^\s*[(−]", "-")
         # The decimal mark is not known yet, so both are tried.
