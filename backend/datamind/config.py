@@ -4,13 +4,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from datamind.errors import InvalidSetting
 
 Strategy = Literal["auto", "plan", "code"]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
+BaseUrl = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
 
 
 class Section(BaseModel):
@@ -26,6 +27,17 @@ class DataSettings(Section):
     def folder(self) -> Path:
         """Where this profile keeps its database and files."""
         return self.home / "profiles" / self.profile
+
+
+class FetchSettings(Section):
+    max_mb: int = Field(default=5000, ge=1)
+    connect_timeout_seconds: float = Field(default=15, gt=0)
+    read_timeout_seconds: float = Field(default=60, gt=0)
+    total_timeout_seconds: float = Field(default=3600, gt=0)
+    private_hosts: str = ""
+    allow_private: bool = False
+    kaggle_url: BaseUrl = "https://www.kaggle.com"
+    github_url: BaseUrl = "https://github.com"
 
 
 class LLMSettings(Section):
@@ -76,6 +88,7 @@ class Settings(BaseSettings):
     )
 
     data: DataSettings = Field(default_factory=DataSettings)
+    fetch: FetchSettings = Field(default_factory=FetchSettings)
     llm: LLMSettings = Field(default_factory=LLMSettings)
     sandbox: SandboxSettings = Field(default_factory=SandboxSettings)
     analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
