@@ -46,6 +46,7 @@ class TableView:
 
     def _line(self, column: Column) -> str:
         is_label = column.role in ("category", "flag") or (column.role == "constant" and column.type != "text")
+        detail: str
         if is_private(column) and not self.sample_rows:
             detail = column.type
         elif is_label or (column.type == "text" and column.top_values and self.sample_rows):

@@ -72,7 +72,11 @@ def _finding(state: AnalysisState, context: RunContext, tests: int) -> Finding:
     result = state["result"]
     outcomes = result.outcomes
     evidence = next((outcome.evidence for outcome in outcomes if outcome.evidence), None)
-    computed = [plan.scope, *(outcome.computed for outcome in outcomes)] if plan else ["A script that the model wrote."]
+    computed = (
+        [*(step.words() for step in plan.steps), *(each.computed for each in outcomes)]
+        if plan
+        else ["A script that the model wrote."]
+    )
     return Finding(
         **known,
         status="succeeded",
@@ -82,7 +86,7 @@ def _finding(state: AnalysisState, context: RunContext, tests: int) -> Finding:
         evidence=evidence,
         verdict=judge(evidence, planned=plan is not None, tests=tests),
         caveats=[caveat for outcome in outcomes for caveat in outcome.caveats],
-        headline=outcomes[0].headline if plan and not plan.steps else "",
+        headline=", ".join(filter(None, [outcomes[0].headline, plan.scope])) if plan else "",
         text=state["text"],
         wording=state["wording"],
         chart=result.chart,

@@ -5,7 +5,9 @@ import asyncio
 import pytest
 
 from datamind.analysis.planning.catalog import question_for
-from datamind.analysis.planning.plan import Call, Filter, Plan
+from datamind.analysis.planning.expressions import equals
+from datamind.analysis.planning.plan import Call, Plan
+from datamind.analysis.planning.steps import Filter
 from datamind.analysis.question import Question
 from datamind.db import tables
 from datamind.errors import BadReply, ModelTimeout, ModelUnavailable
@@ -101,7 +103,7 @@ async def test_a_plan_needs_no_model(analyst, penguins, route):
 
 
 async def test_a_plan_that_the_data_cannot_bear_is_declined(analyst, penguins, route):
-    only_gentoo = Filter(column="species", comparison="==", value="Gentoo")
+    only_gentoo = Filter(condition=equals("species", "Gentoo"))
     question = Question(text="?", plan=Plan(steps=[only_gentoo], calls=BY_SPECIES.plan.calls))
     (finding,) = await answer(analyst(), penguins, question)
 

@@ -11,6 +11,7 @@ def wording_problems(draft: str, plain: str, question: str, code: str, result: R
     used = {number.value for number in numbers_in(question)} & {number.value for number in numbers_in(code)}
     wrong = unsupported_numbers(draft, [*computed, *used], f"{plain}\n{result.printed}")
     problems = [f'"{number}" is not in the result.' for number in wrong]
-    if any(numbers_in(plain)) and not any(numbers_in(draft)):
+    # A method's lone number may be only its threshold, as in "nothing lies 1.5 ranges out".
+    if len(list(numbers_in(plain))) > len(result.outcomes) and not any(numbers_in(draft)):
         problems.append("It gives no number from the result.")
     return problems

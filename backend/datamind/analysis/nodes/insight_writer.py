@@ -26,7 +26,8 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
     context, result, question = runtime.context, state["result"], state["question"].text
     plan = state["code_history"][-1].plan
     if plan:
-        plain = " ".join(filter(None, [plan.scope, *(outcome.sentence for outcome in result.outcomes)]))
+        plain = " ".join(outcome.sentence for outcome in result.outcomes)
+        plain = f"In the rows {plan.scope}: {plain}" if plan.scope else plain
     else:
         plain = result.printed
 

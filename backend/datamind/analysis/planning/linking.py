@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from datamind.analysis.planning.plan import Value
+from datamind.analysis.planning.expressions import Value
 from datamind.datasets.profile import Profile
 from datamind.methods.words import label
 

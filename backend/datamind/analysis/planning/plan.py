@@ -1,87 +1,102 @@
-"""A plan is preparation steps and then method calls. Each part writes its own line of the script.
+"""A plan is preparation steps and then method calls. It compiles to a short script that an analyst can edit."""
 
-Names and values reach the script only through `literal`, so a table's text can never become code.
-"""
-
-import json
+from collections.abc import Iterable
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
-
-Value = bool | int | float | str
-Comparison = Literal["==", "!=", ">", ">=", "<", "<="]
-
-_COMPARISON_WORDS = {
-    "==": "is",
-    "!=": "is not",
-    ">": "is above",
-    ">=": "is at least",
-    "<": "is below",
-    "<=": "is at most",
-}
+from datamind.analysis.planning.expressions import Condition, Part, Value, all_of, literal
+from datamind.analysis.planning.steps import Derive, DropDuplicates, Filter, Group, Step
 
 
-def literal(value: Value | list[str]) -> str:
-    """Python source for a value. A JSON string or list of strings is valid Python, and has the usual quotes."""
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | list) else repr(value)
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
-
-
-class Filter(Part):
-    column: str
-    comparison: Comparison
+class Threshold(Part):
+    fact: str
+    comparison: Literal["==", ">", ">=", "<", "<="]
     value: Value
+    absolute: bool = False
 
     def code(self) -> str:
-        return f"df = df[df[{literal(self.column)}] {self.comparison} {literal(self.value)}]"
+        fact = f"result[{literal(self.fact)}]"
+        if isinstance(self.value, bool):
+            return fact if self.value else f"not {fact}"
+        return f"{f'abs({fact})' if self.absolute else fact} {self.comparison} {literal(self.value)}"
 
-    def words(self) -> str:
-        return f"{self.column} {_COMPARISON_WORDS[self.comparison]} {self.value}"
+
+class Label(Part):
+    """A word for a result, by the asker's own rule: the first case whose thresholds all hold."""
+
+    name: str
+    cases: list[tuple[Value, list[Threshold]]]
+    otherwise: Value | None = None
+
+    def code(self) -> str:
+        cases = [f"{literal(word)} if {' and '.join(each.code() for each in tests)}" for word, tests in self.cases]
+        choice = " else ".join([*cases, "None" if self.otherwise is None else literal(self.otherwise)])
+        return f"result = result.with_fact({literal(self.name)}, {choice})"
 
 
 class Call(Part):
     method: str
     columns: dict[str, str | list[str]] = {}
-    options: dict[str, Value] = {}
+    options: dict[str, Value | list[Value]] = {}
+    where: list[Condition] = []
+    labels: list[Label] = []
 
     @property
     def subjects(self) -> list[str]:
         """The columns that the call is about. Those in `within` only test the result."""
-        return _flatten([names for parameter, names in self.columns.items() if parameter != "within"])
+        named = [names for parameter, names in self.columns.items() if parameter != "within"]
+        return _flatten([*named, *(condition.reads() for condition in self.where)])
 
     def code(self) -> str:
-        arguments = [f"{name}={literal(value)}" for name, value in (self.columns | self.options).items()]
+        arguments = [f"{name}={literal(value)}" for name, value in self.columns.items()]
+        if self.where:
+            in_words = " and ".join(condition.words() for condition in self.where)
+            arguments += [f"where={all_of(self.where)}", f"label={literal(in_words)}"]
+        arguments += [f"{name}={literal(value)}" for name, value in self.options.items()]
         return f"methods.{self.method}({', '.join(['df', *arguments])})"
 
 
 class Plan(Part):
-    steps: list[Filter] = []
+    steps: list[Step] = []
     calls: list[Call]
 
     @property
     def columns(self) -> list[str]:
-        return _flatten([*(call.subjects for call in self.calls), *(step.column for step in self.steps)])
+        """The table's own columns that the answer is about."""
+        return self._sources(call.subjects for call in self.calls)
 
     @property
     def columns_to_load(self) -> list[str] | None:
         """None stands for all of them: a call that names no column is about the whole table."""
-        if not all(call.columns for call in self.calls):
+        whole_rows = any(isinstance(step, DropDuplicates) for step in self.steps)
+        if whole_rows or not all(call.subjects for call in self.calls):
             return None
-        return _flatten([self.columns, *(call.columns.get("within", []) for call in self.calls)])
+        return self._sources(_flatten([call.subjects, call.columns.get("within", [])]) for call in self.calls)
 
     @property
     def scope(self) -> str:
-        """Which rows the methods saw, in words. Empty for all rows."""
-        return f"Rows where {' and '.join(step.words() for step in self.steps)}." if self.steps else ""
+        """Which rows the answer is about, as the end of a sentence. Empty for all rows."""
+        conditions = [step.condition for step in self.steps if isinstance(step, Filter)]
+        stated = [condition.words() for condition in conditions if condition.comparison != "present"]
+        return f"where {' and '.join(stated)}" if stated else ""
 
     def script(self) -> str:
-        calls = ", ".join(call.code() for call in self.calls)
-        lines = ["from datamind import methods", "", *(step.code() for step in self.steps), f"methods.show({calls})"]
+        lines = ["from datamind import methods", "", *(step.code() for step in self.steps)]
+        for position, call in enumerate(self.calls):
+            chart = ", chart=False" if position else ""
+            if call.labels:
+                lines += [f"result = {call.code()}", *(label.code() for label in call.labels)]
+            lines.append(f"methods.show({'result' if call.labels else call.code()}{chart})")
         return "\n".join(lines) + "\n"
 
+    def _sources(self, used: Iterable[list[str]]) -> list[str]:
+        made: set[str] = set()
+        read: list[str] = []
+        for step in self.steps:
+            read += [name for name in step.reads() if name not in made]
+            if isinstance(step, Derive | Group):
+                made.add(step.name)
+        return _flatten([[name for name in _flatten(used) if name not in made], read])
 
-def _flatten(names: list[str | list[str]]) -> list[str]:
+
+def _flatten(names: Iterable[str | list[str]]) -> list[str]:
     return list(dict.fromkeys(name for item in names for name in ([item] if isinstance(item, str) else item)))

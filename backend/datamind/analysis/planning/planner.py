@@ -6,9 +6,11 @@ from pydantic import create_model
 
 from datamind.analysis.describe import fit_prompt
 from datamind.analysis.planning.catalog import METHODS, make_call
+from datamind.analysis.planning.expressions import equals
 from datamind.analysis.planning.linking import Links, link
-from datamind.analysis.planning.plan import Call, Filter, Plan
+from datamind.analysis.planning.plan import Call, Plan
 from datamind.analysis.planning.schemas import any_of, call_schema, one_of
+from datamind.analysis.planning.steps import Filter, Step
 from datamind.analysis.state import RunContext
 from datamind.errors import BadReply
 from datamind.llm import LLM
@@ -51,14 +53,14 @@ async def plan_question(question: str, llm: LLM, context: RunContext) -> Plan | 
         call = Call(method=name, columns=chosen, options=options)
     else:
         call = make_call(name, chosen, profile)
-    steps = [Filter(column=name, comparison="==", value=v) for name, v in links.values if name not in call.subjects]
+    filtered = [(name, value) for name, value in links.values if name not in call.subjects]
+    steps: list[Step] = [Filter(condition=equals(name, value)) for name, value in filtered]
     plan = Plan(steps=steps, calls=[call])
-    return plan if covers(plan, links) else None
+    return plan if covers(plan, filtered, links) else None
 
 
-def covers(plan: Plan, links: Links) -> bool:
+def covers(plan: Plan, filtered: list[Any], links: Links) -> bool:
     """Whether the plan uses everything that the question names. A plan that does not answers an easier question."""
-    filtered = [(step.column, step.value) for step in plan.steps]
     return (
         set(links.columns) <= set(plan.columns)
         and set(links.values) <= set(filtered)

@@ -1,0 +1,162 @@
+"""The preparation steps of a plan. Each gives its line of the script, its plain words and the columns it reads."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from datamind.analysis.planning.expressions import Col, Condition, Const, Expression, Part, literal
+from datamind.methods.words import capital, listing, noun
+
+
+class Filter(Part):
+    kind: Literal["filter"] = "filter"
+    condition: Condition
+
+    def code(self) -> str:
+        return f"df = df[{self.condition.code()}]"
+
+    def words(self) -> str:
+        return f"Kept the rows where {self.condition.words()}."
+
+    def reads(self) -> list[str]:
+        return self.condition.reads()
+
+
+class Derive(Part):
+    kind: Literal["derive"] = "derive"
+    name: str
+    expression: Expression
+
+    def code(self) -> str:
+        return f"df[{literal(self.name)}] = {self.expression.code()}"
+
+    def words(self) -> str:
+        if self.name in self.reads():
+            return f"Took {self.expression.words()}."
+        return f"{capital(noun(self.name))} is {self.expression.words()}."
+
+    def reads(self) -> list[str]:
+        return self.expression.reads()
+
+
+class ColumnStep(Part):
+    column: str
+
+    def reads(self) -> list[str]:
+        return [self.column]
+
+    def _source(self) -> str:
+        return Col(column=self.column).code()
+
+
+class Impute(ColumnStep):
+    kind: Literal["impute"] = "impute"
+    filler: Literal["mean", "median", "mode"] | Const
+
+    def code(self) -> str:
+        source = self._source()
+        if isinstance(self.filler, Const):
+            return f"{source} = {source}.fillna({self.filler.code()})"
+        return f"{source} = {source}.fillna({source}.{self.filler}(){'[0]' if self.filler == 'mode' else ''})"
+
+    def words(self) -> str:
+        filler = self.filler.words() if isinstance(self.filler, Const) else f"its {self.filler}"
+        return f"Filled the gaps in {noun(self.column)} with {filler}."
+
+
+class Scale(ColumnStep):
+    kind: Literal["scale"] = "scale"
+    to: Literal["range", "standard"]
+
+    def code(self) -> str:
+        source = self._source()
+        if self.to == "range":
+            return f"{source} = ({source} - {source}.min()) / ({source}.max() - {source}.min())"
+        return f"{source} = ({source} - {source}.mean()) / {source}.std(ddof=0)"
+
+    def words(self) -> str:
+        return f"Scaled {noun(self.column)} {'by its range' if self.to == 'range' else 'to z-scores'}."
+
+
+class Encode(ColumnStep):
+    kind: Literal["encode"] = "encode"
+
+    def code(self) -> str:
+        source = self._source()
+        return f'{source} = {source}.astype("category").cat.codes.where({source}.notna())'
+
+    def words(self) -> str:
+        return f"Numbered the values of {noun(self.column)} from zero, in sorted order."
+
+
+class RemoveOutliers(ColumnStep):
+    kind: Literal["remove_outliers"] = "remove_outliers"
+    rule: Literal["iqr", "zscore"] = "iqr"
+    threshold: float = 1.5
+
+    def code(self) -> str:
+        arguments = f"{literal(self.column)}, rule={literal(self.rule)}, threshold={self.threshold:g}"
+        return f"df = methods.without_outliers(df, {arguments})"
+
+    def words(self) -> str:
+        reach = "interquartile ranges beyond the quartiles"
+        if self.rule == "zscore":
+            reach = "standard deviations from the mean"
+        return f"Removed the rows whose {noun(self.column)} is over {self.threshold:g} {reach}."
+
+
+class DropDuplicates(Part):
+    kind: Literal["drop_duplicates"] = "drop_duplicates"
+
+    def code(self) -> str:
+        return "df = df.drop_duplicates()"
+
+    def words(self) -> str:
+        return "Removed repeated rows."
+
+    def reads(self) -> list[str]:
+        return []
+
+
+class Group(Part):
+    """One row for each group, holding a statistic of a column or, without a column, the number of rows."""
+
+    kind: Literal["group"] = "group"
+    by: tuple[str, ...]
+    name: str
+    column: str | None = None
+    statistic: Literal["sum", "mean", "nunique"] = "sum"
+
+    def code(self) -> str:
+        figure = f"[{literal(self.column)}].{self.statistic}()" if self.column else ".size()"
+        return f"df = df.groupby({literal(self.by)}, observed=True){figure}.reset_index(name={literal(self.name)})"
+
+    def words(self) -> str:
+        verb = {"sum": "Added up", "mean": "Averaged", "nunique": "Counted the different values of"}[self.statistic]
+        figure = f"{verb} {noun(self.column)}" if self.column else "Counted the rows"
+        return f"{figure} for each {listing([noun(name) for name in self.by])}."
+
+    def reads(self) -> list[str]:
+        return [*self.by, *([self.column] if self.column else [])]
+
+
+class Rank(ColumnStep):
+    """Keep the rows with the highest or lowest values, and any that tie with the last of them."""
+
+    kind: Literal["rank"] = "rank"
+    count: int
+    order: Literal["highest", "lowest"]
+
+    def code(self) -> str:
+        function = "nlargest" if self.order == "highest" else "nsmallest"
+        return f'df = df.{function}({self.count}, {literal(self.column)}, keep="all")'
+
+    def words(self) -> str:
+        rows = "row" if self.count == 1 else f"{self.count} rows"
+        return f"Kept the {rows} with the {self.order} {noun(self.column)}."
+
+
+Step = Annotated[
+    Filter | Derive | Impute | Scale | Encode | RemoveOutliers | DropDuplicates | Group | Rank,
+    Field(discriminator="kind"),
+]
