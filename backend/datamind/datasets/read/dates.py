@@ -1,4 +1,4 @@
-"""Reads dates and times of day in the orders and spellings that people use."""
+"""Reads dates in the orders and spellings that people use."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
@@ -6,7 +6,8 @@ from typing import Literal, cast
 
 import polars as pl
 
-from datamind.datasets.read.rule import Rule, name_suggests, on_distinct
+from datamind.datasets.read.clock import CLOCK, since_midnight, whole_number
+from datamind.datasets.read.rule import Rule, on_distinct
 
 Order = Literal["month", "day", "year"]
 
@@ -33,13 +34,8 @@ MONTHS = {
     if name[:length] != "jui"
 }
 DATE_WORDS = r"\w*date|date\w*|day|dt|dob|datum|fecha|data|dia|jour|tag|time|timestamp|period|week|日付|日期|年月日"
-TIME_WORDS = "time|hour|zeit|uhrzeit|hora|heure|ora|tijd"
 
 WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+"
-CLOCK = (
-    r"(?<hour>\d{1,2})[:.](?<minute>\d\d)(?:[:.](?<second>\d\d)(?:[.,](?<fraction>\d{1,9}))?)?"
-    r"\s*(?:(?<half>[ap])\.?m\.?)?"
-)
 ZONE = r"\s*(?:z|utc|gmt)?(?:(?<sign>[-+])(?<zone_hour>\d\d):?(?<zone_minute>\d\d)?)?(?: utc)?"
 DAY, NAME, YEAR = r"(?<day>\d{1,2})(?:st|nd|rd|th|er)?", r"(?<month>\p{L}{3,10})\.?", r"(?<year>\d{4}|\d\d)"
 SHAPES = {
@@ -80,7 +76,7 @@ class DateFormat:
         parts = self.parts(values)
         if not self.timed:
             return parts.select(pl.when(pl.col("hour").is_null()).then("date")).to_series()
-        moment = pl.col("date").dt.combine(pl.when(pl.col("hour").is_null()).then(pl.time(0)).otherwise(_time()))
+        moment = pl.col("date").cast(pl.Datetime("us")) + pl.duration(microseconds=since_midnight() // 1_000)
         if self.offset is None:
             return parts.select(moment - pl.duration(minutes="offset")).to_series()
         return parts.select(pl.when(pl.col("offset") == self.offset).then(moment)).to_series()
@@ -102,7 +98,7 @@ class DateFormat:
             pl.when(pl.col("year").str.len_bytes() > 2).then(0).when(year > LAST_SHORT_YEAR).then(1900).otherwise(2000)
         )
         written = pl.concat_str(year + century, pl.col("month").replace(MONTHS), "day", separator="-")
-        minutes = _number("zone_hour") * 60 + _number("zone_minute")
+        minutes = whole_number("zone_hour") * 60 + whole_number("zone_minute")
         offset = pl.when(pl.col("sign") == "-").then(-minutes).otherwise(minutes)
         return parts.with_columns(date=written.str.to_date("%Y-%m-%d", strict=False), offset=offset)
 
@@ -169,19 +165,6 @@ def _ranked(readings: dict[Order, pl.Series]) -> list[Order]:
     return sorted(spans, key=unlikeliness)
 
 
-def time_rule(name: str, *, forced: bool = False) -> Rule:
-    # 18.30 is a number and 1.10.12 a version, unless something says that it is a time.
-    shape = r"^\d+:|^\d+\.\d\d\.\d\d$" if name_suggests(name, TIME_WORDS) else r"^\d+:[^.]*(?::.*|[ap]\.m\.)?$"
-    shape = "" if forced else shape
-
-    def parse(values: pl.Series) -> pl.Series:
-        text = values.str.strip_chars().str.to_lowercase()
-        parts = text.str.extract_groups(f"^{CLOCK}$").struct.unnest()
-        return parts.select(pl.when(text.str.contains(shape) & pl.col("hour").is_not_null()).then(_time())).to_series()
-
-    return Rule(lambda values: on_distinct(parse, values), "read as times of day (--column-type).")
-
-
 def counted_date_rule(values: pl.Series) -> Rule:
     """Dates given as a count: a spreadsheet's days since 1900, or Unix time in seconds or milliseconds."""
     typical = cast(float | None, values.cast(pl.Float64, strict=False).median()) or 0
@@ -226,20 +209,6 @@ def _tidy(values: pl.Series) -> pl.Series:
 
 def _pattern(shape: str) -> str:
     return rf"^{SHAPES[shape]}(?:(?:t|,?\s+(?:at |- )?|[:_]){CLOCK}{ZONE})?$"
-
-
-def _number(name: str) -> pl.Expr:
-    return pl.col(name).cast(pl.Int64, strict=False).fill_null(0)
-
-
-def _time() -> pl.Expr:
-    hour, minute, second = _number("hour"), _number("minute"), _number("second")
-    hour = (
-        pl.when(pl.col("half").is_null() | (hour > 12)).then(hour).otherwise(hour % 12 + 12 * (pl.col("half") == "p"))
-    )
-    fraction = pl.col("fraction").str.pad_end(9, "0").cast(pl.Int64, strict=False).fill_null(0)
-    nanoseconds = ((hour * 60 + minute) * 60 + second) * 10**9 + fraction
-    return pl.when(hour < 24, minute < 60, second < 60).then(nanoseconds).cast(pl.Time)
 
 
 def _note(traits: list[str]) -> str | None:

@@ -31,7 +31,8 @@ class Dialect:
 
     def records(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[list[str]]:
         if self.separator == " ":
-            lines = (line.replace("\t", " ").strip(" \n") + "\n" for line in lines)
+            # The sign that starts a comment is no field of its own.
+            lines = (re.sub(r"^# +", "#", line.replace("\t", " ").strip(" \n")) + "\n" for line in lines)
         return csv.reader(
             lines,
             delimiter=self.separator,
@@ -44,7 +45,7 @@ class Dialect:
 
 
 def find_dialect(start: str, options: ReadOptions, remarks: Remarks) -> Dialect:
-    lines = re.findall(r".*\n|.+", start)
+    lines = re.findall(r".+\n?", start)
     lines = lines[:-1][:500] if len(lines) > 200 else lines
     quote = _quote(start, options.quote)
     if options.separator is not None:
@@ -52,7 +53,7 @@ def find_dialect(start: str, options: ReadOptions, remarks: Remarks) -> Dialect:
     elif hint := EXCEL_HINT.match(start):
         separator = hint[1]
     else:
-        separator = _separator([line for line in lines if not line.startswith("# ")] or lines, quote)
+        separator = _separator([line for line in lines if not re.match(r"#(?![,;\t|])", line)] or lines, quote)
     if len(separator) != 1 or separator in ("\r", "\n", "\\", quote):
         raise UnreadableData(f"{separator!r} cannot separate fields. Give --separator one character, `tab` or `space`.")
     if name := (SEPARATORS | RARE_SEPARATORS).get(separator) if separator != "," else None:

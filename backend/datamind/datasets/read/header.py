@@ -14,7 +14,7 @@ Rows = dict[int, list[str]]
 # How many rows show what a column holds.
 LOOK_AHEAD = 30
 MOST_HEADER_ROWS = 8
-COMMENT = re.compile(r"#[#\s]|#\w+[ :=]|//\s|```|sep=")
+COMMENT_SIGNS = ("#", "// ", "```", "sep=")
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def find_header(head: Rows, options: ReadOptions, remarks: Remarks) -> Header:
         return Header([], 0, [], 1)
     number = options.header_row or _first_table_row(head)
     if options.header_row is None and _is_data(head[number], _below(head, number)):
-        if len(filled(head.get(number - 1, []))) < 2 or COMMENT.match(head[number - 1][0]):
+        if len(filled(head.get(number - 1, []))) < 2 or _is_comment(head[number - 1]):
             _report_skipped(head, number, remarks, chosen=False)
             remarks.warn(
                 f"Row {number} looks like data, so the columns are numbered. "
@@ -52,7 +52,7 @@ def find_header(head: Rows, options: ReadOptions, remarks: Remarks) -> Header:
         names = _joined(cells, head[number + 1], keep_upper=True)
         where = f"{rows_named(list(range(number + 1, bottom + 1)))} ({quoted(filled(head[number + 1]), 3)})"
         remarks.note(f"Took {where} as part of the header, not as data (--keep-rows).")
-    if options.header_row is None and filled(above[1:]) and not COMMENT.match(above[0]):
+    if options.header_row is None and filled(above[1:]) and not _is_comment(above):
         grouped = _joined(above, names, keep_upper=False)
         if grouped != names:
             names, top = grouped, number - 1
@@ -66,12 +66,17 @@ def is_heading(row: list[str], below: list[list[str]]) -> bool:
     return _labels_only(row, below) and _contrast(row, below) > 0
 
 
+def _is_comment(row: list[str]) -> bool:
+    # A lone # before other cells names a column of row numbers.
+    return row[0].startswith(COMMENT_SIGNS) and not (row[0] == "#" and any(row[1:]))
+
+
 def _below(head: Rows, number: int) -> list[list[str]]:
     return [row for other, row in head.items() if other > number][:LOOK_AHEAD]
 
 
 def _first_table_row(head: Rows) -> int:
-    rows = {number: row for number, row in head.items() if not COMMENT.match(row[0])} or head
+    rows = {number: row for number, row in head.items() if not _is_comment(row)} or head
     # A blank corner above the row labels does not make a header narrower.
     widths = {number: len(filled(row)) + (not row[0] and all(row[1:])) for number, row in rows.items()}
     # One overlong row is a fault, not the width of the table.
@@ -94,9 +99,9 @@ def _first_table_row(head: Rows) -> int:
         seen = max(seen, widths[number])
 
     # A header may itself be written as a comment.
-    before = head.get(first - 1, [])
-    if first - 1 not in rows and len(filled(before)) >= max(2, widths[first]):
-        return first if is_heading(rows[first], _below(rows, first)) else first - 1
+    before = max((number for number in head if number < first), default=first)
+    if before not in rows and len(filled(head[before])) >= max(2, widths[first]):
+        return first if is_heading(rows[first], _below(rows, first)) else before
     return first
 
 
@@ -165,7 +170,13 @@ def _continues_header(header: list[str], row: list[str], below: list[list[str]])
     lacks_key = any(not cell and all(other[at] for other in below) for at, cell in enumerate(row) if at not in numeric)
     lacks_key = lacks_key or (not row[0] and all(other[0] for other in below))
     if labels:
-        return lacks_key or len(set(labels)) > 1 or all(re.fullmatch(r"[(\[].*[)\]]|%|[$€£]", cell) for cell in labels)
+        alone = len(cells) == 1 and len(row) > 2
+        return (
+            lacks_key
+            or alone
+            or len(set(labels)) > 1
+            or all(re.fullmatch(r"[(\[].*[)\]]|%|[$€£]", cell) for cell in labels)
+        )
     # Survey tools write one word, such as "Response", under every question.
     words = [cell for cell in cells if not is_marker(cell)]
     return lacks_key and len(words) > max(2, len(row) / 2) and (len(set(words)) < len(words) or not all(header))

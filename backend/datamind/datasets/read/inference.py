@@ -5,7 +5,8 @@ from typing import cast
 
 import polars as pl
 
-from datamind.datasets.read.dates import DATE_WORDS, counted_date_rule, date_rules, period_starts, time_rule
+from datamind.datasets.read.clock import time_rule
+from datamind.datasets.read.dates import DATE_WORDS, counted_date_rule, date_rules, period_starts
 from datamind.datasets.read.missing import MARKER, WRITTEN_BY_PROGRAMS, na_is_a_code
 from datamind.datasets.read.numbers import CODE_WORDS, Mark, are_codes, number_rules, plain_number_rule, units_of
 from datamind.datasets.read.options import ReadOptions
@@ -14,7 +15,10 @@ from datamind.datasets.read.rule import Rule, name_suggests
 
 TRUTH = {"true": True, "false": False}
 LOOSE_TRUTH = TRUTH | dict.fromkeys(("yes", "y", "t", "1"), True) | dict.fromkeys(("no", "n", "f", "0"), False)
+COORDINATE_WORDS = "lat|lon|lng|long|latitude|longitude"
 PLACE_WORDS = "country|countries|iso|alpha|nation|nationality|continent|region|cc"
+# Exports write a code as a formula, so that a spreadsheet keeps its zeros.
+GUARDED = r'^="([^"]*)"$'
 # From this share of values on, a column was meant to hold numbers or dates, and the rest are worth a warning.
 NEARLY_ALL = 0.75
 # Eight digits are a date by chance about once in a thousand.
@@ -47,6 +51,8 @@ def infer(evidence: Evidence, options: ReadOptions) -> list[Rule]:
     text = _text_rule(evidence, options)
     if values.is_empty():
         return [text]
+    if values.str.contains(GUARDED).all():
+        return [Rule(lambda cells: cells.str.replace(GUARDED, "${1}"), 'read ="007" as the text 007.', markers=False)]
     if not _truth_rule(TRUTH).parse(values).has_nulls():
         return [_truth_rule(TRUTH)]
     if values.str.contains(MAY_BE_A_VALUE).sum() < NEARLY_ALL * len(values):
@@ -54,12 +60,14 @@ def infer(evidence: Evidence, options: ReadOptions) -> list[Rule]:
     if are_codes(values, name):
         return [replace(text, note="kept as text, since the digits are codes, as with leading zeros (--column-type).")]
 
-    numbers = number_rules(values, evidence.marks, evidence.separator)
+    degrees = name_suggests(name, COORDINATE_WORDS) and not values.str.contains(r",|\..*\.").any()
+    numbers = number_rules(values, (".",) if degrees else evidence.marks, evidence.separator)
     parsed = numbers[0].parse(values)
     if not parsed.has_nulls():
         return _numbers_or_dates(numbers, parsed, replace(evidence, values=values), options)
     closest, misfits = "number", values.filter(parsed.is_null())
-    for wanted, rules in (("date", _date_rules(values, evidence, options)), ("time", [time_rule(name)])):
+    dated = "datetime" if values.str.contains(r"\d:\d\d").any() else "date"
+    for wanted, rules in ((dated, _date_rules(values, evidence, options)), ("time", [time_rule(name)])):
         failed = values.filter(rules[0].parse(values).is_null()) if rules else values
         if failed.is_empty():
             return rules

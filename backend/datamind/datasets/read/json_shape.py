@@ -10,6 +10,7 @@ from datamind.errors import UnreadableData
 # An object with more keys than this is data itself, not a wrapper around data.
 WRAPPER_KEYS = 30
 NAME_KEYS = ("columns", "fields", "headers", "header", "column_names")
+ABOUT_KEYS = {"meta", "metadata", "schema", "links", *NAME_KEYS}
 ROW_KEYS = ("data", "rows", "values", "records")
 
 
@@ -20,20 +21,24 @@ def find_records(document: Any, key: str | None, remarks: Remarks) -> list[Any]:
     found = dict(_candidates(document, ()))
     if not found:
         return document if isinstance(document, list) else [document]
-    path = max(found, key=lambda path: (not _bare(found[path]), len(found[path])))
+    tables = {path: rows for path, rows in found.items() if not _bare(rows) and not ABOUT_KEYS.intersection(path)}
+    path = max(tables or found, key=lambda path: (not _bare(found[path]), len(found[path])))
     if not path:
         return found[path]
     if _bare(found[path]) and len(document) > 1:
         return document if isinstance(document, list) else [document]
     name = ".".join(path)
-    rivals = [".".join(other) or "." for other, rows in found.items() if other != path and rows[1:] and not _bare(rows)]
+    rivals = [".".join(other) or "." for other, rows in tables.items() if other != path and len(rows) > 1]
     if rivals:
         remarks.warn(f"Read the records under {name!r}, which has the most. Use --json-key for {quoted(rivals)}.")
     else:
         beside = [other for other in document if other != path[0]] if isinstance(document, dict) else []
         left = f", and left out {quoted(beside)}" if beside else ""
         remarks.note(f"Read the records under {name!r}{left} (--json-key).")
-    return found[path]
+    descriptions = (rows for other, rows in found.items() if other and other[-1] in NAME_KEYS)
+    return next(
+        filter(None, (_named_rows({"columns": names, "data": found[path]}) for names in descriptions)), found[path]
+    )
 
 
 def _follow(node: Any, key: str) -> Any:

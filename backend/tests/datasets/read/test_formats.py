@@ -42,6 +42,8 @@ def parquet(table):
         {"columns": ROWS[0], "index": [0, 1], "data": ROWS[1:]},
         {"name": {"0": "Ann", "1": "Bo"}, "n": {"0": 1, "1": 2}},
         {"latitude": 5, "hourly": DATA},
+        {"schema": {"fields": [{"name": "name"}, {"name": "n"}, {"name": "unused"}]}, "data": RECORDS},
+        {"meta": {"view": {"columns": [{"name": "name"}, {"name": "n"}]}}, "data": ROWS[1:]},
     ],
 )
 def test_json_layouts(read, document):

@@ -162,3 +162,18 @@ def test_row_names_from_r_get_a_column_of_their_own(read):
 
 def test_a_table_of_text_under_a_title(read):
     assert read("Staff,,\n\nname,team,town\nAnn,red,Oslo\nBo,,Lima\n").data["name"] == ["Ann", "Bo"]
+
+
+def test_columns_lined_up_with_spaces_under_comments(read):
+    content = "# Station 4\n#\n# Monthly means, in ppm\n# year month   mean\n1958   3  315.7\n1958   4  317.4\n"
+    assert read(content).data == {"#year": [1958, 1958], "month": [3, 4], "mean": [315.7, 317.4]}
+
+
+def test_a_header_of_three_rows(read):
+    result = read("day,close,high\nticker,ABC,ABC\ndate,,\n2020-01-02,7.5,7.75\n2020-01-03,7.25,7.5\n2020-01-06,7,8\n")
+    assert result.data["close"] == [7.5, 7.25, 7.0]
+    assert "rows 2, 3" in result.notes
+
+
+def test_a_table_far_below_empty_lines(read):
+    assert read("\n" * 2_000 + HEADER + BODY).data == DATA

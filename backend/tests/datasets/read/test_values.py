@@ -201,3 +201,15 @@ def test_a_type_can_be_given(read_column, wanted, cell, value):
 def test_the_example_table(read):
     table = read((Path(__file__).parents[4] / "examples/penguins.csv").read_bytes()).table
     assert (table.shape, table["sex"].null_count(), table["body_mass_g"].dtype) == ((344, 8), 11, pl.Int64)
+
+
+def test_the_end_of_a_day_is_the_start_of_the_next(read_column):
+    assert read_column(["31/01/2024 24:00"])[0] == [datetime(2024, 2, 1)]
+
+
+def test_codes_written_as_formulas_are_text(read):
+    assert read('n,zip\n1,="00123"\n2,="04567"\n').data["zip"] == ["00123", "04567"]
+
+
+def test_coordinates_keep_their_point_among_decimal_commas(read):
+    assert read("lat;depth\n48.123;1,5\n47.001;2,5\n").data == {"lat": [48.123, 47.001], "depth": [1.5, 2.5]}
