@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from datamind.datasets.clean.steps import Step
 from datamind.methods.outcome import Caveat, ChartLabels, Evidence, Fact, Table
 
 Category = Literal["preprocessing", "eda"]
@@ -39,6 +40,7 @@ class Finding(BaseModel):
     verdict: Verdict | None = None
     caveats: list[Caveat] = []
     cleaning: list[str] = Field(default=[], description="The cleaning steps behind the table that it used.")
+    proposed_steps: list[Step] = Field(default=[], description="The cleaning steps that deal with what it found.")
 
     headline: str = Field(default="", description="The finding in a few words. Free-form code gives none.")
     text: str = Field(description="The checked wording, or why there is no answer.")

@@ -58,6 +58,7 @@ class Journal:
                     dataset_id=self.dataset.id,
                     question_id=question.id,
                     revision=self.dataset.revision,
+                    basis=self.dataset.basis,
                     status="running",
                     max_attempts=max_attempts,
                 )

@@ -13,6 +13,13 @@ from datamind.errors import InvalidSetting
 
 Source = Annotated[str, typer.Argument(metavar="SOURCE", help="The path of a table.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+Clean = Annotated[
+    str,
+    typer.Option(
+        metavar="repairs|all|none|FILE",
+        help="repairs: only the safe fixes. all: also drop, cap and fill. Or the path of an edited recipe.",
+    ),
+]
 Model = Annotated[
     str | None,
     typer.Option(metavar="SPEC", help="auto, none, local:REPO, or ollama:, groq:, openai:, gemini:, anthropic:NAME."),

@@ -2,7 +2,8 @@
 
 import asyncio
 import signal
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -10,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from datamind.cli.live import Live
 from datamind.cli.terminal import note, warn
 from datamind.datasets.read.options import ReadOptions
+from datamind.methods.words import count
 
 if TYPE_CHECKING:
     from datamind.analysis.analyst import Analyst
@@ -25,6 +27,38 @@ class Session:
     live: Live
 
     async def dataset(self, source: str, options: ReadOptions) -> "Dataset":
+        """The table as it was read."""
+        async with self._telling_what_went_stale():
+            return await self._read(source, options)
+
+    async def cleaned(self, source: str, options: ReadOptions, clean: str, *, quiet: bool = False) -> "Dataset":
+        """The table after cleaning. `clean` is repairs, all, none, or the path of a recipe file."""
+        from datamind.datasets.clean.cleaner import LEVELS, clean_dataset, propose_recipe
+        from datamind.datasets.clean.recipe_file import read_recipe
+        from datamind.datasets.clean.summary import summarise_changes
+
+        db, level = self.runtime.db, next((level for level in LEVELS if level == clean.lower()), None)
+        # A mistake in the recipe is reported before a long read, not after it.
+        recipe = None if level else read_recipe(Path(clean).expanduser())
+        async with self._telling_what_went_stale():
+            as_read = await self._read(source, options)
+            self.live.stage("Checking what needs cleaning")
+            dataset = await clean_dataset(db, as_read, recipe or await propose_recipe(db, as_read, level or "none"))
+            if dataset.changes and not quiet:
+                note(f"{summarise_changes(dataset.changes)} `--clean none` uses the table as it was read.")
+        return dataset
+
+    @asynccontextmanager
+    async def _telling_what_went_stale(self) -> AsyncIterator[None]:
+        from datamind.db.stale import stale_runs
+
+        before = await stale_runs(self.runtime.db)
+        yield
+        if stale := len(await stale_runs(self.runtime.db) - before):
+            verb = "is" if stale == 1 else "are"
+            note(f"The reading or the cleaning has changed, so {count(stale, 'earlier finding')} {verb} now stale.")
+
+    async def _read(self, source: str, options: ReadOptions) -> "Dataset":
         from datamind.datasets.store import add_dataset
 
         path = Path(source).expanduser()

@@ -3,13 +3,16 @@
 import asyncio
 import hashlib
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from sqlalchemy import select
 
+from datamind.datasets.clean.change import Change
+from datamind.datasets.clean.compare import Comparison
+from datamind.datasets.clean.steps import Recipe, column_of
 from datamind.datasets.profile import PROFILE_VERSION, Profile, profile_table
 from datamind.datasets.read import READER_VERSION, Reading, ReadOptions, read_table
 from datamind.db import Database, tables
@@ -18,7 +21,19 @@ from datamind.errors import StorageError, UnreadableData
 
 
 @dataclass(frozen=True)
+class Cleaning:
+    """How a cleaned table came about, with its earlier stages."""
+
+    recipe: Recipe
+    comparison: Comparison
+    as_read: "Dataset"
+    repaired: "Dataset"
+
+
+@dataclass(frozen=True)
 class Dataset:
+    """One stage of a file's table: as it was read, repaired, or cleaned. `changes` led from the first to this one."""
+
     id: str
     filename: str
     sha256: str
@@ -26,13 +41,40 @@ class Dataset:
     table: Path
     reading: Reading
     profile: Profile
+    changes: tuple[Change, ...] = ()
+    cleaning: Cleaning | None = None
+    # On an earlier stage, the revision of the cleaned table that it leads to.
+    stage_of: str | None = None
+
+    @property
+    def as_read(self) -> "Dataset":
+        return self.cleaning.as_read if self.cleaning else self
+
+    @property
+    def repaired(self) -> "Dataset":
+        return self.cleaning.repaired if self.cleaning else self
+
+    @property
+    def basis(self) -> str:
+        """Names the reading and the recipe together. A finding is stale once its dataset has another."""
+        return self.stage_of or self.revision
+
+    def steps_behind(self, columns: Sequence[str] | None) -> list[str]:
+        """The applied steps that touch these columns or remove rows, as sentences. None stands for all columns."""
+        return [each.words() for each in self.changes if columns is None or column_of(each.step) in (None, *columns)]
 
 
-async def add_dataset(db: Database, source: Path, options: ReadOptions) -> Dataset:
-    """Read, profile and store a file. Content that was read this way before is not read again."""
+async def add_dataset(
+    db: Database, source: Path, options: ReadOptions, *, name: str | None = None, origin: str | None = None
+) -> Dataset:
+    """Read, profile and store a file. Content that was read this way before is not read again.
+
+    For a download, `name` and `origin` say what it is called and where it came from.
+    """
+    name = name or source.name
     sha256 = await asyncio.to_thread(_hash_file, source)
-    recipe = f"{READER_VERSION} {PROFILE_VERSION} {options.model_dump_json(exclude_defaults=True)}"
-    revision = hashlib.sha256(recipe.encode()).hexdigest()[:16]
+    manner = f"{READER_VERSION} {PROFILE_VERSION} {options.model_dump_json(exclude_defaults=True)}"
+    revision = hashlib.sha256(manner.encode()).hexdigest()[:16]
     folder = db.folder / "datasets" / sha256[:32]
     table = folder / f"{revision}.parquet"
 
@@ -52,8 +94,8 @@ async def add_dataset(db: Database, source: Path, options: ReadOptions) -> Datas
         row = await session.scalar(select(tables.Dataset).filter_by(sha256=sha256)) or tables.Dataset(
             id=new_id(),
             sha256=sha256,
-            filename=source.name,
-            source=str(source.absolute()),
+            filename=name,
+            source=origin or str(source.absolute()),
             size_bytes=source.stat().st_size,
             original_path=db.relative(folder / "original"),
         )
@@ -65,13 +107,14 @@ async def add_dataset(db: Database, source: Path, options: ReadOptions) -> Datas
                 tables.DatasetProfile(
                     dataset_id=row.id,
                     revision=revision,
+                    basis=revision,
                     table_path=db.relative(table),
                     read_options=options.model_dump(mode="json", exclude_defaults=True),
                     reading=reading.model_dump(mode="json"),
                     profile=profile.model_dump(mode="json"),
                 )
             )
-    return Dataset(row.id, source.name, sha256, revision, table, reading, profile)
+    return Dataset(row.id, name, sha256, revision, table, reading, profile)
 
 
 def _hash_file(source: Path) -> str:
@@ -88,7 +131,7 @@ def _hash_file(source: Path) -> str:
 
 def _store_files(source: Path, options: ReadOptions, table: Path) -> tuple[Reading, Profile]:
     folder = table.parent
-    with _staging(folder.parent) as staging:
+    with staging_folder(folder.parent) as staging:
         reading = read_table(source, staging / table.name, options)
         profile = profile_table(staging / table.name)
         if not (folder / "original").exists():
@@ -100,7 +143,7 @@ def _store_files(source: Path, options: ReadOptions, table: Path) -> tuple[Readi
 
 
 @contextmanager
-def _staging(parent: Path) -> Iterator[Path]:
+def staging_folder(parent: Path) -> Iterator[Path]:
     """A folder beside the final one, so that other processes only ever see finished files."""
     staging = parent / f".staging-{new_id()}"
     try:

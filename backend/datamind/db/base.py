@@ -41,6 +41,7 @@ class Base(DeclarativeBase):
         datetime: UtcDateTime,
         dict[str, Any]: JSON(none_as_null=True),
         list[str]: JSON,
+        list[dict[str, Any]]: JSON,
     }
 
 

@@ -53,6 +53,22 @@ class DatasetProfile(Row):
     read_options: Mapped[dict[str, Any]]
     reading: Mapped[dict[str, Any]]
     profile: Mapped[dict[str, Any]]
+    # The recipe that this table was last cleaned by, and the revision that came out: its own, if no step was on.
+    recipe: Mapped[dict[str, Any] | None]
+    basis: Mapped[str]
+
+
+class CleanedTable(Row):
+    """The table that some cleaning steps gave, what each of them changed, and its profile."""
+
+    __tablename__ = "cleaned_table"
+    __table_args__ = (UniqueConstraint("dataset_id", "revision"),)
+
+    dataset_id: Mapped[DatasetId]
+    revision: Mapped[str]
+    table_path: Mapped[str]
+    changes: Mapped[list[dict[str, Any]]]
+    profile: Mapped[dict[str, Any]]
 
 
 class ResearchQuestion(Row):
@@ -73,7 +89,9 @@ class AnalysisRun(Row):
 
     dataset_id: Mapped[DatasetId]
     question_id: Mapped[QuestionId]
+    # The table that it ran on, and the cleaned table of that time. They differ for a question about a fault.
     revision: Mapped[str]
+    basis: Mapped[str]
     status: Mapped[str]
     attempts: Mapped[int] = mapped_column(default=0)
     max_attempts: Mapped[int]

@@ -13,12 +13,28 @@ __all__ = [
     "compare_groups",
     "correlation",
     "counts",
+    "curve",
+    "describe",
+    "difference",
+    "drivers",
     "duplicates",
+    "lookup",
     "missing_values",
+    "normality",
     "outliers",
+    "regression",
+    "seasonality",
+    "segments",
+    "sentinels",
+    "share",
     "show",
+    "spellings",
+    "spike",
+    "stored_as_text",
+    "stray_spaces",
     "summary",
     "trend",
+    "without_outliers",
 ]
 
 if TYPE_CHECKING:
@@ -27,11 +43,27 @@ if TYPE_CHECKING:
     from datamind.methods.library.compare_groups import compare_groups
     from datamind.methods.library.correlation import correlation
     from datamind.methods.library.counts import counts
+    from datamind.methods.library.curve import curve
+    from datamind.methods.library.describe import describe
+    from datamind.methods.library.difference import difference
+    from datamind.methods.library.drivers import drivers
     from datamind.methods.library.duplicates import duplicates
+    from datamind.methods.library.lookup import lookup
     from datamind.methods.library.missing_values import missing_values
+    from datamind.methods.library.normality import normality
     from datamind.methods.library.outliers import outliers
+    from datamind.methods.library.regression import regression
+    from datamind.methods.library.seasonality import seasonality
+    from datamind.methods.library.segments import segments
+    from datamind.methods.library.sentinels import sentinels
+    from datamind.methods.library.share import share
+    from datamind.methods.library.spellings import spellings
+    from datamind.methods.library.spike import spike
+    from datamind.methods.library.stored_as_text import stored_as_text
+    from datamind.methods.library.stray_spaces import stray_spaces
     from datamind.methods.library.summary import summary
     from datamind.methods.library.trend import trend
+    from datamind.methods.library.without_outliers import without_outliers
     from datamind.methods.result import Result, show
 else:
 

@@ -3,8 +3,10 @@
 import io
 import math
 import os
+import pkgutil
 import warnings
 from functools import cache, wraps
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -16,8 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch, Rectangle, Wedge
 from matplotlib.ticker import FuncFormatter, LogFormatter, LogFormatterMathtext
 
-from datamind import methods
-from datamind.methods import style, words
+from datamind.methods import library, style, words
 from datamind.methods.outcome import CHART_FILE, CHART_LABELS_FILE, ChartLabels
 
 
@@ -27,8 +28,8 @@ def prepare() -> None:
     matplotlib.use("agg")
     matplotlib.rcParams.update(style.settings())
     warnings.filterwarnings("ignore", message=".*non-interactive, and thus cannot be shown")
-    for name in methods.__all__:
-        getattr(methods, name)
+    for module in pkgutil.iter_modules(library.__path__, f"{library.__name__}."):
+        import_module(module.name)
     _watch_saves()
 
     from matplotlib import pyplot

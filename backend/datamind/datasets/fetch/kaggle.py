@@ -3,6 +3,7 @@
 import asyncio
 import shlex
 import zipfile
+import zlib
 from pathlib import Path, PurePosixPath
 from tempfile import mkdtemp
 
@@ -12,7 +13,7 @@ from datamind.datasets.fetch.fetched import safe_name
 from datamind.datasets.fetch.kaggle_credentials import RENEW, find_credentials
 from datamind.datasets.fetch.kaggle_reference import Reference
 from datamind.datasets.read.remarks import Remarks, listed
-from datamind.datasets.read.unpack import DATA_SUFFIXES, WORKBOOK_PARTS, unpack
+from datamind.datasets.read.unpack import DATA_SUFFIXES, WORKBOOK_PARTS, _unzip
 from datamind.errors import UnreadableData
 
 LISTED_FILES = 30
@@ -100,9 +101,13 @@ def _choose(sizes: dict[str, int], reference: Reference) -> str:
     raise UnreadableData(f"{problem} {files}. Name one, as in {example}")
 
 
-def _extract(archive: Path, name: str) -> Path:
-    folder = Path(mkdtemp(dir=archive.parent))
-    table, _ = unpack(archive, folder, name, Remarks())
-    table = table.rename(folder / safe_name(name.removesuffix(".gz")))
-    archive.unlink()
+def _extract(path: Path, name: str) -> Path:
+    """One layer only: a file that is itself packed must stay the file that its author uploaded."""
+    table = Path(mkdtemp(dir=path.parent)) / safe_name(name)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _unzip(archive, table, name, Remarks())
+    except (EOFError, zlib.error, zipfile.BadZipFile) as error:
+        raise UnreadableData(f"Its archive is damaged ({error}). Try again.") from error
+    path.unlink()
     return table

@@ -6,8 +6,9 @@ sample, and the table is written again.
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from pathlib import Path
+from threading import Event
 
 import polars as pl
 from polars.io.plugins import register_io_source
@@ -87,22 +88,32 @@ def _write(batches: Iterator[pl.DataFrame], target: Path) -> int:
     if not first.width:
         return sum(batch.height for batch in batches)
     rows = 0
-    failure: BaseException | None = None
+    failure: Exception | None = None
+    stop = Event()
 
     def source(*_: object) -> Iterator[pl.DataFrame]:
         nonlocal rows, failure
         try:
-            for batch in chain([first], batches):
+            for batch in takewhile(lambda _: not stop.is_set(), chain([first], batches)):
                 rows += batch.height
                 yield batch
         except Exception as error:
             # Polars would wrap it in an error of its own.
             failure = error
 
-    with target.open("wb") as file:
-        register_io_source(source, schema=first.schema).sink_parquet(
-            file, compression="snappy", row_group_size=max(1_000, ROW_GROUP_CELLS // first.width)
-        )
+    def sink() -> None:
+        with target.open("wb") as file:
+            frame = register_io_source(source, schema=first.schema)
+            frame.sink_parquet(file, compression="snappy", row_group_size=max(1_000, ROW_GROUP_CELLS // first.width))
+
+    # On the main thread, Polars turns one Ctrl-C into two, and the second would interrupt the cleaning up.
+    with ThreadPoolExecutor(1) as writer:
+        try:
+            writer.submit(sink).result()
+        except pl.exceptions.ComputeError as error:
+            raise OSError(str(error)) from error
+        finally:
+            stop.set()
     if failure:
         raise failure
     return rows

@@ -89,3 +89,16 @@ def test_a_target_that_cannot_be_written_is_not_blamed_on_the_source(tmp_path):
 def test_the_options_load_without_polars():
     script = "import sys, datamind.datasets.read.options; sys.exit('polars' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_a_disk_that_fills_up_is_a_storage_error_and_leaves_nothing(tmp_path):
+    source = tmp_path / "a.csv"
+    source.write_text("n,m\n" + "".join(f"{n},{n * n}\n" for n in range(20_000)))
+    script = (
+        "import pathlib, resource, sys; from datamind.datasets.read import *; source = pathlib.Path(sys.argv[1]);"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (9_000, 9_000));"
+        "read_table(source, source.with_name('table'), ReadOptions())"
+    )
+    done = subprocess.run([sys.executable, "-c", script, source], capture_output=True, text=True, check=False)
+    assert "StorageError: Cannot write the table" in done.stderr
+    assert list(tmp_path.iterdir()) == [source]

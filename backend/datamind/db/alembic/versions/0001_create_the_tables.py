@@ -31,6 +31,24 @@ def upgrade() -> None:
         sa.UniqueConstraint("email", name=op.f("uq_local_user_email")),
     )
     op.create_table(
+        "cleaned_table",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("dataset_id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Text(), nullable=False),
+        sa.Column("table_path", sa.Text(), nullable=False),
+        sa.Column("changes", sa.JSON(), nullable=False),
+        sa.Column("profile", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["dataset.id"], name=op.f("fk_cleaned_table_dataset_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_cleaned_table")),
+        sa.UniqueConstraint("dataset_id", "revision", name=op.f("uq_cleaned_table_dataset_id_revision")),
+    )
+    with op.batch_alter_table("cleaned_table", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_cleaned_table_dataset_id"), ["dataset_id"], unique=False)
+
+    op.create_table(
         "event",
         sa.Column("seq", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -54,6 +72,8 @@ def upgrade() -> None:
         sa.Column("read_options", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("reading", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("profile", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("recipe", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("basis", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["dataset_id"], ["dataset.id"], name=op.f("fk_profile_dataset_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_profile")),
         sa.UniqueConstraint("dataset_id", "revision", name=op.f("uq_profile_dataset_id_revision")),
@@ -103,6 +123,7 @@ def upgrade() -> None:
         sa.Column("dataset_id", sa.Text(), nullable=False),
         sa.Column("question_id", sa.Text(), nullable=False),
         sa.Column("revision", sa.Text(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("max_attempts", sa.Integer(), nullable=False),

@@ -1,0 +1,100 @@
+"""From a dataset as it was read to its cleaned table, which is stored and reused."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, get_args
+
+from sqlalchemy import select, update
+
+from datamind.datasets.clean.apply import apply_steps
+from datamind.datasets.clean.change import Change
+from datamind.datasets.clean.compare import compare
+from datamind.datasets.clean.propose import propose_repairs, propose_treatments
+from datamind.datasets.clean.steps import Convert, Recipe, Step, column_of
+from datamind.datasets.profile import Profile, profile_table
+from datamind.datasets.store import Cleaning, Dataset, staging_folder
+from datamind.db import Database, tables
+
+Level = Literal["repairs", "all", "none"]
+LEVELS: tuple[Level, ...] = get_args(Level)
+
+# Raise this whenever the same steps would give another table, so that stored ones are made again.
+CLEANER_VERSION = 1
+
+
+async def propose_recipe(db: Database, dataset: Dataset, level: Level = "repairs") -> Recipe:
+    """Every step that the table calls for. `level` says which are on: the clear repairs, all of them, or none."""
+
+    def switched(steps: Sequence[Step]) -> list[Step]:
+        return [step if level == "repairs" else step.model_copy(update={"on": level == "all"}) for step in steps]
+
+    as_read = dataset.as_read
+    repairs = switched(propose_repairs(as_read.profile))
+    repaired = await _after(db, as_read, Recipe(steps=repairs).applied)
+    # A sentinel shows only once its column is numbers.
+    converted = {step.column for step in repairs if step.on and isinstance(step, Convert)}
+    repairs += switched([step for step in propose_repairs(repaired.profile) if column_of(step) in converted])
+    if converted:
+        repaired = await _after(db, as_read, Recipe(steps=repairs).applied)
+    return Recipe(steps=[*repairs, *switched(propose_treatments(repaired.profile))])
+
+
+async def clean_dataset(db: Database, dataset: Dataset, recipe: Recipe) -> Dataset:
+    """The dataset after the recipe's steps. From now on, findings that were made under another recipe are stale."""
+    as_read = dataset.as_read
+    repaired = await _after(db, as_read, [step for step in recipe.applied if step.repairs])
+    cleaned = await _after(db, repaired, [step for step in recipe.applied if not step.repairs])
+    async with db.write() as session:
+        await session.execute(
+            update(tables.DatasetProfile)
+            .filter_by(dataset_id=as_read.id, revision=as_read.revision)
+            .values(recipe=recipe.model_dump(mode="json"), basis=cleaned.revision)
+        )
+    cleaning = Cleaning(
+        recipe=recipe,
+        comparison=compare(as_read.profile, cleaned.profile, cleaned.changes),
+        as_read=replace(as_read, stage_of=cleaned.revision),
+        repaired=replace(repaired, stage_of=cleaned.revision),
+    )
+    return replace(cleaned, cleaning=cleaning, stage_of=None)
+
+
+async def _after(db: Database, dataset: Dataset, steps: Sequence[Step]) -> Dataset:
+    if not steps:
+        return dataset
+    effect = [CLEANER_VERSION, dataset.revision, *(step.model_dump(exclude={"why"}) for step in steps)]
+    revision = hashlib.sha256(json.dumps(effect).encode()).hexdigest()[:16]
+    table = dataset.table.with_name(f"{revision}.parquet")
+
+    find = select(tables.CleanedTable).filter_by(dataset_id=dataset.id, revision=revision)
+    async with db.read() as session:
+        known = await session.scalar(find)
+    if known and table.exists():
+        changes, profile = [Change.model_validate(each) for each in known.changes], Profile(**known.profile)
+    else:
+        changes, profile = await asyncio.to_thread(_store, dataset.table, steps, table)
+        async with db.write() as session:
+            # Another process may have stored the same table meanwhile.
+            if not await session.scalar(find):
+                session.add(
+                    tables.CleanedTable(
+                        dataset_id=dataset.id,
+                        revision=revision,
+                        table_path=db.relative(table),
+                        changes=[change.model_dump(mode="json") for change in changes],
+                        profile=profile.model_dump(mode="json"),
+                    )
+                )
+    return replace(dataset, revision=revision, table=table, profile=profile, changes=(*dataset.changes, *changes))
+
+
+def _store(source: Path, steps: Sequence[Step], table: Path) -> tuple[list[Change], Profile]:
+    with staging_folder(table.parent) as staging:
+        changes = apply_steps(source, steps, staging / table.name)
+        profile = profile_table(staging / table.name)
+        (staging / table.name).replace(table)
+    return changes, profile

@@ -1,0 +1,18 @@
+"""Which findings were made under a reading or a cleaning recipe that has since been replaced."""
+
+from sqlalchemy import select
+
+from datamind.db.database import Database
+from datamind.db.tables import AnalysisRun, Dataset, DatasetProfile
+
+
+async def stale_runs(db: Database, dataset_id: str | None = None) -> set[str]:
+    """The ids of the stale runs that have an answer, in one dataset or in all. Going back makes them current again."""
+    query = (
+        select(AnalysisRun.id)
+        .join(Dataset, Dataset.id == AnalysisRun.dataset_id)
+        .join(DatasetProfile, (DatasetProfile.dataset_id == Dataset.id) & (DatasetProfile.revision == Dataset.revision))
+        .where(AnalysisRun.status == "succeeded", AnalysisRun.basis != DatasetProfile.basis)
+    )
+    async with db.read() as session:
+        return set(await session.scalars(query.where(Dataset.id == dataset_id) if dataset_id else query))
