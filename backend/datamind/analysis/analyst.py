@@ -1,16 +1,17 @@
 """The analysis service that every front end calls."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncIterable
 from dataclasses import dataclass
 from functools import partial
 
 from datamind.analysis.finding import Finding
 from datamind.analysis.journal import Journal, Listener, record_model_call
 from datamind.analysis.nodes.question_generator import question_generator
+from datamind.analysis.quality import dataset_for, steps_proposed
 from datamind.analysis.question import Question
 from datamind.analysis.run import run_question
-from datamind.analysis.scan import pairs_scanned
+from datamind.analysis.scan import Family, scan_table
 from datamind.analysis.state import Models, RunContext
 from datamind.config import Settings
 from datamind.datasets.store import Dataset
@@ -26,33 +27,46 @@ class Analyst:
     sandbox: Sandbox
     listener: Listener = lambda change: None
 
-    async def ask(self, dataset: Dataset, text: str) -> Finding:
-        question = Question(text=text)
-        return await run_question(self._context(dataset, question), tests=1)
+    async def ask(self, dataset: Dataset, question: Question) -> Finding:
+        return await self._answer(dataset, question, Family())
 
-    async def propose(self, dataset: Dataset, goal: str | None = None) -> list[Question]:
+    async def explore(self, dataset: Dataset, goal: str | None, findings: list[Finding]) -> None:
+        """Choose questions and answer them, as `answer_all` does."""
+        count = self.settings.analysis.questions
+        scan = await asyncio.to_thread(scan_table, dataset, goal, count)
         record = partial(record_model_call, self.db, dataset.id, None)
-        return await question_generator(dataset, goal, self.settings, self.models.questions, record)
+        questions = question_generator(dataset, scan.questions, goal, self.settings, self.models.questions, record)
+        await self.answer_all(dataset, questions, scan.family.with_room_for(count), findings)
 
-    async def answer_all(self, dataset: Dataset, questions: Sequence[Question], findings: list[Finding]) -> None:
-        """Add to `findings` in the questions' order. If this is cancelled, it still adds those that finished."""
-        tests = pairs_scanned(dataset.profile) + len(questions)
+    async def answer_all(
+        self, dataset: Dataset, questions: AsyncIterable[Question], family: Family, findings: list[Finding]
+    ) -> None:
+        """Start each question as it arrives, and add to `findings` in their order.
+
+        If this is cancelled, it still adds those that finished.
+        """
         # One more than the model can serve, so that the sandbox works while the model does.
         models = (self.models.code, self.models.wording)
         slots = asyncio.Semaphore(1 + max((llm.concurrency for llm in models if llm), default=1))
-        finished: dict[int, Finding] = {}
 
-        async def answer(position: int, question: Question) -> None:
+        async def answer(question: Question) -> Finding:
             async with slots:
-                finished[position] = await run_question(self._context(dataset, question), tests)
+                return await self._answer(dataset, question, family)
 
+        runs: list[asyncio.Task[Finding]] = []
         try:
-            async with asyncio.TaskGroup() as group:
-                for position, question in enumerate(questions):
-                    group.create_task(answer(position, question))
+            async for question in questions:
+                runs.append(asyncio.create_task(answer(question)))  # noqa: PERF401
+            await asyncio.gather(*runs)
         finally:
-            findings.extend(finished[position] for position in sorted(finished))
+            for run in runs:
+                if not run.cancelling():
+                    run.cancel()
+            ended = await asyncio.gather(*runs, return_exceptions=True)
+            findings.extend(finding for finding in ended if isinstance(finding, Finding))
 
-    def _context(self, dataset: Dataset, question: Question) -> RunContext:
-        journal = Journal(self.db, dataset, question, self.listener)
-        return RunContext(dataset, self.settings, self.models, self.sandbox, journal)
+    async def _answer(self, dataset: Dataset, question: Question, family: Family) -> Finding:
+        stage = dataset_for(question, dataset)
+        journal = Journal(self.db, stage, question, self.listener)
+        context = RunContext(stage, self.settings, self.models, self.sandbox, journal, family)
+        return await run_question(context, steps_proposed(question, dataset))

@@ -5,17 +5,17 @@ import logging
 from typing import Any
 
 from datamind.analysis.checking.code import columns_used
-from datamind.analysis.checking.verdict import judge
-from datamind.analysis.finding import Finding
+from datamind.analysis.finding import Finding, Verdict
 from datamind.analysis.graph import analysis_graph, step_limit
 from datamind.analysis.state import AnalysisState, RunContext, Unanswered
+from datamind.datasets.clean.steps import Step
 from datamind.errors import DataMindError, ModelUnavailable, SandboxUnavailable
 
 log = logging.getLogger(__name__)
 
 
-async def run_question(context: RunContext, tests: int) -> Finding:
-    """`tests` is the size of the family in which this question's relationship is judged."""
+async def run_question(context: RunContext, remedies: list[Step]) -> Finding:
+    """`remedies` are the cleaning steps that deal with what the question is about."""
     journal, max_attempts = context.journal, context.settings.analysis.max_attempts
     state = AnalysisState(question=journal.question, attempt=0, max_attempts=max_attempts, code_history=[])
     try:
@@ -30,7 +30,7 @@ async def run_question(context: RunContext, tests: int) -> Finding:
                 await journal.step(chunk["name"], state["attempt"])
     except asyncio.CancelledError:
         state["unanswered"] = Unanswered("cancelled", "Stopped before it finished.")
-        await _finish(state, context, tests)
+        await _finish(state, context, remedies)
         raise
     except (ModelUnavailable, SandboxUnavailable) as error:
         state["unanswered"] = Unanswered("failed", str(error), type(error).__name__)
@@ -39,17 +39,17 @@ async def run_question(context: RunContext, tests: int) -> Finding:
     except Exception as error:
         log.exception("A question failed unexpectedly: %s", journal.question.text)
         state["unanswered"] = Unanswered("failed", f"DataMind hit an internal error: {error!r}")
-    return await _finish(state, context, tests)
+    return await _finish(state, context, remedies)
 
 
-async def _finish(state: AnalysisState, context: RunContext, tests: int) -> Finding:
-    finding = _finding(state, context, tests)
+async def _finish(state: AnalysisState, context: RunContext, remedies: list[Step]) -> Finding:
+    finding = _finding(state, context, remedies)
     stderr = state["execution"].stderr if "execution" in state else None
     await context.journal.finish(finding, stderr, state.get("rejected_wordings", 0))
     return finding
 
 
-def _finding(state: AnalysisState, context: RunContext, tests: int) -> Finding:
+def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) -> Finding:
     question = state["question"]
     known: dict[str, Any] = {
         "run_id": context.journal.run_id,
@@ -66,12 +66,16 @@ def _finding(state: AnalysisState, context: RunContext, tests: int) -> Finding:
     if script:
         columns = plan.columns if plan else columns_used(script.code, context.dataset.profile)
         known |= {"strategy": script.strategy, "code": script.code, "columns": columns}
+        known["cleaning"] = context.dataset.steps_behind(columns or None)
     if unanswered := state.get("unanswered"):
         return Finding(**known, status=unanswered.status, text=unanswered.reason, error=unanswered.error)
 
     result = state["result"]
     outcomes = result.outcomes
     evidence = next((outcome.evidence for outcome in outcomes if outcome.evidence), None)
+    verdict: Verdict = "unchecked"
+    if plan:
+        verdict = context.family.judge(plan, evidence) if evidence else "descriptive"
     computed = (
         [*(step.words() for step in plan.steps), *(each.computed for each in outcomes)]
         if plan
@@ -84,7 +88,8 @@ def _finding(state: AnalysisState, context: RunContext, tests: int) -> Finding:
         facts=result.facts,
         tables=[outcome.table for outcome in outcomes if outcome.table],
         evidence=evidence,
-        verdict=judge(evidence, planned=plan is not None, tests=tests),
+        verdict=verdict,
+        proposed_steps=remedies,
         caveats=[caveat for outcome in outcomes for caveat in outcome.caveats],
         headline=", ".join(filter(None, [outcomes[0].headline, plan.scope])) if plan else "",
         text=state["text"],

@@ -8,6 +8,7 @@ from datamind.analysis.finding import Wording
 from datamind.analysis.journal import Journal
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.question import Question
+from datamind.analysis.scan import Family
 from datamind.config import Settings
 from datamind.datasets.store import Dataset
 from datamind.llm import LLM
@@ -31,6 +32,7 @@ class RunContext:
     models: Models
     sandbox: Sandbox
     journal: Journal
+    family: Family
 
 
 @dataclass(frozen=True)

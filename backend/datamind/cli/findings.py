@@ -12,7 +12,7 @@ from datamind.errors import DataMindError
 
 _TAGS = {
     "supported": ("supported", "green"),
-    "not_supported": ("not supported", "dim"),
+    "not_supported": ("no clear effect", "dim"),
     "unchecked": ("unchecked: the model wrote this code", "yellow"),
     "failed": ("failed", "red"),
     "declined": ("declined", "yellow"),

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from datamind.datasets.read.options import ReadOptions
 from datamind.errors import InvalidSetting
 
-Source = Annotated[str, typer.Argument(metavar="SOURCE", help="The path of a table.", show_default=False)]
+Source = Annotated[str, typer.Argument(metavar="SOURCE", help="A path, a URL or kaggle:owner/slug.", show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Clean = Annotated[
     str,

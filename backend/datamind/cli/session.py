@@ -59,11 +59,13 @@ class Session:
             note(f"The reading or the cleaning has changed, so {count(stale, 'earlier finding')} {verb} now stale.")
 
     async def _read(self, source: str, options: ReadOptions) -> "Dataset":
+        from datamind.datasets.fetch import fetch
         from datamind.datasets.store import add_dataset
 
-        path = Path(source).expanduser()
-        self.live.stage(f"Reading {path.name}")
-        dataset = await add_dataset(self.runtime.db, path, options)
+        db, settings = self.runtime.db, self.runtime.settings.fetch
+        async with fetch(source, settings, db.folder, self.live.stage, trusted=True, member=options.member) as file:
+            self.live.stage(f"Reading {file.name}")
+            dataset = await add_dataset(db, file.path, options, name=file.name, origin=file.origin)
         for warning in dataset.reading.warnings:
             warn(warning)
         return dataset

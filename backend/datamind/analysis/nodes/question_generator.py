@@ -1,17 +1,18 @@
 """Propose a dataset's questions, once, outside the graph that answers each."""
 
 import logging
+from collections import Counter
+from collections.abc import AsyncIterator
 from typing import Any
 
 from pydantic import Field, create_model
 
 from datamind.analysis.describe import TableView, fit_prompt
-from datamind.analysis.finding import Category
 from datamind.analysis.planning.catalog import METHODS, make_call, question_for
-from datamind.analysis.planning.linking import link, words_of
+from datamind.analysis.planning.linking import link
 from datamind.analysis.planning.schemas import any_of, call_schema, one_of
+from datamind.analysis.quality import quality_questions
 from datamind.analysis.question import Question
-from datamind.analysis.scan import leading_calls, quality_calls
 from datamind.config import Settings
 from datamind.datasets.profile import Profile
 from datamind.datasets.store import Dataset
@@ -22,79 +23,85 @@ from datamind.prompts import render
 log = logging.getLogger(__name__)
 
 TOKENS_PER_QUESTION = 110
-MAX_PROPOSED = 16
+MAX_PROPOSED = 12
+MAX_OF_ONE_METHOD = 2
+# The kinds of question that a model can judge from names alone. The scan finds the others in the data.
+_PROPOSABLE = [METHODS[name] for name in ("compare_groups", "correlation", "association", "trend", "summary", "counts")]
 
 
 async def question_generator(
-    dataset: Dataset, goal: str | None, settings: Settings, llm: LLM | None, record: Recorder
-) -> list[Question]:
-    """The model's questions first; the scan's fill the places that it leaves or repeats."""
-    profile, count = dataset.profile, settings.analysis.questions
-    checks = [question_for(call, "scan") for call in quality_calls(profile)]
-    leads = [question_for(call, "scan") for call in leading_calls(profile, goal, count)]
-    wanted_checks = min(len(checks), (count + 1) // 5)
+    dataset: Dataset, leads: list[Question], goal: str | None, settings: Settings, llm: LLM | None, record: Recorder
+) -> AsyncIterator[Question]:
+    """The checks and the scan's best leads come at once. The model adds its own, and further leads fill what is left."""
+    count = settings.analysis.questions
+    checks = quality_questions(dataset)
+    usual_checks = (count + 2) // 4 if dataset.changes else (count + 1) // 5
+    chosen = checks[: max(usual_checks, count - len(leads))]
+    models_share = min((count - len(chosen)) // 2, MAX_PROPOSED) if llm else 0
+    chosen += leads[: count - len(chosen) - models_share]
+    for question in chosen:
+        yield question
 
     proposed: list[Question] = []
-    if llm:
-        wanted: dict[Category, int] = {"preprocessing": wanted_checks, "eda": min(count - wanted_checks, MAX_PROPOSED)}
+    if llm and models_share:
         try:
-            proposed = await _propose(llm, profile, goal, wanted, leads, settings.data.sample_rows, record)
+            proposed = await _propose(llm, dataset.profile, goal, models_share, chosen, settings, record)
         except ModelUnavailable:
             raise
         except ModelError as error:
             log.warning("The model proposed no questions, so the scan's are used. %s", error)
-
-    candidates = _without_repeats([*proposed, *checks, *leads])
-    eda = [question for question in candidates if question.category == "eda"][: count - wanted_checks]
-    return [question for question in candidates if question.category == "preprocessing"][: count - len(eda)] + eda
+    for question in [*_varied(proposed), *leads]:
+        if len(chosen) < count and not _repeats(question, chosen):
+            chosen.append(question)
+            yield question
 
 
 async def _propose(
     llm: LLM,
     profile: Profile,
     goal: str | None,
-    wanted: dict[Category, int],
-    leads: list[Question],
-    sample_rows: int,
+    count: int,
+    chosen: list[Question],
+    settings: Settings,
     record: Recorder,
 ) -> list[Question]:
-    max_tokens = TOKENS_PER_QUESTION * sum(wanted.values())
+    max_tokens = TOKENS_PER_QUESTION * count
+    # Only the columns: a lead's text can quote a label, and a small model copies what it reads.
+    covered = [question.columns for question in chosen if question.category == "eda"]
     prompt, table = fit_prompt(
         llm,
         max_tokens,
         profile,
         goal or "",
-        sample_rows,
-        lambda table: render("questions", methods=METHODS.values(), table=table, goal=goal, wanted=wanted, leads=leads),
+        settings.data.sample_rows,
+        lambda table: render("questions", methods=_PROPOSABLE, table=table, goal=goal, count=count, covered=covered),
     )
-    lists = {category: _list_of(category, size, table) for category, size in wanted.items() if size}
-    reply = await llm.structured(prompt, create_model("Questions", **lists), max_tokens=max_tokens, record=record)
-    questions = (_question(item, profile) for items in reply.model_dump().values() for item in items)
+    schema = create_model("Questions", questions=_list_of(count, table))
+    reply = await llm.structured(prompt, schema, max_tokens=max_tokens, record=record)
+    questions = (_question(item, profile, prompt.text) for item in reply.model_dump()["questions"])
     return [question for question in questions if question]
 
 
-def _list_of(category: Category, size: int, table: TableView) -> Any:
+def _list_of(count: int, table: TableView) -> Any:
     words: dict[str, Any] = {"question": (str, ...), "rationale": (str, ...)}
     listed: Any = list
-    kinds = [call_schema(method, table.columns, **words) for method in METHODS.values() if method.category == category]
-    if category == "eda":
-        columns = (listed[one_of(column.name for column in table.columns)], Field(min_length=1, max_length=4))
-        kinds.append(create_model("other", method=(one_of(["other"]), ...), columns=columns, **words))
-    return listed[any_of(kinds)], Field(min_length=1, max_length=size)
+    columns = (listed[one_of(column.name for column in table.columns)], Field(min_length=1, max_length=4))
+    other = create_model("other", method=(one_of(["other"]), ...), columns=columns, **words)
+    kinds = [call_schema(method, table.columns, **words) for method in _PROPOSABLE]
+    return listed[any_of([*kinds, other])], Field(min_length=1, max_length=count)
 
 
-def _question(item: dict[str, Any], profile: Profile) -> Question | None:
+def _question(item: dict[str, Any], profile: Profile, prompt: str) -> Question | None:
     name, text, rationale = item.pop("method"), item.pop("question").strip(), item.pop("rationale").strip()
     links = link(text, profile)
-    # A rationale is shown unchecked, so it may not carry a figure.
-    rationale = "" if link(rationale, profile).numbers else rationale
+    # A rationale is shown unchecked, so it may not carry a figure. One copied from the prompt is about another table.
+    if link(rationale, profile).numbers or rationale in prompt:
+        rationale = ""
     if name == "other":
-        if not links.columns:
+        if not links.columns or text in prompt:
             return None
         return Question(text=text, origin="model", columns=links.columns, rationale=rationale)
 
-    if "columns" in item:
-        item["columns"] = list(dict.fromkeys(item["columns"]))
     call = make_call(name, item, profile)
     if len(call.subjects) < len(item):
         return None
@@ -105,15 +112,26 @@ def _question(item: dict[str, Any], profile: Profile) -> Question | None:
     return question.model_copy(update={"text": text, "rationale": rationale or question.rationale})
 
 
-def _without_repeats(questions: list[Question]) -> list[Question]:
-    """One question for each preprocessing method, and for each set of columns otherwise."""
-    seen: set[object] = set()
+def _varied(questions: list[Question]) -> list[Question]:
+    """A small model that has found one pattern repeats it for every column."""
+    used: Counter[str] = Counter()
     kept = []
     for question in questions:
-        is_check = question.plan and question.category == "preprocessing"
-        subject = question.plan.calls[0].method if question.plan and is_check else frozenset(question.columns)
-        keys = {subject, tuple(words_of(question.text))}
-        if seen.isdisjoint(keys):
+        method = question.plan.calls[0].method if question.plan else question.text
+        used[method] += 1
+        if used[method] <= MAX_OF_ONE_METHOD:
             kept.append(question)
-            seen |= keys
     return kept
+
+
+def _repeats(question: Question, chosen: list[Question]) -> bool:
+    """The scan may have two things to say about the same columns. The model gets each set of columns once."""
+    return any(
+        question.text.casefold() == other.text.casefold()
+        or ("model" in (question.origin, other.origin) and other.category == "eda" and _same_columns(question, other))
+        for other in chosen
+    )
+
+
+def _same_columns(first: Question, second: Question) -> bool:
+    return set(first.columns) == set(second.columns)

@@ -29,6 +29,7 @@ def analyze(
     ] = None,
     model: flags.Model = None,
     strategy: flags.Strategy = None,
+    clean: flags.Clean = "repairs",
     folder: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help=f"Where to write. Else a new folder in {REPORTS}/.")
     ] = None,
@@ -42,19 +43,16 @@ def analyze(
         from datamind.reports import build_report, prepare_folder, save_report, write_report
 
         aim = checked_text(goal, "goal") if goal else None
-        dataset = await session.dataset(source, options)
+        dataset = await session.cleaned(source, options, clean)
         if folder:
             prepare_folder(folder)
         analyst, model_name = await session.analyst()
-        session.live.stage("Choosing questions")
-        proposed = await analyst.propose(dataset, aim)
-
-        session.live.stage(f"Answering {len(proposed)} questions")
+        session.live.stage("Choosing and answering questions")
         findings: list[Finding] = []
         interrupted = True
         # Ctrl-C arrives as a cancellation. What is finished by then still makes a report.
         with suppress(asyncio.CancelledError):
-            await analyst.answer_all(dataset, proposed, findings)
+            await analyst.explore(dataset, aim, findings)
             interrupted = False
         if interrupted and not findings:
             raise asyncio.CancelledError

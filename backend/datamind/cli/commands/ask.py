@@ -17,6 +17,7 @@ def ask(
     options: ReadOptions,
     model: flags.Model = None,
     strategy: flags.Strategy = None,
+    clean: flags.Clean = "repairs",
     show_code: Annotated[bool, typer.Option("--show-code", help="Print the script too.")] = False,
     as_json: flags.AsJson = False,
 ) -> None:
@@ -24,13 +25,13 @@ def ask(
 
     async def work(session: Session) -> Finding:
         await session.runtime.sandbox()
-        from datamind.analysis.question import checked_text
+        from datamind.analysis.question import Question, checked_text
 
         text = checked_text(question, "question")
-        dataset = await session.dataset(source, options)
+        dataset = await session.cleaned(source, options, clean)
         analyst, _ = await session.analyst()
         session.live.stage("Answering")
-        return await analyst.ask(dataset, text)
+        return await analyst.ask(dataset, Question(text=text))
 
     finding = run_session(work, llm={"model": model}, analysis={"strategy": strategy})
     if as_json:

@@ -20,6 +20,7 @@ def execute(
     source: flags.Source,
     script: Annotated[Path, typer.Argument(metavar="SCRIPT.py", help="It gets the table as `df`.", show_default=False)],
     options: ReadOptions,
+    clean: flags.Clean = "repairs",
     folder: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help="Where to put the files that it writes to ./output.")
     ] = None,
@@ -37,7 +38,7 @@ def execute(
         sandbox = await session.runtime.sandbox()
         from datamind.db.base import new_id
 
-        dataset = await session.dataset(source, options)
+        dataset = await session.cleaned(source, options, clean)
         target = folder or dataset.table.parent / "runs" / new_id()
         session.live.stage(f"Running {script.name}")
         return await sandbox.run(code, dataset.table, target, model_written=False), target
