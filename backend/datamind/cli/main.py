@@ -9,6 +9,7 @@ from datamind import __version__
 from datamind.cli import terminal
 from datamind.cli.commands.analyze import analyze
 from datamind.cli.commands.ask import ask
+from datamind.cli.commands.clean import clean
 from datamind.cli.commands.doctor import doctor
 from datamind.cli.commands.execute import execute
 from datamind.cli.commands.profile import profile
@@ -26,6 +27,7 @@ app.command()(analyze)
 app.command()(ask)
 app.command()(read)
 app.command()(profile)
+app.command()(clean)
 app.command("exec")(execute)
 app.command()(doctor)
 

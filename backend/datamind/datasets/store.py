@@ -55,6 +55,10 @@ class Dataset:
         return self.cleaning.repaired if self.cleaning else self
 
     @property
+    def recipe(self) -> Recipe:
+        return self.cleaning.recipe if self.cleaning else Recipe()
+
+    @property
     def basis(self) -> str:
         """Names the reading and the recipe together. A finding is stale once its dataset has another."""
         return self.stage_of or self.revision

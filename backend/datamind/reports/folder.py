@@ -3,14 +3,23 @@
 import json
 import tempfile
 import uuid
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from datamind.datasets.clean.files import cleaning_files
+from datamind.datasets.export import write_csv
+from datamind.datasets.store import Dataset
 from datamind.errors import StorageError
 from datamind.reports.charts import CHART_PATH, CHARTS_FOLDER, load_charts
 from datamind.reports.formats import FINDINGS_FILE, FORMATS
 from datamind.reports.formats.findings import document
-from datamind.reports.report import Report
+from datamind.reports.report import Companions, Report
+
+CLEANED_FILE = "cleaned.csv"
+
+# A file's bytes, or the stored table that it is streamed from.
+Content = bytes | Path
 
 
 def prepare_folder(folder: Path) -> None:
@@ -21,7 +30,7 @@ def prepare_folder(folder: Path) -> None:
                 raise StorageError(
                     f"{path} is a file where the report needs a folder. Move it, or choose another folder."
                 )
-        for path in (folder / name for name in FORMATS):
+        for path in (folder / name for name in (*FORMATS, CLEANED_FILE)):
             if path.is_dir():
                 raise StorageError(
                     f"{path} is a folder where the report needs a file. Move it, or choose another folder."
@@ -34,13 +43,16 @@ def prepare_folder(folder: Path) -> None:
 
 
 def write_report(report: Report, folder: Path) -> dict[str, Any]:
-    """Write every format and the charts. Returns the findings.json document, with absolute chart paths."""
+    """Write every format, the charts and the cleaning. Returns findings.json, with absolute chart paths."""
     prepare_folder(folder)
     try:
         earlier = _earlier_charts(folder)
         present = {f"{CHARTS_FOLDER}/{path.name}" for path in folder.glob(f"{CHARTS_FOLDER}/*")}
         charts = load_charts(report, taken=frozenset(present - earlier))
-        files = {chart.path: chart.png for chart in charts.values()}
+        files: dict[str, Content] = {chart.path: chart.png for chart in charts.values()}
+        if report.dataset.cleaning:
+            companions, contents = _companions(report.dataset, folder)
+            report, files = replace(report, companions=companions), files | contents
         files |= {name: render(report, charts) for name, render in FORMATS.items()}
         _write_together(folder, files)
         for stale in earlier - files.keys():
@@ -52,6 +64,14 @@ def write_report(report: Report, folder: Path) -> dict[str, Any]:
     return document(report, charts, folder.absolute())
 
 
+def _companions(dataset: Dataset, folder: Path) -> tuple[Companions, dict[str, Content]]:
+    cleaning = cleaning_files(dataset, folder)
+    # The analysed file may itself be this folder's cleaned table.
+    table = "cleaned_2.csv" if dataset.filename.casefold() == CLEANED_FILE else CLEANED_FILE
+    contents = {path.name: content for path, content in cleaning.to_write.items()}
+    return Companions(table, cleaning.recipe.name, cleaning.script.name), {table: dataset.table, **contents}
+
+
 def _earlier_charts(folder: Path) -> set[str]:
     """The charts that the folder's last report lists. Any other file is the user's."""
     try:
@@ -61,13 +81,16 @@ def _earlier_charts(folder: Path) -> set[str]:
     return {path for path in listed if isinstance(path, str) and CHART_PATH.fullmatch(path)}
 
 
-def _write_together(folder: Path, files: dict[str, bytes]) -> None:
+def _write_together(folder: Path, files: dict[str, Content]) -> None:
     """Nothing is renamed until all is written, so that a full disk leaves the earlier report whole."""
     staged = {folder / name: (folder / name).with_name(f".{uuid.uuid4().hex}.tmp") for name in files}
     try:
         for temporary, content in zip(staged.values(), files.values(), strict=True):
             temporary.parent.mkdir(exist_ok=True)
-            temporary.write_bytes(content)
+            if isinstance(content, Path):
+                write_csv(content, temporary)
+            else:
+                temporary.write_bytes(content)
         for target, temporary in staged.items():
             temporary.replace(target)
     finally:

@@ -47,7 +47,9 @@ def method_details(finding: Finding) -> list[Term]:
         Term("Computed", finding.computed),
         Term("Evidence", _evidence(finding.evidence) if finding.evidence else ""),
         Term("Columns", ", ".join(finding.columns)),
-        Term("Cleaning", "; ".join(step.rstrip(".") for step in finding.cleaning) or "None; the table as it was read"),
+        Term(
+            "Cleaning", "; ".join(step.rstrip(".") for step in finding.cleaning) or "No step changed the columns used"
+        ),
         Term("Asked by", _ASKED_BY[finding.origin]),
         Term("Why", finding.rationale),
         Term("Worded by", _WORDED_BY[finding.wording] if finding.wording else ""),

@@ -18,6 +18,15 @@ LIBRARIES = ("Polars", "pandas", "NumPy", "SciPy", "statsmodels", "Matplotlib")
 
 
 @dataclass(frozen=True)
+class Companions:
+    """The names of the files that lie beside a report."""
+
+    table: str
+    recipe: str
+    script: str
+
+
+@dataclass(frozen=True)
 class Report:
     dataset: Dataset
     model: str
@@ -30,6 +39,7 @@ class Report:
     eda: list[Finding]
     preprocessing: list[Finding]
     unanswered: list[Finding]
+    companions: Companions | None = None
 
     @property
     def findings(self) -> list[Finding]:
@@ -40,10 +50,10 @@ class Report:
 def build_report(
     dataset: Dataset, findings: Sequence[Finding], *, model: str, goal: str | None = None, interrupted: bool = False
 ) -> Report:
-    """Arrange findings, given in the order in which they were asked. `model` is a spec, or "none"."""
+    """Arrange findings, given with the most relevant first. `model` is a spec, or "none"."""
     goal = (goal or "").strip() or None
     answered = [finding for finding in findings if finding.status == "succeeded"]
-    eda = rank([finding for finding in answered if finding.category == "eda"], has_goal=bool(goal))
+    eda = rank([finding for finding in answered if finding.category == "eda"])
     return Report(
         dataset=dataset,
         model=model,
@@ -52,7 +62,7 @@ def build_report(
         created=datetime.now().astimezone(),
         versions={"DataMind": __version__, "Python": python_version()} | {name: version(name) for name in LIBRARIES},
         summary=_summarise(answered, asked=len(findings), interrupted=interrupted),
-        key_findings=pick_key_findings(eda, has_goal=bool(goal)),
+        key_findings=pick_key_findings(eda),
         eda=eda,
         preprocessing=[finding for finding in answered if finding.category == "preprocessing"],
         unanswered=[finding for finding in findings if finding.status != "succeeded"],

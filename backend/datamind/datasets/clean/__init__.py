@@ -1,4 +1,4 @@
-"""Propose cleaning steps, apply them as one recipe, and export the result.
+"""Propose cleaning steps, apply them as one recipe, and write that as a file and a script.
 
 Nothing is imported here: a finding holds steps, and must load without a data library.
 """

@@ -11,10 +11,9 @@ import polars as pl
 from datamind.datasets.clean.cells import count_changed, expression, fit
 from datamind.datasets.clean.change import Change
 from datamind.datasets.clean.steps import DropColumn, DropDuplicates, Step, column_of
+from datamind.datasets.export.rows import row_batches
 from datamind.datasets.profile.table import BATCH_CELLS, open_table
 from datamind.errors import InvalidSetting
-
-WRITE_BATCH_CELLS = 2_000_000
 
 
 def apply_steps(source: Path, steps: Sequence[Step], target: Path) -> list[Change]:
@@ -53,7 +52,7 @@ class _Draft:
     """The table so far: an expression for each column over the stored one, and the rows that are left."""
 
     def __init__(self, source: Path) -> None:
-        self._stored = open_table(source)
+        self._source, self._stored = source, open_table(source)
         # By position, since Polars takes a name such as `^a$` for a pattern.
         self.columns = {
             name: pl.nth(at).fill_nan(None) if dtype.is_float() else pl.nth(at)
@@ -98,19 +97,16 @@ class _Draft:
     def write(self, target: Path) -> None:
         import pyarrow.parquet as pq
 
-        frame = self._select(list(self.columns))
-        schema = pl.DataFrame(schema=frame.collect_schema()).to_arrow().rename_columns(list(self.columns)).schema
+        names = list(self.columns)
+        schema = pl.DataFrame(schema=self._select(names).collect_schema()).to_arrow().rename_columns(names).schema
         start = 0
-        with pq.ParquetWriter(target, schema, compression="zstd") as writer:
-            for batch in self._batches():
+        with pq.ParquetWriter(target, schema, compression="snappy") as writer:
+            for batch in row_batches(self._source):
                 rows = batch.select(expr.alias(str(at)) for at, expr in enumerate(self.columns.values()))
                 if self._kept is not None:
                     rows = rows.filter(self._kept.slice(start, batch.height))
                 start += batch.height
-                writer.write_table(rows.to_arrow().rename_columns(schema.names))
-
-    def _batches(self) -> Iterator[pl.DataFrame]:
-        yield from self._stored.frame.collect_batches(chunk_size=max(1, WRITE_BATCH_CELLS // len(self._stored.names)))
+                writer.write_table(rows.to_arrow().rename_columns(names))
 
     def _select(self, names: Sequence[str]) -> pl.LazyFrame:
         return self._stored.frame.select(self.columns[name].alias(str(at)) for at, name in enumerate(names))

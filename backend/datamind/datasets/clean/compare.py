@@ -47,8 +47,8 @@ class Comparison(_Part):
 
 def compare(before: Profile, after: Profile, changes: Sequence[Change]) -> Comparison:
     named = {column_of(change.step) for change in changes}
-    states = {column.name: _column_state(column) for column in after.columns}
-    pairs = [ColumnComparison(name=c.name, before=_column_state(c), after=states.get(c.name)) for c in before.columns]
+    kept = {column.name: column for column in after.columns}
+    pairs = [_pair(column, kept.get(column.name)) for column in before.columns]
     return Comparison(
         before=_table_state(before),
         after=_table_state(after),
@@ -65,7 +65,16 @@ def _table_state(profile: Profile) -> TableState:
     )
 
 
-def _column_state(column: Column) -> ColumnState:
-    numbers = column.numbers if column.role == "measure" else None
-    figures = numbers.model_dump(include={"mean", "min", "max"}) if numbers else {}
+def _pair(before: Column, after: Column | None) -> ColumnComparison:
+    # The mean of a code or a year says nothing. Both sides are judged together, so that neither lacks its figures.
+    measured = "measure" in (before.role, after and after.role)
+    return ColumnComparison(
+        name=before.name,
+        before=_column_state(before, measured),
+        after=_column_state(after, measured) if after else None,
+    )
+
+
+def _column_state(column: Column, measured: bool) -> ColumnState:
+    figures = column.numbers.model_dump(include={"mean", "min", "max"}) if measured and column.numbers else {}
     return ColumnState(type=column.type, missing=column.nulls, distinct=column.distinct, **figures)

@@ -122,9 +122,13 @@ class Impute(_Step):
     using: Literal["median", "mean", "commonest"] = "median"
     value: Value | None = None
 
+    @property
+    def statistic(self) -> str:
+        return "commonest value" if self.using == "commonest" else self.using
+
     def words(self) -> str:
-        statistic = "its commonest value" if self.using == "commonest" else f"its {self.using}"
-        return f"Fill the gaps in {self.column} with {statistic if self.value is None else quoted(self.value)}."
+        filling = f"its {self.statistic}" if self.value is None else quoted(self.value)
+        return f"Fill the gaps in {self.column} with {filling}."
 
 
 ValueStep = Trim | MergeSpellings | SentinelToMissing | Convert | Cap | Impute
