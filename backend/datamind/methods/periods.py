@@ -1,6 +1,6 @@
 """Cut a time column into calendar periods."""
 
-from calendar import month_abbr
+from calendar import day_name, month_abbr, month_name
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,8 @@ from datamind.methods.columns import Floats, Ints
 
 _DAY = 86_400
 _YEAR = 365.25 * _DAY
-_MAX_PERIODS = 100
+MAX_PERIODS = 100
+_MAX_CYCLE_PERIODS = 200_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ _PERIODS = (
     Period("quarter", _YEAR / 4, "M", 3, cycle=4),
     Period("year", _YEAR, "Y"),
 )
+_PREPOSITIONS = {"week": "in the week of", "day": "on", "year": "in", "quarter": "in", "month": "in"}
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,25 @@ class Timeline:
             return f"{f'Q{month // 3 + 1}' if self.period.name == 'quarter' else month_abbr[month + 1]} {1970 + year}"
         return str(start).replace("T", " ") + (":00" if self.period.name == "hour" else "")
 
+    def when(self, first: int, last: int | None = None) -> str:
+        """One period or a run of them, for a sentence."""
+        if last is None or last == first:
+            return f"{_PREPOSITIONS.get(self.period.name, 'at')} {self.name(first)}"
+        if self.period.name == "week":
+            return f"in the weeks of {self.name(first)} to {self.name(last)}"
+        return f"from {self.name(first)} to {self.name(last)}"
+
+    def seasons(self, codes: Ints) -> Ints:
+        """Where each period falls in its cycle, counted from January, Monday or midnight."""
+        return (self.period.index(self.starts[codes]) + 3 * (self.period.name == "day")) % self.period.cycle
+
+    def season_name(self, season: int) -> str:
+        if self.period.name == "hour":
+            return f"{season:02}:00"
+        if self.period.name == "quarter":
+            return f"Q{season + 1}"
+        return day_name[season] if self.period.name == "day" else month_name[season + 1]
+
 
 def read_times(df: pd.DataFrame, name: str) -> NDArray[Any]:
     """The column as local clock times, or as years in floats. Missing values are NaT or NaN."""
@@ -81,21 +102,59 @@ def read_times(df: pd.DataFrame, name: str) -> NDArray[Any]:
     raise ValueError(f"Column {name!r} holds neither dates nor whole years. Convert it with pd.to_datetime() first.")
 
 
-def timeline(times: NDArray[Any], counting: bool) -> Timeline:
-    """Choose the finest period that the data can fill. `times` has no missing values."""
+def timeline(times: NDArray[Any], counting: bool, groups: int = 1, most: int = MAX_PERIODS) -> Timeline:
+    """Choose the finest period that the data can fill, for each of `groups`. `times` has no missing values."""
     if times.dtype.kind == "f":
         return _years(times.astype(np.intp), counting)
     ordered = np.sort(times.view(np.int64))
-    gaps = np.diff(ordered)
-    span = ordered[-1] - ordered[0]
-    step = float(np.median(gaps[gaps > 0])) if span else 1.0
-    most = min(_MAX_PERIODS, max(30, len(times) / 5)) if counting else _MAX_PERIODS
+    span, step = ordered[-1] - ordered[0], _usual_step(ordered)
+    if counting or groups > 1:
+        most = min(most, max(30, len(times) // (5 * groups)))
     period = next((p for p in _PERIODS if span / p.seconds <= most and p.seconds >= 0.9 * step), _PERIODS[-1])
-    codes, indexes = _evenly(period.index(times))
+    return _cut(times, ordered, period)
 
+
+def cycles(times: NDArray[Any]) -> list[Timeline]:
+    """A timeline for each cycle that the times are fine enough to show, and that they go round about twice."""
+    if times.dtype.kind == "f":
+        return []
+    ordered = np.sort(times.view(np.int64))
+    span, step = ordered[-1] - ordered[0], _usual_step(ordered)
+    shows = {
+        # Midnight moves by an hour when a date is stored in another time zone.
+        "hour": step < _DAY and len(np.unique(ordered // 3600 % 24)) > 2,
+        "day": step < 6 * _DAY,
+        "month": step < _YEAR / 6,
+        "quarter": _YEAR / 6 <= step < _YEAR / 3,
+    }
+    return [
+        _cut(times, ordered, period)
+        for period in _PERIODS
+        if shows.get(period.name) and 1.9 * period.cycle <= span / period.seconds <= _MAX_CYCLE_PERIODS
+    ]
+
+
+def is_schedule(times: NDArray[Any]) -> bool:
+    """Whether rows come at fixed times, as readings do. Their number then says nothing about the world."""
+    distinct, sizes = np.unique(times, return_counts=True)
+    gaps = np.diff(distinct).astype(float)
+    if not len(gaps):
+        return True
+    even_steps = np.isclose(gaps, np.median(gaps), rtol=0.11).mean() >= 0.7
+    return bool(even_steps and np.isclose(sizes, np.median(sizes), rtol=0.02).mean() >= 0.8)
+
+
+def _usual_step(ordered: NDArray[np.int64]) -> float:
+    gaps = np.diff(ordered)
+    return float(np.median(gaps[gaps > 0])) if gaps.any() else 1.0
+
+
+def _cut(times: NDArray[Any], ordered: NDArray[np.int64], period: Period) -> Timeline:
+    codes, indexes = _evenly(period.index(times))
     partial = np.zeros(len(indexes), dtype=bool)
-    if step < 0.9 * period.seconds:
+    if _usual_step(ordered) < 0.9 * period.seconds:
         partial[[0, -1]] = _short_ends(ordered, indexes, period)
+    span = ordered[-1] - ordered[0]
     units = [p for p in _PERIODS if p.name != "quarter" and (p == period or span >= 2.5 * p.seconds)]
     elapsed = (indexes - indexes[0]) * period.seconds / units[-1].seconds
     return Timeline(period, codes, period.start(indexes), elapsed, units[-1].name, partial)

@@ -1,142 +1,95 @@
 """Whether a column, or the number of rows, rises or falls over time."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from datamind.methods import columns, periods, words
+from datamind.methods import periods, words
 from datamind.methods.caveats import Caveats
 from datamind.methods.charts import frame
-from datamind.methods.charts.series import series
-from datamind.methods.columns import Floats, Ints
+from datamind.methods.charts.series import group_series, series
+from datamind.methods.columns import Groups
 from datamind.methods.outcome import Outcome
+from datamind.methods.over_time import Followed, follow
 from datamind.methods.result import MAX_ROWS, Result, plain_facts, table
-from datamind.methods.stats.dependence import Slope
-from datamind.methods.stats.differences import Moments, moments
-from datamind.methods.stats.evidence import ALPHA, CONFIDENCE_PERCENT, Z, evidence, margin, t_test
-from datamind.methods.stats.trend_line import FEW_PERIODS, TrendLine, trend_line
+from datamind.methods.stats.evidence import ALPHA, CONFIDENCE_PERCENT, margin
+from datamind.methods.stats.period_levels import MIN_GROUP_ROWS, group_count, levels
+from datamind.methods.stats.trend_line import FEW_PERIODS, MIN_PERIODS, GroupTrends, TrendLine, group_trends, trend_line
 
 _CYCLES = {"hour": "daily", "day": "weekly", "month": "seasonal", "quarter": "seasonal"}
 
 
-@dataclass(frozen=True)
-class _Series:
-    """The periods that enter the fit, with each one's level: a mean, or a number of rows."""
-
-    line: periods.Timeline
-    used: Ints
-    levels: Floats
-    sizes: Ints
-    fit: TrendLine
-    strength: float
-    half: Floats | None = None
+def trend(df: pd.DataFrame, time: str, value: str | None = None, by: str | None = None) -> Result:
+    """Fit a line to `value` or, without it, to the number of rows in each period. With `by`, compare the groups."""
+    followed = follow(df, time, value, by)
+    return _by_group(followed, followed.groups) if followed.groups else _overall(followed)
 
 
-def trend(df: pd.DataFrame, time: str, value: str | None = None) -> Result:
-    """Fit a line to the mean of `value` in each period or, without `value`, to the number of rows in each."""
-    times = periods.read_times(df, time)
-    known = ~pd.isna(times)
-    if value is not None:
-        columns.require_different(time, value)
-        values = columns.numbers(df, value)
-        known &= ~np.isnan(values)
-    if not known.any():
-        raise ValueError(f"No row has a usable {time!r} to follow over time. Check the missing values.")
-    line = periods.timeline(times[known], counting=value is None)
-    if value is None:
-        data = _counts(line, time)
-    else:
-        columns.require_variation(values[known], value)
-        data = _means(line, time, moments(values[known], line.codes, len(line.starts)))
-
-    period, slope, levels = line.period.name, data.fit.slope, data.levels
-    p, half = t_test(slope.value, slope.error, slope.freedom), margin(slope.error, slope.freedom)
-    found = evidence(data.fit.test, p, f"change per {line.unit}", slope.value, data.strength)
+def _overall(followed: Followed) -> Result:
+    line = periods.timeline(followed.times, followed.counting)
+    data, period = levels(line, followed.values), line.period.name
+    if len(data.used) < MIN_PERIODS:
+        raise ValueError(
+            f"Column {followed.time!r} covers only {words.count(len(data.used), f'usable {period}')}, and a trend "
+            "needs three. Compare them as groups instead."
+        )
+    fit, heights, subject = trend_line(data), data.values, followed.subject(period)
+    p, slope, half = fit.evidence.p_value, fit.slope.value, margin(fit.slope.error, fit.slope.freedom)
     first, last = line.name(data.used[0]), line.name(data.used[-1])
-    peak, trough = int(levels.argmax()), int(levels.argmin())
-    subject = f"the number of rows per {period}" if value is None else f"mean {words.noun(value)}"
-    digits = words.digits_to_tell_apart([levels[peak], levels[trough]])
-
-    def amount(number: float, digits: int = 3) -> str:
-        return words.amount(number, value or "", digits)
+    peak, trough = int(heights.argmax()), int(heights.argmin())
+    digits = words.digits_to_tell_apart([heights[peak], heights[trough]])
 
     def at(index: int) -> str:
-        when = {"week": "in the week of", "day": "on", "year": "in", "quarter": "in", "month": "in"}.get(period, "at")
-        return f"{amount(levels[index], digits)} {when} {line.name(data.used[index])}"
+        return f"{followed.level(heights[index], digits)} {line.when(data.used[index])}"
 
     # Months differ in length by a tenth, which is no season of the data.
-    seasonal = data.fit.seasonal and (value is not None or np.ptp(levels) > 0.15 * levels.mean())
-    low, high = slope.value - half, slope.value + half
+    seasonal = fit.seasonal and (not followed.counting or np.ptp(heights) > 0.15 * data.mean)
     if p < ALPHA:
-        verb = "rose" if slope.value > 0 else "fell"
-        headline = words.capital(f"{subject} {verb} over time")
-        least, most = sorted([abs(low), abs(high)])
+        headline = words.capital(f"{subject} {_verb(slope)} over time")
         sentence = (
-            f"From {first} to {last}, {subject} {verb} by about {amount(abs(slope.value))} per {line.unit} "
-            f"({CONFIDENCE_PERCENT}% CI {words.number(least)} to {amount(most)}, {words.p_value(p)})."
+            f"From {first} to {last}, {subject} {_pace(followed, slope, line.unit)} ({CONFIDENCE_PERCENT}% CI "
+            f"{words.number(abs(slope) - half)} to {followed.gap(abs(slope) + half)}, {words.p_value(p)})."
         )
     else:
         headline = f"No clear trend in {subject}"
         sentence = (
             f"There is no evidence of a steady rise or fall in {subject} from {first} to {last} ({words.p_value(p)})."
         )
-    if levels[peak] == levels[trough]:
-        sentence += f" It was {amount(levels[0])} throughout."
+    if heights[peak] == heights[trough]:
+        sentence += f" It was {followed.level(heights[0])} throughout."
     else:
         sentence += f" The low was {at(trough)} and the high was {at(peak)}"
         sentence += f", with a repeating {_CYCLES[period]} pattern." if seasonal else "."
 
-    caveats = Caveats()
-    caveats.left_out(int(known.sum()), len(df))
-    _check_series(caveats, slope, period, len(levels))
-    key = "count" if value is None else "mean"
-    facts = {
-        "slope": slope.value,
-        "slope_unit": line.unit,
-        "direction": "none" if p >= ALPHA else "rising" if slope.value > 0 else "falling",
+    caveats = _caveats(followed, fit)
+    facts = _slope_facts(fit) | {
         "p_value": p,
-        "slope_low": low,
-        "slope_high": high,
         "first_period": first,
-        "first_value": levels[0],
+        "first_value": heights[0],
         "last_period": last,
-        "last_value": levels[-1],
+        "last_value": heights[-1],
         "highest_period": line.name(data.used[peak]),
-        "highest_value": levels[peak],
+        "highest_value": heights[peak],
         "lowest_period": line.name(data.used[trough]),
-        "lowest_value": levels[trough],
-        "period": period,
-        "periods": len(levels),
+        "lowest_value": heights[trough],
         "seasonal": seasonal,
         "rows": data.sizes.sum(),
-        "confidence_percent": CONFIDENCE_PERCENT,
+        "rate_of": followed.what and followed.what.event,
     }
-    if high < 0:
-        facts |= {"fall": -slope.value, "fall_low": -high, "fall_high": -low}
-    if len(levels) <= MAX_ROWS:
-        facts |= {f"{key}[{line.name(code)}]": level for code, level in zip(data.used, levels, strict=True)}
-    measure = "Rows" if value is None else f"Mean {words.label(value)}"
+    if len(heights) <= MAX_ROWS:
+        facts |= {f"{followed.key}[{line.name(code)}]": each for code, each in zip(data.used, heights, strict=True)}
 
     def draw(figure: Figure) -> None:
-        title = f"Rows per {period}" if value is None else f"{subject} by {period}"
-        axes = frame.start(figure, "line", title, words.label(time), measure)
-        fit_name = "Trend" if p < ALPHA else "Fitted line (no clear trend)"
-        series(axes, line, data.used, levels, data.fit.fitted, fit_name, data.half)
-        if value is None:
-            axes.set_ylim(0, 1.1 * levels.max())
+        axes = frame.start(figure, "line", followed.title(period), words.label(followed.time), followed.axis(period))
+        series(axes, data, fit.fitted, "Trend" if p < ALPHA else "Fitted line (no clear trend)")
 
-    computed = (
-        f"A straight line through {subject}{'' if value is None else f' in each {period}'}, by {words.label(time)}"
-    )
-    computed += f", allowing for the {_CYCLES[period]} pattern" if data.fit.seasonal else ""
+    computed = f"A straight line through {_each_period(followed, period)}"
+    computed += f", allowing for the {_CYCLES[period]} pattern" if fit.seasonal else ""
     dropped = [line.name(code) for code in np.flatnonzero(line.partial).tolist() if code not in data.used]
     computed += f". Left out as incomplete: {words.listing(dropped)}." if dropped else "."
-    titles = [period, measure] if value is None else [period, measure, "Rows"]
     rows = (
-        (line.name(code), *([] if value is None else [level]), size)
-        for code, level, size in zip(data.used, levels, data.sizes, strict=True)
+        (line.name(code), *([] if followed.counting else [level]), size)
+        for code, level, size in zip(data.used, heights, data.sizes, strict=True)
     )
     outcome = Outcome(
         method="trend",
@@ -144,14 +97,124 @@ def trend(df: pd.DataFrame, time: str, value: str | None = None) -> Result:
         sentence=sentence,
         computed=computed,
         facts=plain_facts(facts | caveats.facts),
-        table=table(titles, rows, len(levels)),
-        evidence=found,
+        table=table([period, *([] if followed.counting else [followed.axis(period)]), "Rows"], rows, len(heights)),
+        evidence=fit.evidence,
         caveats=caveats.items,
     )
     return Result(outcome, draw)
 
 
-def _check_series(caveats: Caveats, slope: Slope, period: str, count: int) -> None:
+def _by_group(followed: Followed, groups: Groups) -> Result:
+    line = periods.timeline(followed.times, followed.counting, group_count(groups.codes))
+    found, period, by = group_trends(line, followed.values, groups.codes), line.period.name, words.noun(groups.column)
+    if found is None:
+        raise ValueError(
+            f"Column {groups.column!r} has fewer than two groups with {MIN_GROUP_ROWS} rows over three {period}s. "
+            "Choose a column with larger groups, or follow all rows together."
+        )
+    fit, lines = found.lines[found.standout], found.lines
+    ranked = sorted(lines, key=lambda code: -lines[code].slope.value)
+    headline, sentence = _group_wording(followed, groups, found, ranked)
+    caveats = _caveats(followed, fit)
+    facts = _slope_facts(fit) | {
+        "group": groups.value(found.standout),
+        "p_value": found.evidence.p_value,
+        "others_slope": found.others_slope,
+        "others_fall": -found.others_slope if found.others_slope < 0 else None,
+        "highest_slope_group": groups.value(ranked[0]),
+        "lowest_slope_group": groups.value(ranked[-1]),
+        "groups": len(lines),
+        "rows": sum(each.data.sizes.sum() for each in lines.values()),
+        "rate_of": followed.what and followed.what.event,
+    }
+    facts |= {f"slope[{groups.text(code)}]": lines[code].slope.value for code in ranked}
+
+    def draw(figure: Figure) -> None:
+        title = f"{followed.title(period)}, for each {by}"
+        axes = frame.start(figure, "line", title, words.label(followed.time), followed.axis(period))
+        group_series(axes, {groups.text(code): lines[code].data for code in [found.standout, *lines]}, by)
+
+    def row(code: int) -> tuple[object, ...]:
+        slope = lines[code].slope
+        half = margin(slope.error, slope.freedom)
+        return groups.text(code), lines[code].data.sizes.sum(), slope.value, slope.value - half, slope.value + half
+
+    titles = [words.label(groups.column), "Rows", f"Change per {line.unit}", "95% CI low", "95% CI high"]
+    outcome = Outcome(
+        method="trend",
+        headline=headline,
+        sentence=sentence,
+        computed=(
+            f"A straight line through {_each_period(followed, period)}, for each of the {len(lines)} largest groups "
+            f"of {by}. Each slope is tested against the others'{', in proportion to size' * followed.counting}."
+        ),
+        facts=plain_facts(facts | caveats.facts),
+        table=table(titles, map(row, ranked), len(ranked)),
+        evidence=found.evidence,
+        caveats=caveats.items,
+    )
+    return Result(outcome, draw)
+
+
+def _group_wording(followed: Followed, groups: Groups, found: GroupTrends, ranked: list[int]) -> tuple[str, str]:
+    fit, by, p = found.lines[found.standout], words.noun(groups.column), words.p_value(found.evidence.p_value)
+    subject, unit = followed.subject(fit.data.line.period.name), fit.data.line.unit
+    if found.evidence.p_value >= ALPHA:
+        low, high = (
+            f"{followed.gap(found.lines[c].slope.value)} for {groups.phrase(c)}" for c in (ranked[-1], ranked[0])
+        )
+        return (
+            f"No clear difference in the trend of {subject} by {by}",
+            f"There is no evidence that the trend in {subject} differs by {by} ({p}). "
+            f"The change per {unit} runs from {low} to {high}.",
+        )
+    name, slope = groups.phrase(found.standout), fit.slope.value
+    others = groups.phrase(next(c for c in ranked if c != found.standout)) if len(ranked) == 2 else "the other groups"
+    if fit.evidence.p_value >= ALPHA:
+        headline, own = f"{subject} changed differently for {name}", "showed no clear trend"
+    else:
+        own, how = _pace(followed, slope, unit), ""
+        if slope * found.evidence.effect < 0:
+            how = " more slowly"
+        elif slope * found.others_slope > 0 and abs(found.others_slope) > abs(slope) / 4:
+            how = " faster"
+        headline = f"{subject} {_verb(slope)}{how} for {name}"
+    rest = _pace(followed, found.others_slope, unit) + ("" if len(ranked) == 2 else " on average")
+    sentence = f"For {name}, {subject} {own}. For {others}, it {rest}. The trends differ by more than chance ({p})."
+    return words.capital(headline), sentence
+
+
+def _verb(slope: float) -> str:
+    return "fell" if slope < 0 else "rose"
+
+
+def _pace(followed: Followed, slope: float, unit: str) -> str:
+    return f"{_verb(slope)} by about {followed.gap(abs(slope))} per {unit}"
+
+
+def _each_period(followed: Followed, period: str) -> str:
+    return f"{followed.subject(period)}{'' if followed.counting else f' in each {period}'}, by {words.label(followed.time)}"
+
+
+def _slope_facts(fit: TrendLine) -> dict[str, object]:
+    slope, half = fit.slope.value, margin(fit.slope.error, fit.slope.freedom)
+    facts: dict[str, object] = {
+        "slope": slope,
+        "slope_unit": fit.data.line.unit,
+        "direction": "none" if fit.evidence.p_value >= ALPHA else "rising" if slope > 0 else "falling",
+        "slope_low": slope - half,
+        "slope_high": slope + half,
+        "period": fit.data.line.period.name,
+        "periods": len(fit.data.used),
+        "confidence_percent": CONFIDENCE_PERCENT,
+    }
+    if slope + half < 0:
+        facts |= {"fall": -slope, "fall_low": -slope - half, "fall_high": -slope + half}
+    return facts
+
+
+def _caveats(followed: Followed, fit: TrendLine) -> Caveats:
+    caveats, slope, period, count = followed.caveats(), fit.slope, fit.data.line.period.name, len(fit.data.used)
     if count < FEW_PERIODS:
         caveats.add("small_sample", f"The data cover only {count} {period}s, too few to show a lasting trend.")
     if slope.autocorrelation > max(0.3, 1.5 / count**0.5):
@@ -167,38 +230,4 @@ def _check_series(caveats: Caveats, slope: Slope, period: str, count: int) -> No
             f"With {count} {period}s, each may simply carry on from the one before and drift by chance. "
             "The p-value and the interval allow for that.",
         )
-
-
-def _require_periods(line: periods.Timeline, used: Ints, time: str) -> Ints | None:
-    """Refuse too short a series, and give the season of each period, where periods have seasons."""
-    if len(used) < 3:
-        raise ValueError(
-            f"Column {time!r} covers only {words.count(len(used), 'usable ' + line.period.name)}, and a trend needs "
-            "three. Compare them as groups instead."
-        )
-    return used % line.period.cycle if line.period.cycle else None
-
-
-def _counts(line: periods.Timeline, time: str) -> _Series:
-    used = np.flatnonzero(~line.partial)
-    seasons = _require_periods(line, used, time)
-    sizes = np.bincount(line.codes)[used]
-    levels = sizes.astype(float)
-    fit = trend_line(line.elapsed[used], levels, np.ones(len(used)), seasons, levels.mean(), int(max(3, sizes.sum())))
-    # A steady change is still a small one when it is a small part of the count.
-    strength = min(fit.fitted.std() / levels.std(), np.ptp(fit.fitted) / levels.mean()) if levels.std() else 0
-    return _Series(line, used, levels, sizes, fit, strength)
-
-
-def _means(line: periods.Timeline, time: str, all_periods: Moments) -> _Series:
-    used = np.flatnonzero(all_periods.n)
-    seasons = _require_periods(line, used, time)
-    each = all_periods.take(used)
-    rows = int(each.n.sum())
-    noise = each.pooled_variance if rows >= 2 * len(used) else 0
-    fit = trend_line(line.elapsed[used], each.mean, each.n.astype(float), seasons, noise, rows)
-    mean = np.average(each.mean, weights=each.n)
-    total = (each.n - 1) @ each.variance + each.n @ (each.mean - mean) ** 2
-    strength = float(each.n @ (fit.fitted - mean) ** 2 / total) ** 0.5
-    half = Z * np.sqrt(each.variance / each.n) if each.n.min() >= 30 and len(used) <= MAX_ROWS else None
-    return _Series(line, used, each.mean, each.n, fit, strength, half)
+    return caveats

@@ -1,4 +1,4 @@
-"""The straight line through a series of periods, and how sure its slope is."""
+"""The straight line through the periods of a series, and how sure its slope is."""
 
 from dataclasses import dataclass
 
@@ -6,47 +6,104 @@ import numpy as np
 from scipy import stats
 
 from datamind.methods.columns import Floats, Ints
+from datamind.methods.outcome import Evidence
+from datamind.methods.periods import Timeline
 from datamind.methods.stats.dependence import Slope, serial_slope
+from datamind.methods.stats.evidence import evidence, t_test
+from datamind.methods.stats.period_levels import Levels, levels_by_group
 
 FEW_PERIODS = 8
+MIN_PERIODS = 3
 
 
 @dataclass(frozen=True)
 class TrendLine:
+    data: Levels
     slope: Slope
     fitted: Floats
     seasonal: bool
-    test: str
+    evidence: Evidence
 
 
-def trend_line(
-    elapsed: Floats, levels: Floats, weights: Floats, seasons: Ints | None, noise: float, rows: int
-) -> TrendLine:
-    """Fit `levels` by weighted least squares. `noise / weights` is each level's sampling variance, if it is known."""
+@dataclass(frozen=True)
+class GroupTrends:
+    """Each group's line by its code, and the group whose slope is furthest from the others'."""
+
+    lines: dict[int, TrendLine]
+    standout: int
+    others_slope: float
+    evidence: Evidence
+
+
+def trend_line(data: Levels) -> TrendLine:
+    """Fit the levels by weighted least squares. There are at least `MIN_PERIODS` of them."""
+    elapsed, weights = data.line.elapsed[data.used], data.weights
     time = elapsed - np.average(elapsed, weights=weights)
-    mean = np.average(levels, weights=weights)
     root = np.sqrt(weights)
-    design, values = np.column_stack([time, np.ones(len(time))]) * root[:, None], (levels - mean) * root
+    design, values = np.column_stack([time, np.ones(len(time))]) * root[:, None], (data.values - data.mean) * root
     seasonal = False
-    if seasons is not None:
+    if data.line.period.cycle:
+        seasons = data.line.seasons(data.used)
         full = np.column_stack([time, seasons[:, None] == np.unique(seasons)]) * root[:, None]
         seasonal = _fits_better(full, design, values)
         design = full if seasonal else design
 
+    slope, test = _slope(data, design, values)
+    fitted = data.mean + slope.value * time
+    p = t_test(slope.value, slope.error, slope.freedom)
+    found = evidence(test, p, f"change per {data.line.unit}", slope.value, data.strength(fitted))
+    return TrendLine(data, slope, fitted, seasonal, found)
+
+
+def group_trends(line: Timeline, values: Floats | None, codes: Ints) -> GroupTrends | None:
+    """Set each group's slope against the others'. Counts are compared by growth, since groups differ in size."""
+    usable = levels_by_group(line, values, codes).items()
+    lines = {code: trend_line(data) for code, data in usable if len(data.used) >= MIN_PERIODS}
+    if len(lines) < 2:
+        return None
+    fits = list(lines.values())
+    scales = np.array([fit.data.mean if values is None else 1 for fit in fits])
+    slopes = np.array([fit.slope.value for fit in fits]) / scales
+    variances = (np.array([fit.slope.error for fit in fits]) / scales) ** 2
+    shares = np.array([fit.data.sizes.sum() for fit in fits]) * (1 - np.eye(len(fits)))
+    shares /= shares.sum(axis=1, keepdims=True)
+    gaps, errors = slopes - shares @ slopes, np.sqrt(variances + shares**2 @ variances)
+    tests = [t_test(gap, error, fit.slope.freedom) for gap, error, fit in zip(gaps, errors, fits, strict=True)]
+    # Of two groups, each differs from the other by as much, and the one that moves is the news.
+    best = int(np.abs(slopes).argmax() if len(fits) == 2 else np.lexsort((-np.abs(gaps), tests))[0])
+    data = fits[best].data
+    elapsed = line.elapsed[data.used]
+    apart = gaps[best] * scales[best] * (elapsed - np.average(elapsed, weights=data.weights))
+    # Against the scatter about the group's own line, so that a flat group among rising ones can stand out.
+    scatter = data.variation * (1 - fits[best].evidence.strength ** 2)
+    moved = float(data.weights @ apart**2)
+    strength = (moved / (moved + scatter)) ** 0.5 if moved else 0
+    if values is None:
+        strength = min(strength, np.ptp(apart) / data.mean)
+    p = min(1, tests[best] * (1 if len(fits) == 2 else len(fits)))
+    gap = gaps[best] * scales[best]
+    found = evidence("difference of linear trends", p, f"gap in change per {line.unit}", gap, strength)
+    return GroupTrends(lines, list(lines)[best], float(shares[best] @ (slopes * scales)), found)
+
+
+def _slope(data: Levels, design: Floats, values: Floats) -> tuple[Slope, str]:
+    freedom, spread = len(values) - design.shape[1], float(design[:, 0] @ design[:, 0])
+    scatter, value = _misfit(design, values) / freedom, float(np.linalg.lstsq(design, values)[0][0])
+    by_rows = Slope(value, (max(data.noise, scatter) / spread) ** 0.5, max(1, data.sizes.sum() - 2))
+    chance = data.chance_of(scatter, freedom)
     # When sampling explains all the scatter about the line, the rows are independent evidence for it.
-    freedom, spread = len(levels) - design.shape[1], float(weights @ time**2)
-    scatter = _misfit(design, values) / freedom
-    explained = noise > 0 and stats.chi2.sf(scatter * freedom / noise, freedom) > 0.05
-    if len(levels) >= FEW_PERIODS and not explained:
-        slope, test = serial_slope(design, values), "linear trend with AR(1) errors"
-    else:
-        value, steps = float(np.linalg.lstsq(design, values)[0][0]), np.diff(levels)
-        # A few periods say little alone, so their rows also speak for them if every step goes the same way.
-        if explained or (noise > 0 and ((steps > 0).all() or (steps < 0).all())):
-            slope, test = Slope(value, (max(noise, scatter) / spread) ** 0.5, rows - 2), "linear trend over rows"
-        else:
-            slope, test = Slope(value, (scatter / spread) ** 0.5, freedom), "linear trend over periods"
-    return TrendLine(slope, mean + slope.value * time, seasonal, test)
+    explained = chance > 0.05
+    # Far less scatter than sampling would give means that the same things were measured in every period.
+    panel = chance > 0.99 and not data.counting
+    if len(values) >= FEW_PERIODS and (panel or not explained):
+        serial = serial_slope(design, values)
+        if not panel or serial.error > by_rows.error:
+            return serial, "linear trend with AR(1) errors"
+    # A few periods say little alone, so their rows also speak for them if every step goes the same way.
+    steps = np.diff(data.values)
+    if explained or (data.noise > 0 and ((steps > 0).all() or (steps < 0).all())):
+        return by_rows, "linear trend over rows"
+    return Slope(value, (scatter / spread) ** 0.5, freedom), "linear trend over periods"
 
 
 def _misfit(design: Floats, values: Floats) -> float:
