@@ -18,14 +18,14 @@ class Caveats:
         self.items.append(Caveat(kind=kind, text=text))
         self.facts.update(facts)
 
-    def left_out(self, used: int, total: int) -> None:
+    def left_out(self, used: int, total: int, subject: str = "The result") -> None:
         """Note it when a noticeable share of the rows could not be used."""
         lost = total - used
         share = 100 * lost / total
         if share >= NOTICEABLE_PERCENT:
             self.add(
                 "missing_data",
-                f"The result leaves out {words.count(lost, 'row')} ({words.percent(share)}) with no usable value.",
+                f"{subject} leaves out {words.count(lost, 'row')} ({words.percent(share)}) with no usable value.",
                 rows_left_out=lost,
                 rows_left_out_percent=share,
             )

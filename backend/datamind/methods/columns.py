@@ -35,14 +35,7 @@ class Groups:
         return len(self.levels)
 
     def value(self, code: int) -> Fact:
-        level = self.levels[code]
-        if isinstance(level, datetime):
-            return str(level.date() if level.time() == time() else level)
-        if isinstance(level, np.generic):
-            level = level.item()
-        if isinstance(level, float):
-            return int(level) if level.is_integer() else level if np.isfinite(level) else str(level)
-        return level if isinstance(level, Fact) else str(level)
+        return cell(self.levels[code])
 
     def text(self, code: int) -> str:
         """The category as it appears in tables, charts and the keys of facts."""
@@ -57,6 +50,17 @@ class Groups:
         if text.lower() in YES | NO or not isinstance(self.value(code), str):
             return f"{words.noun(self.column)} = {text}"
         return f"{words.noun(self.column)} {text}" if len(text) == 1 and text.isascii() else text
+
+
+def cell(value: object) -> Fact:
+    """A value of a table as a fact: a date without its midnight, and a whole number without its point."""
+    if isinstance(value, datetime):
+        return str(value.date() if value.time() == time() else value)
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else value if np.isfinite(value) else str(value)
+    return value if isinstance(value, Fact) else str(value)
 
 
 def require_rows(df: pd.DataFrame) -> None:
@@ -79,6 +83,16 @@ def require_different(first: str, second: str) -> None:
 def require_variation(values: Floats, name: str) -> None:
     if values.min() == values.max():
         raise ValueError(f"Column {name!r} is {values[0]:g} in every usable row. Choose a column that varies.")
+
+
+def require_fraction(argument: str, value: float) -> None:
+    if not isinstance(value, float) or not 0 < value < 1:
+        raise ValueError(f"{argument} cannot be {value!r}. Give a number between 0 and 1.")
+
+
+def require_count(argument: str, value: int | None) -> None:
+    if value is not None and (not isinstance(value, int) or value < 1):
+        raise ValueError(f"{argument} cannot be {value!r}. Give a whole number from 1 up.")
 
 
 def names(columns: str | Sequence[str]) -> list[str]:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import numpy as np
@@ -15,6 +16,7 @@ from datamind.methods import figures, style, words
 from datamind.methods.outcome import RESULTS_FILE, Fact, Outcome, Table
 
 MAX_ROWS = 20
+MAX_GROUPS = 60
 _OUTCOMES = TypeAdapter(list[Outcome])
 
 
@@ -24,6 +26,23 @@ class Result:
 
     outcome: Outcome
     draw: Callable[[Figure], None] | None = None
+
+    def __getitem__(self, fact: str) -> Any:
+        if fact not in self.outcome.facts:
+            raise KeyError(f"The result has no fact {fact!r}. It has: {', '.join(list(self.outcome.facts)[:40])}.")
+        return self.outcome.facts[fact]
+
+    def with_fact(self, name: str, value: object) -> "Result":
+        """A copy that holds one more fact, and states it. None adds nothing."""
+        fact = _plain(value)
+        if fact is None:
+            return self
+        if isinstance(fact, bool):
+            statement = f"{words.capital(words.noun(name))}: {'yes' if fact else 'no'}."
+        else:
+            statement = f"The {words.noun(name)} is {_cell(fact)}."
+        changes = {"facts": self.outcome.facts | {name: fact}, "sentence": f"{self.outcome.sentence} {statement}"}
+        return replace(self, outcome=self.outcome.model_copy(update=changes))
 
     def __str__(self) -> str:
         lines = [self.outcome.sentence, *(f"Caveat: {caveat.text}" for caveat in self.outcome.caveats)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
+from scipy.special import ndtri
 
 from datamind.methods import style, words
 from datamind.methods.charts import frame
@@ -58,6 +59,24 @@ def histogram(figure: Figure, column: str, values: Floats, quartiles: Floats, me
     axes.xaxis.grid(False)
     axes.tick_params(axis="x", length=3)
     axes.spines["left"].set_visible(False)
+
+
+def against_normal(figure: Figure, column: str, values: Floats) -> None:
+    """A Q-Q plot: each value against where a normal distribution would put it."""
+    ordered, n = np.sort(values), len(values)
+    # Even steps along the normal scale keep the tails, where departures show.
+    scores = ndtri((np.arange(n) + 0.5) / n)
+    shown = np.arange(n)
+    if n > _MAX_POINTS:
+        shown = np.unique(np.searchsorted(scores, np.linspace(scores[0], scores[-1], _MAX_POINTS)))
+    expected = values.mean() + values.std(ddof=1) * scores[shown]
+    title = f"{words.noun(column)} against a normal distribution"
+    axes = frame.start(figure, "Q-Q plot", title, "Value expected if normal", words.label(column))
+    axes.plot(expected, ordered[shown], "o", color=style.ACCENT, markersize=4, markeredgewidth=0, label="Quantiles")
+    axes.plot(expected[[0, -1]], expected[[0, -1]], color=style.INK, linewidth=1.4, label="Normal distribution")
+    frame.key(axes)
+    frame.scale(axes.xaxis, column=column)
+    frame.scale(axes.yaxis, column=column)
 
 
 def boxes(figure: Figure, title: str, spreads: Sequence[Spread]) -> None:

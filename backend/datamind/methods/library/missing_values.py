@@ -10,7 +10,7 @@ from datamind.methods import words
 from datamind.methods.charts import frame, ranking
 from datamind.methods.columns import names, require_rows, series
 from datamind.methods.outcome import Outcome
-from datamind.methods.result import MAX_ROWS, Result, plain_facts, table
+from datamind.methods.result import MAX_GROUPS, Result, plain_facts, table
 
 
 def missing_values(df: pd.DataFrame, columns: str | Sequence[str] | None = None) -> Result:
@@ -64,16 +64,19 @@ def missing_values(df: pd.DataFrame, columns: str | Sequence[str] | None = None)
         "count": sum(gaps.values()),
         "rows_affected": rows,
         "rows_affected_percent": rows_share,
+        "complete_rows": len(df) - rows,
+        "has_missing": bool(affected),
         "columns_affected": len(affected),
-        "most_missing": affected[0] if affected else None,
+        "columns_with_missing": ", ".join(str(name) for name in chosen if gaps[name]) or "none",
+        "most_missing_column": affected[0] if affected else None,
         "gaps_coincide": coincide if len(affected) > 1 else None,
         "rows_with_several_gaps": shared if len(affected) > 1 else None,
         "columns_tied_for_most": len(worst) if len(affected) > 1 and len(worst) > 1 else None,
         "rows": len(df),
         "columns": len(chosen),
     }
-    for name in (affected if columns is None else ranked)[:MAX_ROWS]:
-        facts |= {f"count[{name}]": gaps[name], f"share_percent[{name}]": shares[name]}
+    for name in ranked[:MAX_GROUPS]:
+        facts |= {f"missing[{name}]": gaps[name], f"missing_percent[{name}]": shares[name]}
 
     def draw(figure: Figure) -> None:
         # One bar alone has nothing to be read against, so it gets some complete columns for company.

@@ -1,6 +1,5 @@
 """Values that lie far from the rest of their column."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,27 +10,25 @@ from datamind.methods import words
 from datamind.methods.caveats import Caveats
 from datamind.methods.charts import frame
 from datamind.methods.charts.distribution import MAX_PANELS, Spread, boxes
-from datamind.methods.columns import Floats, names, numbers, require_choice
+from datamind.methods.columns import Floats, cell, names, numbers
 from datamind.methods.outcome import Outcome
 from datamind.methods.result import MAX_ROWS, Result, plain_facts, table
-
-_THRESHOLDS = {"iqr": 1.5, "zscore": 3.0}
+from datamind.methods.stats.extremes import bounds, outlier_threshold
 
 
 def outliers(
     df: pd.DataFrame, columns: str | Sequence[str], rule: str = "iqr", threshold: float | None = None
 ) -> Result:
     """Count values beyond Tukey's fences (`iqr`), or with a large z-score (`zscore`, as `scipy.stats.zscore`)."""
-    require_choice("rule", rule, _THRESHOLDS)
-    threshold = _THRESHOLDS[rule] if threshold is None else threshold
-    if not isinstance(threshold, int | float) or not 0 < threshold < math.inf:
-        raise ValueError(f"threshold cannot be {threshold!r}. Give a number above zero.")
+    threshold = outlier_threshold(rule, threshold)
     if not columns:
         raise ValueError("The list of columns is empty. Name at least one numeric column.")
-    spreads, flagged = [], np.zeros(len(df), dtype=bool)
+    spreads, details, flagged = [], {}, np.zeros(len(df), dtype=bool)
     for name in names(columns):
         values = numbers(df, name)
-        spread = _spread(name, values[~np.isnan(values)], rule, threshold)
+        known = values[~np.isnan(values)]
+        spread = _spread(name, known, rule, threshold)
+        details[name] = _facts(spread) | _details(spread, known, len(df))
         flagged |= (values < spread.lower) | (values > spread.upper)
         spreads.append(spread)
     spreads.sort(key=lambda spread: -len(spread.beyond))
@@ -42,10 +39,10 @@ def outliers(
         "interquartile ranges beyond the quartiles" if rule == "iqr" else "standard deviations from the mean"
     )
 
-    facts: dict[str, object] = {"count": total}
+    facts: dict[str, object] = {"count": total, "has_outliers": total > 0, "rows_left": len(df) - rows}
     if len(spreads) == 1:
         headline, sentence = _one_column(top, test)
-        facts |= _facts(top) | {
+        facts |= details[top.column] | {
             "above": (top.beyond > top.upper).sum(),
             "below": (top.beyond < top.lower).sum(),
             "most_extreme": _most_extreme(top) if total else None,
@@ -55,8 +52,8 @@ def outliers(
         facts |= {"rows_affected": rows, "rows_affected_percent": 100 * rows / len(df)}
         facts |= {"columns_affected": affected, "columns": len(spreads)}
         headline, sentence = _several_columns(spreads, test, rows, 100 * rows / len(df))
-    for spread in spreads[:MAX_ROWS]:
-        facts |= {f"{key}[{spread.column}]": value for key, value in _facts(spread).items()}
+        for spread in spreads[:MAX_ROWS]:
+            facts |= {f"{key}[{spread.column}]": value for key, value in details[spread.column].items()}
     facts["threshold"] = threshold
 
     caveats = Caveats()
@@ -85,12 +82,7 @@ def outliers(
 
 def _spread(name: str, values: Floats, rule: str, threshold: float) -> Spread:
     quartiles = np.quantile(values, [0.25, 0.5, 0.75])
-    if rule == "iqr" or values.min() == values.max():
-        reach = threshold * (quartiles[2] - quartiles[0])
-        lower, upper = quartiles[0] - reach, quartiles[2] + reach
-    else:
-        mean, reach = values.mean(), threshold * values.std()
-        lower, upper = mean - reach, mean + reach
+    lower, upper = bounds(values, rule, threshold)
     inside = (values >= lower) & (values <= upper)
     ends = values.min(where=inside, initial=quartiles[0]), values.max(where=inside, initial=quartiles[2])
     return Spread(name, len(values), quartiles, ends, lower, upper, values[~inside])
@@ -106,6 +98,26 @@ def _facts(spread: Spread) -> dict[str, object]:
         "share_percent": _share(spread),
         "lower_bound": spread.lower,
         "upper_bound": spread.upper,
+    }
+
+
+def _details(spread: Spread, values: Floats, rows: int) -> dict[str, object]:
+    """The outliers themselves, and what removing them would change."""
+    beyond = np.sort(spread.beyond)
+    rest = pd.Series(values[(values >= spread.lower) & (values <= spread.upper)])
+    listed = [str(cell(value)) for value in beyond[:MAX_ROWS]] + ["…"] * (len(beyond) > MAX_ROWS)
+    return {
+        "has_outliers": len(beyond) > 0,
+        "lowest_outlier": beyond[0] if len(beyond) else None,
+        "highest_outlier": beyond[-1] if len(beyond) else None,
+        "outlier_values": ", ".join(listed) or "none",
+        "rows_left": rows - len(beyond),
+        "mean_with_outliers": values.mean(),
+        "median_with_outliers": spread.quartiles[1],
+        "std_with_outliers": pd.Series(values).std(),
+        "mean_without_outliers": rest.mean(),
+        "median_without_outliers": rest.median(),
+        "std_without_outliers": rest.std(),
     }
 
 

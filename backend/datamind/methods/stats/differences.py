@@ -1,6 +1,7 @@
 """Means and rates of groups, and tests of whether they differ."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import stats
@@ -53,12 +54,17 @@ def compare_means(groups: Moments) -> Comparison:
     return Comparison(groups.mean, groups.mean - half, groups.mean + half, found, statistics)
 
 
+def wilson(rate: Any, n: Any) -> tuple[Any, Any]:
+    """The ends of Wilson's interval, for one proportion or an array of them."""
+    centre = (rate + Z**2 / (2 * n)) / (1 + Z**2 / n)
+    half = Z * np.sqrt(rate * (1 - rate) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
+    return np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
+
+
 def compare_rates(groups: Moments) -> Comparison:
     """Percentages with Wilson intervals, and Newcombe's interval for the difference of two."""
     n, rate = groups.n, groups.mean
-    centre = (rate + Z**2 / (2 * n)) / (1 + Z**2 / n)
-    half = Z * np.sqrt(rate * (1 - rate) / n + Z**2 / (4 * n**2)) / (1 + Z**2 / n)
-    low, high = np.clip(centre - half, 0, rate), np.clip(centre + half, rate, 1)
+    low, high = wilson(rate, n)
     hits = np.rint(rate * n).astype(np.intp)
     test = independence(np.column_stack([hits, n - hits]))
     statistics = {"chi_square": test.chi_square, "cramers_v": test.evidence.effect}
