@@ -6,67 +6,88 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from scipy import stats
 
-from datamind.methods import columns, style, ties, words
+from datamind.methods import columns, comparison_wording, ties, words
 from datamind.methods.caveats import Caveats
-from datamind.methods.charts import frame, ranking
+from datamind.methods.charts import ranking
+from datamind.methods.charts.comparison import comparison
 from datamind.methods.columns import Floats, Groups, Ints
+from datamind.methods.dependent_rows import Dependence, layout
 from datamind.methods.measure import Measure, measure
 from datamind.methods.outcome import Outcome
 from datamind.methods.result import MAX_ROWS, Result, plain_facts, table
-from datamind.methods.stats.differences import Comparison, compare_means, compare_rates, moments
+from datamind.methods.stats.differences import Comparison, Moments, compare_means, compare_rates, moments, widened
+from datamind.methods.stats.effective_rows import is_sorted
 from datamind.methods.stats.evidence import ALPHA, CONFIDENCE_PERCENT
 from datamind.methods.stats.extremes import ordinary
-from datamind.methods.stats.reversal import find_reversal
+from datamind.methods.stats.group_tests import FOR_TWO, OF_RANKS, TESTS, named_test
+from datamind.methods.stats.reversal import Reversal, find_reversal
 
 _FEW_IN_GROUP = 10
-_SIZES = {"negligible": "very small", "small": "small", "medium": "moderate", "large": "large"}
 
 
-def compare_groups(df: pd.DataFrame, value: str, by: str, within: str | Sequence[str] = ()) -> Result:
+def compare_groups(
+    df: pd.DataFrame,
+    value: str,
+    by: str,
+    within: str | Sequence[str] = (),
+    test: str | None = None,
+    alpha: float = ALPHA,
+    time: str | None = None,
+    entity: str | None = None,
+    independent: bool = False,
+) -> Result:
     """Compare `value` between the groups of `by`, and check whether the order reverses inside each `within` column."""
-    what, groups = measure(df, value), columns.groups(df, by)
+    what, groups = _measure(df, value, test), columns.groups(df, by)
     columns.require_different(value, by)
+    columns.require_fraction("alpha", alpha)
     strata = [columns.groups(df, name) for name in columns.names(within) if name not in (value, by)]
     known = ~np.isnan(what.values) & (groups.codes >= 0)
     values, codes = what.values[known], groups.codes[known]
     every = moments(values, codes, len(groups))
-    usable = np.flatnonzero(every.n >= 2)
-    if len(usable) < 2:
-        raise ValueError(
-            f"Column {by!r} has {words.count(len(usable), 'group')} with two or more values of {value!r}, and a "
-            "comparison needs two. Choose another column, or filter less."
-        )
+    usable = _usable(by, value, every.n, test)
     columns.require_variation(values[every.n[codes] >= 2], value)
     ranked = usable[np.argsort(-every.mean[usable], kind="stable")]
-    sizes = every.n[ranked]
-    result = (compare_rates if what.is_rate else compare_means)(every.take(ranked))
-    found, estimate = result.evidence, result.estimate
+    members, sizes = np.split(values[np.argsort(codes, kind="stable")], every.n.cumsum()[:-1]), every.n[ranked]
+    result = _compare(what, every, ranked, members, test)
+    plain_p = result.statistics.get("p_value", result.evidence.p_value)
+
+    scores = stats.rankdata(values) if test in OF_RANKS else values
+    scored = moments(scores, codes, len(groups)) if test in OF_RANKS else every
+    # A table that is sorted by its values, or whose values are categories, has runs that time did not make.
+    row_order = not what.is_rate and not is_sorted(values, codes)
+    fitted = scored.mean[codes]
+    dependence = layout(df, known, time, entity).dependence(fitted, scores, scores - fitted, row_order)
+    p = result.evidence.p_value
+    if dependence and not independent:
+        p = max(p, _adjusted_p(dependence, scored.take(ranked)))
+        result = widened(result, (dependence.worth.rows / dependence.worth.effective) ** 0.5)
+    result = replace(result, evidence=result.evidence.model_copy(update={"p_value": p}))
+    found, estimate, significant = result.evidence, result.estimate, p < alpha
+
     top, bottom = (ranked[columns.tied(estimate, best)] for best in (estimate[0], estimate[-1]))
-    digits = words.digits_to_tell_apart([estimate[0], estimate[-1]])
-    headline, sentence = _wording(what, groups, top, bottom, result, digits)
+    named = ranked[:MAX_ROWS]
+    if test in OF_RANKS:
+        pair = usable[np.argsort(-scored.mean[usable], kind="stable")[[0, -1]]]
+        named, medians = np.union1d(named, pair), np.array([np.median(members[code]) for code in pair])
+        headline, sentence = comparison_wording.of_ranks(value, groups, pair, medians, found, significant, test != "ks")
+    else:
+        headline, sentence = comparison_wording.of_means(what, groups, top, bottom, result, significant)
 
     caveats = Caveats()
-    if found.p_value < ALPHA:
+    if significant:
         ends = (codes == ranked[0]) | (codes == ranked[-1])
-        is_top, compared = codes[ends] == ranked[0], values[ends]
         candidates = (replace(stratum, codes=stratum.codes[known][ends]) for stratum in strata)
-        if reversal := find_reversal(is_top.astype(float), compared, 1, candidates):
-            name, gap = words.noun(reversal.groups.column), -reversal.slope * (100 if what.is_rate else 1)
-            first, last = groups.phrase(ranked[0]), groups.phrase(ranked[-1])
-            headline = f"The gap in {what.name} between {first} and {last} reverses within {name}"
-            sentence += f" Within {name}, the order reverses: {last} is higher by {what.gap(gap)}."
-            caveats.add(
-                "reversal",
-                f"{words.capital(first)} is higher overall, but {last} is higher in {reversal.scope} of {name} "
-                "(Simpson's paradox), so the overall gap misleads.",
-                reversal_column=reversal.groups.column,
-                reversed_difference=gap,
-            )
-        if not what.is_rate:
-            _check_extremes(caveats, what, compared[is_top], compared[~is_top])
+        if reversal := find_reversal((codes[ends] == ranked[0]).astype(float), values[ends], 1, candidates):
+            headline, turn = _note_reversal(caveats, what, groups, ranked, reversal)
+            sentence += turn
+        if not what.is_rate and test not in OF_RANKS:
+            _check_extremes(caveats, what, members[ranked[0]], members[ranked[-1]])
+    if dependence:
+        dependence.note(caveats, adjusted=not independent)
     caveats.left_out(len(values), len(df))
-    _check_sizes(caveats, groups, ranked, every.n)
+    _check_sizes(caveats, groups, ranked, every.n, singles_tested=test in ("anova", "kruskal"))
 
     key = "rate_percent" if what.is_rate else "mean"
     facts: dict[str, object] = {
@@ -75,8 +96,10 @@ def compare_groups(df: pd.DataFrame, value: str, by: str, within: str | Sequence
         "lowest_group": ties.fact(groups, bottom),
         f"lowest_{key}": estimate[-1],
         "difference": estimate[0] - estimate[-1],
-        "p_value": found.p_value,
         **result.statistics,
+        "p_value": plain_p,
+        "adjusted_p_value": p if p != plain_p else None,
+        "significant": significant,
         "rate_of": what.event,
         "groups": len(ranked),
         "rows": sizes.sum(),
@@ -84,12 +107,15 @@ def compare_groups(df: pd.DataFrame, value: str, by: str, within: str | Sequence
         "lowest_ties": len(bottom) if len(bottom) > 1 else None,
         "confidence_percent": CONFIDENCE_PERCENT,
     }
-    facts |= {f"{key}[{groups.text(code)}]": estimate[i] for i, code in enumerate(ranked[:MAX_ROWS])}
-    facts |= {f"count[{groups.text(code)}]": every.n[code] for code in ranked[:MAX_ROWS]}
+    for code in named:
+        text = groups.text(code)
+        facts |= {f"mean[{text}]": every.mean[code], f"count[{text}]": every.n[code]}
+        facts[f"median[{text}]"] = np.median(members[code])
+        facts[f"rate_percent[{text}]"] = 100 * every.mean[code] if what.is_rate else None
 
     def draw(figure: Figure) -> None:
         few = len(ranked) <= ranking.MAX_WITH_POINTS and not what.is_rate
-        _chart(figure, what, groups, ranked, result, [values[codes == code] for code in ranked] if few else [])
+        comparison(figure, what, groups, ranked, result, [members[code] for code in ranked] if few else [])
 
     rows = ((groups.text(code), sizes[i], estimate[i], result.low[i], result.high[i]) for i, code in enumerate(ranked))
     outcome = Outcome(
@@ -105,74 +131,68 @@ def compare_groups(df: pd.DataFrame, value: str, by: str, within: str | Sequence
     return Result(outcome, draw)
 
 
-def _chart(
-    figure: Figure, what: Measure, groups: Groups, ranked: Ints, result: Comparison, members: list[Floats]
-) -> None:
-    shown, title = np.arange(len(ranked)), f"{what.name} by {words.noun(groups.column)}"
-    if len(ranked) > ranking.MAX_BARS:
-        each = ranking.MAX_BARS // 2
-        shown = np.concatenate([shown[:each], shown[-each:]])
-        title += frame.part(each, len(ranked), "highest and lowest")
-    elif not isinstance(groups.value(ranked[0]), str):
-        shown = np.argsort(ranked)
-    x_label = f"{what.name if what.is_rate else what.title}, with {CONFIDENCE_PERCENT}% confidence interval"
-    x_label = words.label(what.column) if members else x_label
-    axes = frame.start(figure, "bar" if what.is_rate else "dot plot", title, x_label, words.label(groups.column))
-    names = [groups.text(code) for code in ranked[shown]]
-    digits = words.digits_to_tell_apart(result.estimate[[0, -1]])
-    notes = [what.level(level, digits) for level in result.estimate[shown]]
-    estimates = result.estimate[shown], result.low[shown], result.high[shown]
-    if what.is_rate:
-        ranking.rates(axes, names, *estimates, notes)
-    else:
-        ranking.means(axes, names, *estimates, notes, members and [members[index] for index in shown])
-    if len(shown) < len(ranked):
-        axes.axhline(len(shown) / 2 - 0.5, color=style.GREY, linestyle=":")
+def _measure(df: pd.DataFrame, value: str, test: str | None) -> Measure:
+    """A named test works on the numbers as they are, even where there are only two."""
+    if test is None:
+        return measure(df, value)
+    columns.require_choice("test", test, TESTS)
+    numeric = columns.holds_numbers(columns.series(df, value))
+    return Measure(value, columns.numbers(df, value) if numeric else measure(df, value).values)
 
 
-def _wording(
-    what: Measure, groups: Groups, top: Ints, bottom: Ints, result: Comparison, digits: int
+def _usable(by: str, value: str, sizes: Ints, test: str | None) -> Ints:
+    usable = np.flatnonzero(sizes >= 2)
+    if len(usable) < 2:
+        raise ValueError(
+            f"Column {by!r} has {words.count(len(usable), 'group')} with two or more values of {value!r}, and a "
+            "comparison needs two. Choose another column, or filter less."
+        )
+    if test in FOR_TWO and len(usable) > 2:
+        raise ValueError(
+            f"The {TESTS[test]} compares two groups, and {by!r} has {len(usable):,}. Keep two of them, or use the "
+            "test 'anova' or 'kruskal'."
+        )
+    return usable
+
+
+def _compare(what: Measure, every: Moments, ranked: Ints, members: list[Floats], test: str | None) -> Comparison:
+    compared = every.take(ranked)
+    result = compare_rates(compared) if what.is_rate else compare_means(compared, cautious=test is None)
+    if test is None or test == "welch":
+        # A t statistic takes its sign from the groups' natural order, as in SciPy.
+        if not what.is_rate and len(ranked) == 2 and ranked[0] > ranked[1] and "statistic" in result.statistics:
+            return replace(result, statistics=result.statistics | {"statistic": -result.statistics["statistic"]})
+        return result
+    return named_test(test, [member for member in members if len(member) >= (2 if test in FOR_TWO else 1)], result)
+
+
+def _adjusted_p(dependence: Dependence, compared: Moments) -> float:
+    """The classic F test, on as many rows as these are worth."""
+    n, k = compared.n, len(compared.n)
+    between = float(n @ (compared.mean - np.average(compared.mean, weights=n)) ** 2) / (k - 1)
+    return dependence.worth.p_value(between / compared.pooled_variance, k - 1) if compared.pooled_variance else 0.0
+
+
+def _note_reversal(
+    caveats: Caveats, what: Measure, groups: Groups, ranked: Ints, reversal: Reversal
 ) -> tuple[str, str]:
-    found, statistics, by = result.evidence, result.statistics, words.noun(groups.column)
-    high, low = what.level(result.estimate[0], digits), what.level(result.estimate[-1], digits)
-    first, last, p = ties.phrase(groups, top), ties.phrase(groups, bottom), words.p_value(found.p_value)
-    two = len(result.estimate) == 2
-    if found.p_value >= ALPHA or top[0] == bottom[0]:
-        span = (
-            f"is {high} for {first} and {low} for {last}"
-            if two
-            else f"runs from {low} for {last} to {high} for {first}"
-        )
-        span = f"is {high} in every group" if top[0] == bottom[0] else span
-        return (
-            f"No clear difference in {what.name} by {by}",
-            f"There is no evidence that the {what.name} differs by {by} ({p}). It {span}.",
-        )
-
-    size = _SIZES[found.magnitude]
-    if two:
-        headline = f"The {what.name} is {'slightly ' * (size == 'very small')}higher for {first} than for {last}"
-        interval = ""
-        if "difference_low" in statistics:
-            ends = words.number(statistics["difference_low"]), words.number(statistics["difference_high"])
-            interval = f"{CONFIDENCE_PERCENT}% CI {ends[0]} to {ends[1]}, "
-        gap = f"a gap of {what.gap(result.estimate[0] - result.estimate[1])} ({interval}{p})"
-        sentence = f"The {what.name} is {high} for {first} and {low} for {last}, {gap}."
-        if "cohens_d" in statistics:
-            sentence += f" That is a {size} difference (Cohen's d = {words.coefficient(statistics['cohens_d'])})."
-        return headline, sentence
-
-    headline = words.capital(f"{first} {'has' if len(top) == 1 else 'tie for'} the highest {what.name}")
-    if size == "very small":
-        headline = f"The {what.name} differs only slightly by {by}"
-    sentence = f"The {what.name} is highest for {first} ({high}) and lowest for {last} ({low}). "
-    if what.is_rate:
-        return headline, sentence + f"The differences by {by} are larger than chance would explain ({p})."
-    explained = words.percent(statistics["explained_percent"])
-    return headline, sentence + f"Differences by {by} account for {explained} of the variation ({p})."
+    """Add the caveat, and return a new headline and one more sentence."""
+    name, gap = words.noun(reversal.groups.column), -reversal.slope * (100 if what.is_rate else 1)
+    first, last = groups.phrase(ranked[0]), groups.phrase(ranked[-1])
+    caveats.add(
+        "reversal",
+        f"{words.capital(first)} is higher overall, but {last} is higher in {reversal.scope} of {name} "
+        "(Simpson's paradox), so the overall gap misleads.",
+        reversal_column=reversal.groups.column,
+        reversed_difference=gap,
+    )
+    return (
+        f"The gap in {what.name} between {first} and {last} reverses within {name}",
+        f" Within {name}, the order reverses: {last} is higher by {what.gap(gap)}.",
+    )
 
 
-def _check_sizes(caveats: Caveats, groups: Groups, ranked: Ints, sizes: Ints) -> None:
+def _check_sizes(caveats: Caveats, groups: Groups, ranked: Ints, sizes: Ints, singles_tested: bool) -> None:
     small = ranked[sizes[ranked] < _FEW_IN_GROUP]
     if len(small):
         fewest = sizes[small].min()
@@ -181,7 +201,7 @@ def _check_sizes(caveats: Caveats, groups: Groups, ranked: Ints, sizes: Ints) ->
         named = ties.fact(groups, small)
         caveats.add("small_sample", text, small_group=named, small_groups=len(small), smallest_group_rows=fewest)
     if single := int((sizes == 1).sum()):
-        text = f"The comparison leaves out {words.count(single, 'group')} with a single row."
+        text = f"The {'table' if singles_tested else 'comparison'} leaves out {words.count(single, 'group')} with a single row."
         caveats.add("small_sample", text, single_row_groups=single)
 
 

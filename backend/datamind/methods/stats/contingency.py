@@ -17,15 +17,17 @@ _MAX_RESAMPLED_CELLS = 300
 class Independence:
     evidence: Evidence
     chi_square: float
+    chi_square_p: float
     freedom: int
     sparse: bool
 
 
 def independence(observed: Ints) -> Independence:
-    """Pearson's chi-square without continuity correction, or an exact test where counts are too small for it."""
+    """SciPy's chi-square test, with Yates' correction for 2 x 2. The evidence is exact where counts are small."""
     observed = observed[observed.any(axis=1)][:, observed.any(axis=0)]
-    chi_square, p, freedom, expected = stats.chi2_contingency(observed, correction=False)
-    test = "chi-square test"
+    textbook = stats.chi2_contingency(observed)
+    test, p, freedom, expected = "chi-square test", textbook.pvalue, textbook.dof, textbook.expected_freq
+    chi_square = ((observed - expected) ** 2 / expected).sum()
     sparse = bool((expected < 5).mean() > 0.2 or expected.min() < 1)
     if sparse and observed.size == 4:
         test, p = "Fisher's exact test", stats.fisher_exact(observed).pvalue
@@ -39,4 +41,5 @@ def independence(observed: Ints) -> Independence:
     # Bergsma's correction: by chance alone, plain V grows with the number of categories.
     room = (shape - (shape - 1) ** 2 / (n - 1)).min() - 1
     corrected = (max(0, chi_square / n - freedom / (n - 1)) / room) ** 0.5 if room > 0 else 0
-    return Independence(evidence(test, min(1, p), "Cramér's V", v, corrected), chi_square, int(freedom), sparse)
+    found = evidence(test, min(1, p), "Cramér's V", v, corrected)
+    return Independence(found, textbook.statistic, textbook.pvalue, int(freedom), sparse)

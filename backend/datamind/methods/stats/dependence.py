@@ -1,4 +1,4 @@
-"""Slopes and correlations whose uncertainty allows for neighbours that resemble each other."""
+"""Slopes whose uncertainty allows for neighbours that resemble each other."""
 
 from dataclasses import dataclass
 
@@ -27,25 +27,9 @@ def autocorrelation(values: Floats) -> float:
     return float(centred[1:] @ centred[:-1] / total) if total > 0 else 0.0
 
 
-def effective_rows(x: Floats, y: Floats, residuals: Floats) -> float:
-    """How many independent rows a correlation is worth, by Bartlett's formula on the order of the rows."""
-    n = len(x)
-    # Sorting by a column makes neighbours alike without making them dependent.
-    if n < 20 or _is_sorted(y):
-        return n
-    # A sample's autocorrelation falls short of the truth, most of all for a random walk.
-    first, second = (min(1.0, rho + (1 + 5 * rho) / n) for rho in (autocorrelation(x), autocorrelation(residuals)))
-    # A table that is merely ordered by group shows milder autocorrelation than this.
-    if min(first, second) < min(0.75, 0.35 + n / 250):
-        return n
-    return max(4.0, n * (1 - first * second) / (1 + first * second))
-
-
-def _is_sorted(values: Floats) -> bool:
-    """Whether the values were sorted: they go one way, in steps as uneven as the gaps between random draws."""
-    steps = np.diff(values)
-    one_way = max((steps >= 0).mean(), (steps <= 0).mean()) > 0.98
-    return bool(one_way and np.median(np.abs(steps)) < 0.85 * np.abs(steps).mean())
+def may_be_walk(values: Floats) -> bool:
+    """Whether a Dickey-Fuller test leaves it open that the values are a random walk."""
+    return _dickey_fuller(values - values.mean()) > _NO_WALK
 
 
 def serial_slope(design: Floats, values: Floats) -> Slope:
@@ -59,9 +43,9 @@ def serial_slope(design: Floats, values: Floats) -> Slope:
         flat = np.abs(coefficients[0] * design[:, 0]).max() <= 1e-10 * np.abs(values).max()
         return Slope(0.0 if flat else coefficients[0], 0.0, freedom)
     measured = autocorrelation(residuals)
-    may_be_walk = _dickey_fuller(residuals) > _NO_WALK
+    walk = may_be_walk(residuals)
     # Removing a line hides some persistence, so the measured autocorrelation is raised by its bias and more.
-    rho = 1.0 if may_be_walk else float(np.clip(measured + (2 + 8 * max(measured, 0)) / n, 0, 1))
+    rho = 1.0 if walk else float(np.clip(measured + (2 + 8 * max(measured, 0)) / n, 0, 1))
     shocks = residuals[1:] - rho * residuals[:-1]
     variance = shocks @ shocks / max(freedom - 1, 1)
     # Averaging a walk over periods leaves its steps correlated too.
@@ -69,7 +53,7 @@ def serial_slope(design: Floats, values: Floats) -> Slope:
     # How much of each shock reaches the slope, through its own period and all later ones.
     reach = signal.lfilter([1], [1, -rho], inverse[0][::-1])[::-1]
     spread = reach[1:] @ reach[1:] + (reach[0] ** 2 / (1 - rho**2) if rho < 1 else 0)
-    return Slope(coefficients[0], (variance * spread) ** 0.5, max(freedom - 1, 1), measured, may_be_walk)
+    return Slope(coefficients[0], (variance * spread) ** 0.5, max(freedom - 1, 1), measured, walk)
 
 
 def _dickey_fuller(residuals: Floats) -> float:

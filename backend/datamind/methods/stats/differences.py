@@ -1,6 +1,6 @@
 """Means and rates of groups, and tests of whether they differ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -47,10 +47,10 @@ def moments(values: Floats, codes: Ints, groups: int) -> Moments:
     return Moments(n, mean, np.where(variance > (1e-11 * mean) ** 2, variance, 0))
 
 
-def compare_means(groups: Moments) -> Comparison:
+def compare_means(groups: Moments, cautious: bool = True) -> Comparison:
     """Welch's t-test or Welch's ANOVA. A difference is the first group less the second."""
     half = margin(np.sqrt(groups.variance / groups.n), groups.n - 1)
-    found, statistics = _welch_t(groups) if len(groups.n) == 2 else _welch_anova(groups)
+    found, statistics = _welch_t(groups) if len(groups.n) == 2 else _welch_anova(groups, cautious)
     return Comparison(groups.mean, groups.mean - half, groups.mean + half, found, statistics)
 
 
@@ -67,12 +67,26 @@ def compare_rates(groups: Moments) -> Comparison:
     low, high = wilson(rate, n)
     hits = np.rint(rate * n).astype(np.intp)
     test = independence(np.column_stack([hits, n - hits]))
-    statistics = {"chi_square": test.chi_square, "cramers_v": test.evidence.effect}
+    statistics = {"statistic": test.chi_square, "p_value": test.chi_square_p, "cramers_v": test.evidence.effect}
     if len(n) == 2:
         gap = rate[0] - rate[1]
         statistics["difference_low"] = 100 * (gap - np.hypot(rate[0] - low[0], high[1] - rate[1]))
         statistics["difference_high"] = 100 * (gap + np.hypot(high[0] - rate[0], rate[1] - low[1]))
     return Comparison(100 * rate, 100 * low, 100 * high, test.evidence, statistics)
+
+
+def widened(result: Comparison, factor: float) -> Comparison:
+    """The same estimates with every interval wider by `factor`, for rows that are worth fewer independent ones."""
+    estimate, statistics = result.estimate, dict(result.statistics)
+    centres = statistics | {"difference": estimate[0] - estimate[-1]}
+    for key, end in result.statistics.items():
+        name, _, side = key.rpartition("_")
+        if side in ("low", "high"):
+            statistics[key] = centres[name] + factor * (end - centres[name])
+    low, high = (estimate + factor * (end - estimate) for end in (result.low, result.high))
+    if "cramers_v" in statistics:
+        low, high = low.clip(0, 100), high.clip(0, 100)
+    return replace(result, low=low, high=high, statistics=statistics)
 
 
 def _welch_t(groups: Moments) -> tuple[Evidence, dict[str, float]]:
@@ -91,12 +105,12 @@ def _welch_t(groups: Moments) -> tuple[Evidence, dict[str, float]]:
         "cohens_d": d,
         "cohens_d_low": d - d_half,
         "cohens_d_high": d + d_half,
-        "t_statistic": gap / error,
+        "statistic": gap / error,
         "degrees_of_freedom": freedom,
     }
 
 
-def _welch_anova(groups: Moments) -> tuple[Evidence, dict[str, float]]:
+def _welch_anova(groups: Moments, cautious: bool) -> tuple[Evidence, dict[str, float]]:
     n, k, pooled = groups.n, len(groups.n), groups.pooled_variance
     if pooled == 0:
         return _separated()
@@ -111,11 +125,11 @@ def _welch_anova(groups: Moments) -> tuple[Evidence, dict[str, float]]:
     total = between + pooled * (n.sum() - k)
     # Welch's test finds differences in noise when groups are many and small, so the classic test must agree.
     classic = between / (k - 1) / pooled
-    if n.min() < k and (classic_p := stats.f.sf(classic, k - 1, n.sum() - k)) > p:
+    if cautious and n.min() < k and (classic_p := stats.f.sf(classic, k - 1, n.sum() - k)) > p:
         test, f, p = "one-way ANOVA", classic, classic_p
     omega = max(0, (between - (k - 1) * pooled) / (total + pooled))
     statistics = {"explained_percent": 100 * omega, "omega_squared": omega, "eta_squared": between / total}
-    return evidence(test, p, "omega squared", omega, omega**0.5, DIFFERENCE_STEPS), statistics | {"f_statistic": f}
+    return evidence(test, p, "omega squared", omega, omega**0.5, DIFFERENCE_STEPS), statistics | {"statistic": f}
 
 
 def _separated() -> tuple[Evidence, dict[str, float]]:
