@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz import fuzz, utils
 
-from datamind.analysis.planning.linking import link
+from datamind.analysis.linking import link
 from datamind.datasets.profile import Column, Profile
 from datamind.llm import LLM
 from datamind.prompts import Prompt

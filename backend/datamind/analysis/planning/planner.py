@@ -7,7 +7,7 @@ from pydantic import create_model
 from datamind.analysis.describe import fit_prompt
 from datamind.analysis.planning.catalog import METHODS, make_call
 from datamind.analysis.planning.expressions import equals
-from datamind.analysis.planning.linking import Links, link
+from datamind.analysis.linking import Links, link
 from datamind.analysis.planning.plan import Call, Plan
 from datamind.analysis.planning.schemas import any_of, call_schema, one_of
 from datamind.analysis.planning.steps import Filter, Step

@@ -1,0 +1,114 @@
+"""Tie a question's words to the table's real columns and values.
+
+Each sentence becomes a line of lower-case words in which every mention is a symbol, so that planning can read it
+with plain patterns: "How heavy are females over 3?" becomes "how C0 are V1 > N2".
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from datamind.analysis.linking import lexicon
+from datamind.analysis.linking.columns import ColumnFinder
+from datamind.analysis.linking.comparisons import with_signs
+from datamind.analysis.linking.literals import literal_spans
+from datamind.analysis.linking.mentions import SYMBOLS, ColumnMention, Mention, NumberMention, Span, ValueMention
+from datamind.analysis.linking.tokens import Token, sentences, tokenise
+from datamind.analysis.linking.values import Labels, ValueFinder, common_labels
+from datamind.datasets.profile import Profile
+
+_LEFT_OUT = {"the", "a", "an", "please", "its", "their"}
+_AFTER_A_NAME = {"column", "columns", "variable", "variables", "field", "fields", "values", "value"}
+
+
+@dataclass(frozen=True)
+class Links:
+    sentences: list[str]
+    mentions: list[Mention]
+    # The words that were written with a capital inside a sentence, and link to nothing.
+    proper_names: dict[str, str]
+
+    @property
+    def columns(self) -> list[str]:
+        named = (each for each in self.mentions if isinstance(each, ColumnMention) and len(each.columns) == 1)
+        return list(dict.fromkeys(each.columns[0].name for each in named if each.firm))
+
+    @property
+    def values(self) -> list[tuple[str, str]]:
+        return [each.readings[0] for each in self.mentions if isinstance(each, ValueMention) and each.firm]
+
+    @property
+    def numbers(self) -> list[float]:
+        return [each.value for each in self.mentions if isinstance(each, NumberMention) and each.firm]
+
+
+def link(text: str, profile: Profile, labels: Labels | None = None, aliases: Mapping[str, str] | None = None) -> Links:
+    """Without `labels`, the profile's commonest are looked for. `aliases` are further names for columns."""
+    columns = ColumnFinder(profile.columns, aliases or {})
+    values = ValueFinder(common_labels(profile) if labels is None else labels)
+    links = Links([], [], {})
+    for sentence in sentences(text):
+        tokens = tokenise(sentence)
+        spans = _without_overlaps([*columns.spans(tokens), *values.spans(tokens), *literal_spans(tokens)])
+        links.sentences.append(with_signs(" ".join(_symbols(tokens, spans, links))))
+    return links
+
+
+def _without_overlaps(spans: Sequence[Span]) -> dict[int, Span]:
+    chosen, taken = {}, set[int]()
+    for span in sorted(spans, key=lambda span: span.rank):
+        if taken.isdisjoint(covered := range(span.start, span.end)):
+            chosen[span.start] = span
+            taken.update(covered)
+    return chosen
+
+
+def _symbols(tokens: Sequence[Token], spans: Mapping[int, Span], links: Links) -> Iterator[str]:
+    at, after_name = 0, False
+    while at < len(tokens):
+        token, span, after = tokens[at], spans.get(at), spans.get(at + 1)
+        adjective = lexicon.adjective(token.word)
+        if span and isinstance(span.mention, ColumnMention) and span.rank[2] > 0:
+            adjectives = (lexicon.adjective(each.word) for each in tokens[at : span.end])
+            yield from [each.degree for each in adjectives if each and each.degree][:1]
+            # In "the longest tenure", the adjective only compares.
+            if adjective and span.end == at + 1 and after and _is_number_column(after.mention):
+                at += 1
+                continue
+        if span and not _is_only_a_word(tokens, span, spans):
+            yield f"{SYMBOLS[type(span.mention)]}{len(links.mentions)}"
+            links.mentions.append(span.mention)
+            at, after_name = span.end, isinstance(span.mention, ColumnMention)
+            continue
+        if adjective and not (token.word.endswith("ier") and token.word in adjective.nouns):
+            before_a_column = after and _is_number_column(after.mention)
+            yield from filter(None, [adjective.degree, *(() if before_a_column else adjective.nouns[:1])])
+        elif token.word not in _LEFT_OUT and not (after_name and token.word in _AFTER_A_NAME):
+            yield token.word
+            if at and token.text[0].isupper() and not lexicon.is_known(token.word):
+                links.proper_names[token.word] = token.text
+        at, after_name = at + 1, False
+
+
+def _is_number_column(mention: Mention) -> bool:
+    return isinstance(mention, ColumnMention) and any(column.numbers for column in mention.columns)
+
+
+def _is_only_a_word(tokens: Sequence[Token], span: Span, spans: Mapping[int, Span]) -> bool:
+    """An everyday word is a column or a label only where the sentence has no other use for it."""
+    mention, token = span.mention, tokens[span.start]
+    if mention.firm or token.quote:
+        return False
+    if isinstance(mention, ValueMention):
+        near = (other.mention for other in spans.values() if -3 < other.start - span.end < 2 or 0 <= span.start - other.end < 3)
+        named = {column.name for other in near if isinstance(other, ColumnMention) for column in other.columns}
+        negates = token.word in ("no", "none") and span.end in spans
+        return negates or named.isdisjoint(column for column, _ in mention.readings)
+    if not (isinstance(mention, ColumnMention) and span.end - span.start == 1 and token.word in lexicon.ANALYSIS):
+        return False
+    # The "total" of "total quantity" and the "value" of "the mean value of age", in a table that has such columns.
+    rest = [at for at in range(span.end, min(span.end + 3, len(tokens))) if tokens[at].word not in ("of", "the")]
+    if not rest:
+        return False
+    following = spans.get(rest[0])
+    leads_a_column = following is not None and _is_number_column(following.mention)
+    return (leads_a_column and token.word not in ("year", "month", "day", "hour")) or tokens[rest[0]].word == "number"

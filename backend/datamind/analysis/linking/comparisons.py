@@ -1,0 +1,41 @@
+"""Write every way of comparing with a figure as its sign: "no more than 5" becomes "<= 5"."""
+
+import re
+
+_FIGURE = r"[NDC]\d|-?\.?\d|(?:overall )?(?:mean|average|median)"
+_NUMBER = r"[ND]\d|-?\.?\d|(?:overall )?(?:mean|average|median)"
+_MORE, _LESS = "more|greater|higher|larger|bigger", "less|fewer|lower|smaller"
+
+_SIGNS = [
+    (re.compile(rf"(?<!\w)(?:{words}) (?={before})"), f"{sign} ")
+    for sign, words, before in (
+        (">=", rf"(?:{_MORE}) than or equal to|equal to or (?:{_MORE}) than|at or above|at least|≥", _FIGURE),
+        (">=", rf"not? (?:{_LESS}) than|not below|on or after", _FIGURE),
+        ("<=", rf"(?:{_LESS}) than or equal to|equal to or (?:{_LESS}) than|at or below|at most|≤", _FIGURE),
+        ("<=", rf"not? (?:{_MORE}) than|not above|not exceed(?:ing)?|on or before", _FIGURE),
+        ("<=", "up to", _NUMBER),
+        ("!=", "not equal to|other than", _NUMBER),
+        (">", rf"(?:strictly )?(?:{_MORE}) than|exceed(?:s|ed|ing)?|above", _FIGURE),
+        (">", "over|in excess of", _NUMBER),
+        ("<", rf"(?:strictly )?(?:{_LESS}) than|below", _FIGURE),
+        ("<", "under", _NUMBER),
+        ("=", "(?:exactly )?equals?(?: to)?|exactly|==", rf"{_FIGURE}|V\d"),
+    )
+]
+_TRAILING = [
+    (re.compile(rf"(N\d+)((?: C\d+| [a-z]+)?) (?:(?:or|and) (?:{words}))(?! than| [<>N])((?: C\d+)?)"), sign)
+    for sign, words in ((">=", "more|above|over|up"), ("<=", "less|fewer|below|under"))
+]
+_AROUND = [
+    (re.compile(rf"\b(?:{words}) (C\d+|[a-z]+) than (?={_FIGURE})"), rf"\1 {sign} ")
+    for sign, words in ((">", "more"), ("<", "less"))
+]
+
+
+def with_signs(text: str) -> str:
+    """`text` is in lower case, but for the symbols of its mentions."""
+    for pattern, sign in _TRAILING:
+        text = pattern.sub(rf"{sign} \1\2\3", text)
+    for pattern, replacement in [*_SIGNS, *_AROUND]:
+        text = pattern.sub(replacement, text)
+    return text

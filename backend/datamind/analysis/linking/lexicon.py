@@ -1,0 +1,162 @@
+"""The English that questions are asked in: words that name no data, and words that name the same thing."""
+
+from functools import cache
+from typing import NamedTuple
+
+import snowballstemmer
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# These may stand inside a column's name, or be left out of it.
+JOINING = _words("a an the of per to in for on at by and")
+
+GRAMMAR = JOINING | _words("""
+    about above across after again against all along also altogether am among amongst another any anything are around as
+    be because been before being below between both but can could did do does doing done during each either else ever
+    every few from further had has have having he her here his how i if into is it its just let like many may me might
+    more most much must my neither no non none nor not now off once one ones only onto or other others otherwise our out
+    over overall own please respectively same separately shall she should since so some something still such than that
+    their them then there these they this those through throughout thus together too under until up upon us very vs
+    versus was we were what whats when where whether which while who whom whose why will with within without would yes
+    yet you your true false
+""")
+
+ANALYSIS = _words("""
+    absolute accuracy actual amount analysis answer approximately arithmetic associated association average avg base
+    basis bottom breakdown case category cell change coefficient column combined common comparison complete constant
+    correlated correlation count data dataset decimal deviation difference different direction distinct distributed
+    distribution duplicate duplicated effect empty entire entry equal error exact exactly extreme feature fewer fewest
+    field figure file final first float fraction frequent frequently function gap general generally given great greater
+    greatest group half high higher highest index information integer iqr kind kurtosis large larger largest last least
+    less level likely line linear link linked list little log low lower lowest max maximum mean measure median method
+    middle min minimum missing mode model name nan negative new normal normally null number numeric numerical
+    observation often order original outlier pair part pattern peak pearson percent percentage percentile place point
+    popular positive proportion quantile quartile range rank rate ratio record related relation relationship relative
+    result roughly row sample scale score second set share significance significant significantly single size skew
+    skewed skewness small smaller smallest spearman spread standard statistic statistical statistically std step strength
+    string strong strongest strongly sum summary table term test third time top total trend type typical typically
+    unique unknown usual usually value variable variance variation way weak whole big bigger biggest best blank
+    year month week day hour minute date quarter weekday weekend daily monthly yearly annual period season
+""")
+
+VERBS = _words("""
+    account add affect analyse analyze appear apply ask assess based belong bought break bring brought buy calculate
+    came check classified collected come compare compared compute consider contain contribute cover create decline
+    decrease define depend describe detect determine differ divide drive drop earn earned end evaluate examine exceed
+    exist experience explain explore express fall fallen fell find fit follow found gave generate get give go goes gone
+    got grew grow grown happen held hold identify improve include increase indicate influence know lack leave left lie
+    listed live lived living located logged look made make marked measured move need note observe observed occur occurred
+    offer paid pay paying perform predict present produce provide purchase purchased put ran reach receive received
+    recorded reflect registered remain remove report represent return rise risen rose round run saw say see seen sell
+    selling show shown sold sort spend spent stand start state stay suggest summarise summarize take taken tell tend
+    think took turn use used using vary want went work worth
+""")
+
+# What people call a row, whatever the table holds.
+ROW_NOUNS = _words("row record entry observation case sample instance individual person people item line data one")
+
+_SYNONYMS = [
+    _words(group)
+    for group in (
+        "weight mass weigh",
+        "sex gender",
+        "price cost fare fee charge",
+        "quantity qty unit item piece",
+        "sales revenue turnover takings total spend spending",
+        "salary wage pay income earning",
+        "population pop people inhabitant resident",
+        "country nation",
+        "city town",
+        "rating rated stars",
+        "precipitation rainfall rain",
+        "maximum max",
+        "minimum min",
+        "average avg ave mean",
+        "number num no count",
+        "percent percentage pct",
+        "amount amt",
+        "year yr",
+        "customer client",
+        "employee staff worker",
+        "distance far dist",
+        "female woman women girl lady f",
+        "male man men boy m",
+        "death died dead",
+    )
+]
+
+
+class Adjective(NamedTuple):
+    """`degree` is the comparison that it makes, and `nouns` what a column that measures it may be called."""
+
+    degree: str
+    nouns: tuple[str, ...]
+
+
+def _adjectives() -> dict[str, Adjective]:
+    scales = {
+        "weight mass": ("heavy heavier heaviest", "light lighter lightest"),
+        "length duration tenure": ("long longer longest", "short shorter shortest"),
+        "height": ("tall taller tallest", ""),
+        "width": ("wide wider widest", "narrow narrower narrowest"),
+        "depth": ("deep deeper deepest", "shallow shallower shallowest"),
+        "age": ("old older oldest", "young younger youngest"),
+        "temperature": ("hot hotter hottest warm warmer warmest", "cold colder coldest cool cooler coolest"),
+        "price cost fare": ("expensive - - pricey pricier priciest - dearer dearest", "cheap cheaper cheapest"),
+        "speed velocity": ("fast faster fastest quick quicker quickest", "slow slower slowest"),
+        "distance": ("- farther farthest - - furthest", "- nearer nearest - closer closest"),
+        "income wealth gdp": ("rich richer richest wealthy wealthier wealthiest", "poor poorer poorest"),
+        "precipitation": ("wet wetter wettest rainy rainier rainiest", "dry drier driest"),
+        "population": ("populous - -", ""),
+        "date": ("- - latest - - newest", "- - earliest"),
+        "": (
+            "- higher highest - larger largest - bigger biggest - greater greatest - better best - - busiest",
+            "- lower lowest - smaller smallest",
+        ),
+    }
+    found = {}
+    for nouns, ends in scales.items():
+        for forms, degrees in zip(ends, (("", "more", "highest"), ("", "less", "lowest")), strict=True):
+            for position, form in enumerate(forms.split()):
+                found[form] = Adjective(degrees[position % 3], tuple(nouns.split()))
+    return found
+
+
+_ADJECTIVES = _adjectives()
+_KNOWN = GRAMMAR | ANALYSIS | VERBS | ROW_NOUNS
+_STEMMER = snowballstemmer.stemmer("english")
+
+
+def adjective(word: str) -> Adjective | None:
+    if word not in _ADJECTIVES and len(word) > 6 and word.endswith(("ier", "iest")) and not is_known(word):
+        noun, _, ending = word.rpartition("i")
+        # Only a superlative is certain: a cashier is no more cash than anyone else.
+        return Adjective("highest" if ending == "est" else "more", (noun,) if ending == "est" else (noun, word))
+    return _ADJECTIVES.get(word)
+
+
+def singular(word: str) -> str:
+    if len(word) > 4 and word.endswith("ies"):
+        return word[:-3] + "y"
+    if word.endswith(("sses", "shes", "ches", "xes")):
+        return word[:-2]
+    return word[:-1] if len(word) > 2 and word.endswith("s") and not word.endswith("ss") else word
+
+
+def is_known(word: str) -> bool:
+    """Whether a question could use this word about any table."""
+    return word in _KNOWN or singular(word) in _KNOWN
+
+
+@cache
+def stem(word: str) -> str:
+    return str(_STEMMER.stemWord(word))
+
+
+@cache
+def synonyms(word: str) -> frozenset[str]:
+    forms = {word, singular(word)}
+    return frozenset(other for group in _SYNONYMS if forms & group for other in group)

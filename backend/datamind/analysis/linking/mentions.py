@@ -1,0 +1,62 @@
+"""What a question's words can stand for."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from datamind.datasets.profile import Column
+
+
+@dataclass(frozen=True)
+class ColumnMention:
+    """`columns` are the equally good readings. One that is not `firm` may be an ordinary word, such as "value"."""
+
+    text: str
+    columns: tuple[Column, ...]
+    firm: bool
+
+
+@dataclass(frozen=True)
+class ValueMention:
+    """`readings` pairs each column that holds the label with its spelling there."""
+
+    text: str
+    readings: tuple[tuple[str, str], ...]
+    firm: bool
+
+
+@dataclass(frozen=True)
+class NumberMention:
+    """A number in words is not `firm`: "two-tailed" and "which one" count nothing."""
+
+    text: str
+    value: int | float
+    firm: bool
+
+
+@dataclass(frozen=True)
+class DateMention:
+    text: str
+    value: date
+    firm: bool = True
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """Quoted text that names nothing in the table."""
+
+    text: str
+    firm: bool = False
+
+
+Mention = ColumnMention | ValueMention | NumberMention | DateMention | Quotation
+SYMBOLS = {ColumnMention: "C", ValueMention: "V", NumberMention: "N", DateMention: "D", Quotation: "Q"}
+
+
+@dataclass(frozen=True)
+class Span:
+    """Tokens `start` to `end` read as a mention. Where spans overlap, the lower `rank` wins."""
+
+    start: int
+    end: int
+    mention: Mention
+    rank: tuple[float, ...]
