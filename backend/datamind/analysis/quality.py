@@ -137,7 +137,6 @@ def _sentinels(repairs: Sequence[Step]) -> Question | None:
         "Do any numbers stand in for missing values?",
         "A code such as -999 would be averaged as if it had been measured.",
         calls[:MAX_CALLS],
-        "chart",
     )
 
 

@@ -42,8 +42,8 @@ def cleaning_notes(finding: Finding) -> list[Term]:
         behind = f"{count(len(finding.cleaning), 'step')}, listed under “How this was computed”."
     notes = [
         Term("Cleaned first", behind),
-        Term("Applied", " ".join(describe_steps([step for step in finding.proposed_steps if step.on]))),
-        Term("Proposed", " ".join(describe_steps([step for step in finding.proposed_steps if not step.on]))),
+        Term("Remedy, applied", " ".join(describe_steps([step for step in finding.proposed_steps if step.on]))),
+        Term("Remedy, waiting", " ".join(describe_steps([step for step in finding.proposed_steps if not step.on]))),
     ]
     return [note for note in notes if note.meaning]
 

@@ -126,7 +126,7 @@ def templates(**options: Any) -> Environment:
 
 
 def _entry(report: Report, place: int, finding: Finding, chart: Chart | None) -> Entry:
-    title = finding.headline or finding.question
+    title = phrases.title(finding)
     # Every built-in check is descriptive, so saying it tells the reader nothing.
     verdict = None if finding.category == "preprocessing" and finding.verdict == "descriptive" else finding.verdict
     return Entry(

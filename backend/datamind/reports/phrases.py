@@ -6,6 +6,8 @@ from datamind.analysis.finding import Finding, Origin, Status, Verdict, Wording
 from datamind.methods.outcome import CaveatKind, ChartLabels, Evidence
 from datamind.methods.words import number, p_value
 
+SIGNIFICANT = 0.05
+
 
 class Term(NamedTuple):
     name: str
@@ -39,6 +41,15 @@ _WORDED_BY: dict[Wording, str] = {
 
 def model_name(spec: str) -> str:
     return "None. The questions and the wording were made without a model." if spec == "none" else spec
+
+
+def title(finding: Finding) -> str:
+    """A method words its headline from its own test, and cannot know that false-discovery control turned it down."""
+    evidence = finding.evidence
+    claims = evidence and evidence.p_value < SIGNIFICANT and evidence.magnitude != "negligible"
+    if finding.headline and claims and finding.verdict == "not_supported":
+        return f"Not confirmed: {finding.headline}"
+    return finding.headline or finding.question
 
 
 def method_details(finding: Finding) -> list[Term]:

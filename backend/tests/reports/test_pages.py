@@ -1,12 +1,19 @@
 import base64
 import hashlib
 import re
+from dataclasses import replace
+from pathlib import Path
 
+import polars as pl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from datamind.datasets.clean.change import Change
+from datamind.datasets.clean.compare import compare
+from datamind.datasets.clean.steps import DropColumn, Recipe, Trim
 from datamind.datasets.profile.model import Alert, ValueCount
+from datamind.datasets.store import Cleaning
 from datamind.methods.outcome import Caveat, ChartLabels, Table
 from datamind.reports import build_report, write_report
 from tests.reports.samples import Parsed, column, dataset, finding, unanswered
@@ -35,15 +42,21 @@ def report_made_of(text, chart):
     data = dataset(
         filename=text,
         columns=[column(text, role="category", distinct=1, top_values=[ValueCount(value=text, count=1)])],
-        alerts=[Alert(kind="missing", column=text, text=text, count=1)],
+        alerts=[Alert(kind="skew", column=text, text=text, count=1)],
         notes=[text],
         warnings=[text],
     )
+    steps = [Trim(column=text), DropColumn(column=text, on=False, why=text)]
+    changes = (Change(step=steps[0]),)
+    cleaning = Cleaning(Recipe(steps=steps), compare(data.profile, data.profile, changes), data, data)
+    data = replace(data, table=Path("table.parquet"), changes=changes, cleaning=cleaning)
+    pl.DataFrame({text: [text]}).write_parquet(data.table)
     worded = finding(
         text,
         **dict.fromkeys(["question", "text", "code", "computed", "rationale"], text),
         columns=[text],
         cleaning=[text],
+        proposed_steps=steps,
         caveats=[Caveat(kind="small_sample", text=text)],
         tables=[Table(columns=[text, "n"], rows=[[text, 1]], total_rows=1)],
         chart=chart,
@@ -62,8 +75,8 @@ def test_markup_stays_text(show, chart, text):
     plain = show(report_made_of("PLAIN", chart))
     page = show(report_made_of(text, chart))
     assert structure(page) == structure(plain)
-    # The overview shortens a long value.
-    assert page.text.count(" ".join(text.split())) >= plain.text.count("PLAIN") - 1
+    # The overview and the summary of the cleaning shorten a long value.
+    assert page.text.count(" ".join(text.split())) >= plain.text.count("PLAIN") - 2
 
 
 @settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -130,12 +143,23 @@ def test_key_findings_link_to_their_findings_and_carry_their_doubts(show):
     assert re.search(r"Key findings Prices vary Ads help \(?unchecked", re.sub(r" \d ", " ", page.text), re.IGNORECASE)
 
 
+def test_a_headline_does_not_claim_what_its_verdict_turned_down(show):
+    lucky = finding("Prices rose", strength=0.4).model_copy(update={"verdict": "not_supported"})
+    assert "Not confirmed: Prices rose" in show(build_report(dataset(), [lucky], model="none")).text
+
+
+@pytest.mark.parametrize(("rows", "charted", "folded"), [(7, True, True), (6, True, False), (7, False, False)])
+def test_a_long_table_under_a_chart_is_folded(show, chart, rows, charted, folded):
+    table = Table(columns=["n"], rows=[[54321]] * rows, total_rows=rows)
+    answer = finding(tables=[table], chart=chart if charted else None)
+    text = show(build_report(dataset(), [answer], model="none")).text
+    assert ("The figures" in text, text.count("54,321")) == (folded, rows)
+
+
 def test_thousands_of_alerts_are_cut_short(show):
-    alerts = [Alert(kind="missing", column=None, text=f"Alert {i}.", count=1) for i in range(2000)]
-    alerts.append(Alert(kind="sentinel", column=None, text="-999 is a code.", count=1))
+    alerts = [Alert(kind="skew", column=None, text=f"Alert {i}.", count=1) for i in range(2000)]
     text = show(build_report(dataset(alerts=alerts), [], model="none")).text
-    assert "-999 is a code. Alert 0." in text
-    assert "Alert 18. And 1,981 more." in text
+    assert "Alert 19. And 1,980 more." in text
 
 
 def test_the_html_needs_nothing_outside_itself(tmp_path, chart):

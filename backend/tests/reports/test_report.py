@@ -24,21 +24,23 @@ def headlines(findings):
     return [item.headline for item in findings]
 
 
-def test_without_a_goal_the_strongest_evidence_leads():
+def test_supported_findings_lead_in_the_order_in_which_they_came():
     report = build_report(dataset(), ASKED, model="none")
-    assert headlines(report.key_findings) == ["reversed", "strong", "weak", "described"]
-    assert headlines(report.findings) == [*headlines(report.key_findings), "free-form", "no effect", "gaps", ""]
+    assert headlines(report.key_findings) == ["weak", "reversed", "strong", "described", "free-form"]
+    assert headlines(report.findings) == [*headlines(report.key_findings), "no effect", "gaps", ""]
 
 
-def test_with_a_goal_the_order_of_asking_leads_and_weak_answers_only_slip():
-    asked = [ASKED[0], *ASKED[4:]]
-    report = build_report(dataset(), asked, model="none", goal="Raise prices")
-    assert headlines(report.key_findings) == ["described", "weak", "no effect", "reversed", "strong"]
+@pytest.mark.parametrize("goal", [None, "Raise prices"])
+def test_no_key_finding_is_a_triviality_or_found_nothing(goal):
+    plain = finding("commonest value", columns=["region"])
+    assert build_report(dataset(), [plain, *ASKED[:3]], model="none", goal=goal).key_findings == []
+    asked_for = finding("asked for", columns=["region"], origin="user")
+    report = build_report(dataset(), [plain, asked_for], model="none", goal=goal)
+    assert (headlines(report.key_findings), headlines(report.eda)) == (["asked for"], ["asked for", "commonest value"])
 
 
 def test_a_blank_goal_is_no_goal():
-    report = build_report(dataset(), ASKED, model="none", goal="  ")
-    assert (report.goal, report.findings[0].headline) == (None, "reversed")
+    assert build_report(dataset(), ASKED, model="none", goal="  ").goal is None
 
 
 def test_key_findings_are_few_and_never_raw_output():

@@ -71,6 +71,8 @@ def _repair(alert: Alert) -> Step | None:
             # Trimming comes first, and may leave nothing to merge.
             trimmed = (list(dict.fromkeys(label.strip(SPACES) for label in group)) for group in alert.groups)
             groups = [group for group in trimmed if len(group) > 1]
+            if on and any(map(_case_may_matter, groups)):
+                on, why = False, f"{why} They may be codes that differ only by their capitals."
             return MergeSpellings(column=column, groups=groups, on=on, why=why) if groups else None
         case "sentinel":
             values = [value for value in alert.values if value is not None]
@@ -80,3 +82,11 @@ def _repair(alert: Alert) -> Step | None:
         case "dates_as_text":
             return Convert(column=column, to="date", format=alert.date_format, on=on, why=why)
     return None
+
+
+def _case_may_matter(spellings: list[str]) -> bool:
+    """Keys such as 01aB and 01Ab, or the genotypes AaBb and AaBB. One odd spelling of a word is a brand: PayPal."""
+    odd = {
+        text for text in spellings if " " not in text and text not in (text.lower(), text.upper(), text.capitalize())
+    }
+    return len(odd) > 1 or any(character.isdigit() for text in odd for character in text)

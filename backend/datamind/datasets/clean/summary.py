@@ -55,7 +55,8 @@ def describe_steps(steps: Sequence[Step], *, reasons: bool = False) -> list[str]
         if len(alike) > (1 if routine else MAX_ALIKE):
             lines.append(_offer(alike))
         else:
-            lines += [f"{step.words()} {step.why if reasons and not routine else ''}".strip() for step in alike]
+            explain = reasons and not routine
+            lines += [f"{step.words()} Reason: {step.why}" if explain and step.why else step.words() for step in alike]
     return lines
 
 

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
 from datamind.methods import words
-from datamind.methods.charts import frame, ranking
 from datamind.methods.columns import names, numbers, require_rows
 from datamind.methods.outcome import Outcome
 from datamind.methods.result import MAX_ROWS, Result, plain_facts, table
@@ -55,14 +53,6 @@ def sentinels(df: pd.DataFrame, columns: str | Sequence[str], codes: float | Seq
     else:
         headline, sentence = f"No cell holds {listed}", f"No cell of the columns checked holds {listed}."
 
-    def draw(figure: Figure) -> None:
-        shown = affected[: ranking.MAX_BARS]
-        title = f"Cells that hold {listed}{frame.part(len(shown), len(affected))}"
-        axes = frame.start(figure, "bar", title, "Share of rows", "Column")
-        shares = [100 * each.count / len(df) for each in shown]
-        notes = [f"{words.percent(100 * each.count / len(df))} ({words.count(each.count, 'row')})" for each in shown]
-        ranking.bars(axes, [words.capital(words.label(each.name)) for each in shown], shares, notes, suffix="%")
-
     lines = ((words.label(each.name), each.count, each.mean_with, each.mean_without) for each in affected)
     outcome = Outcome(
         method="sentinels",
@@ -72,7 +62,7 @@ def sentinels(df: pd.DataFrame, columns: str | Sequence[str], codes: float | Seq
         facts=plain_facts(facts),
         table=table(["Column", "Cells", "Mean with", "Mean without"], lines, len(affected)) if affected else None,
     )
-    return Result(outcome, draw if len(affected) > 1 else None)
+    return Result(outcome)
 
 
 def _examine(df: pd.DataFrame, name: str, codes: Sequence[float]) -> _Coded:
