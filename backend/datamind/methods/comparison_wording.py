@@ -56,7 +56,7 @@ def of_means(
 def of_ranks(
     column: str, groups: Groups, ends: Ints, medians: Floats, found: Evidence, significant: bool, directed: bool
 ) -> tuple[str, str]:
-    """`ends` holds the groups with the highest and the lowest mean rank. A test that is not `directed` names neither."""
+    """`ends` holds the groups with the highest and the lowest mean rank. Only a `directed` test says which leads."""
     name, by, digits = words.noun(column), words.noun(groups.column), words.digits_to_tell_apart(medians)
     (first, last), (high, low) = map(groups.phrase, ends), (words.amount(each, column, digits) for each in medians)
     detail = f"{found.test}, {found.effect_name} = {words.coefficient(found.effect)}, {words.p_value(found.p_value)}"

@@ -36,7 +36,7 @@ class Layout:
     entity: str | None
     entities: Ints | None
 
-    def dependence(self, x: Floats, y: Floats, residuals: Floats, row_order: bool) -> Dependence | None:
+    def dependence(self, x: Floats, y: Floats, residuals: Floats, row_order: bool, terms: int = 1) -> Dependence | None:
         """The cause that costs most rows. `row_order` says that the table's own order may be one of time."""
         found: list[tuple[Worth | None, str]] = []
         if self.entities is not None:
@@ -47,10 +47,10 @@ class Layout:
             chance = np.random.default_rng(0).random(len(x))
             order = np.lexsort([chance, self.times, *([] if self.entities is None else [self.entities])])
             cause = f"Rows that are close in {words.noun(self.time)} resemble each other"
-            found.append((serial(x[order], y[order], residuals[order], in_time=True), cause))
+            found.append((serial(x[order], y[order], residuals[order], in_time=True, terms=terms), cause))
         if row_order:
             cause = "Neighbouring rows resemble each other, as in a time series"
-            found.append((serial(x, y, residuals, in_time=False), cause))
+            found.append((serial(x, y, residuals, in_time=False, terms=terms), cause))
         real = [Dependence(w, cause) for w, cause in found if w and w.effective < (1 - _NOTICEABLE_LOSS) * w.rows]
         return min(real, key=lambda each: each.worth.effective, default=None)
 

@@ -49,10 +49,10 @@ def test_counts_say_when_values_tie():
     assert (outcome.facts["least_common"], outcome.facts["missing"]) == ("fish", 1)
 
 
-@pytest.mark.parametrize("statistic", ["count", "distinct", "sum", "mean", "median", "min", "max", "std"])
+@pytest.mark.parametrize("statistic", ["count", "distinct", "sum", "mean", "median", "min", "max", "std", "variance"])
 def test_aggregates_match_pandas(penguins, statistic):
     penguins = penguins.sample(frac=1, random_state=0)
-    function = statistic.replace("distinct", "nunique")
+    function = statistic.replace("distinct", "nunique").replace("variance", "var")
     expected = penguins.groupby("island")["body_mass_g"].agg(function)
     facts = methods.aggregate(penguins, statistic, "body_mass_g", by="island", order="lowest").outcome.facts
     assert (facts["group"], facts["value"]) == (expected.idxmin(), pytest.approx(expected.min()))
@@ -83,7 +83,8 @@ def test_outliers_by_either_rule(random):
 
 def test_missing_values_and_whether_they_coincide(penguins):
     facts = methods.missing_values(penguins).outcome.facts
-    assert (facts["count"], facts["rows_affected"], facts["count[sex]"], facts["gaps_coincide"]) == (19, 11, 11, True)
+    assert (facts["count"], facts["rows_affected"], facts["missing[sex]"], facts["gaps_coincide"]) == (19, 11, 11, True)
+    assert (facts["most_missing_column"], facts["complete_rows"], facts["missing[year]"]) == ("sex", 333, 0)
     apart = methods.missing_values(pd.DataFrame({"a": [None, 1], "b": [1, None]}))
     assert apart.outcome.facts["gaps_coincide"] is False
     assert methods.missing_values(penguins, ["species", "year"]).draw is None

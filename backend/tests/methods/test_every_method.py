@@ -25,6 +25,21 @@ CALLS = {
     "rates": lambda df: methods.compare_groups(df, "flag", "kind"),
     "pearson": lambda df: methods.correlation(df, "size", "mass_g", within=["kind"]),
     "spearman": lambda df: methods.correlation(df, "size", "mass_g", method="spearman"),
+    "kendall": lambda df: methods.correlation(df, "size", "mass_g", method="kendall", time="day", entity="kind"),
+    "student": lambda df: methods.compare_groups(df, "mass_g", "flag", test="student", time="day"),
+    "mann-whitney": lambda df: methods.compare_groups(df, "mass_g", "flag", test="mann_whitney", entity="kind"),
+    "kruskal": lambda df: methods.compare_groups(df, "mass_g", "kind", test="kruskal", time="year"),
+    "top": lambda df: methods.aggregate(df, "variance", "mass_g", by="kind", top=3, min_rows=2),
+    "describe": lambda df: methods.describe(df, ["mass_g", "size"], ["mean", "mode", "skewness", "missing"]),
+    "describe groups": lambda df: methods.describe(df, ["mass_g"], ["std"], by="kind"),
+    "share": lambda df: methods.share(df, df["size"] > 0, "size is over 0"),
+    "share of total": lambda df: methods.share(df, df["flag"], "it is flagged", column="mass_g"),
+    "share by group": lambda df: methods.share(df, df["flag"], "it is flagged", by="flag"),
+    "lookup": lambda df: methods.lookup(df.head(1), ["kind", "mass_g", "day"]),
+    "difference": lambda df: methods.difference(df, "mass_g", "flag", True, False),
+    "normality": lambda df: methods.normality(df, "mass_g"),
+    "linear": lambda df: methods.regression(df, "mass_g", ["size", "flag"]),
+    "logistic": lambda df: methods.regression(df, "flag", ["size", "year"], model="logistic"),
     "association": lambda df: methods.association(df, "year", "kind"),
     "trend": lambda df: methods.trend(df, "day", "mass_g"),
     "yearly trend": lambda df: methods.trend(df, "year", "size"),
@@ -34,6 +49,7 @@ CALLS = {
     "missing": methods.missing_values,
     "duplicates": lambda df: methods.duplicates(df[["kind", "flag"]]),
 }
+WITHOUT_CHART = ("total", "duplicates", "share", "share of total", "lookup")
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?")
 
 
@@ -114,7 +130,7 @@ def test_every_number_in_the_prose_is_a_fact(name, df):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("table", [{"gaps": 0.1}, {"rows": 6000, "kinds": 300, "gaps": 0.02, "shape": "heavy"}])
-@pytest.mark.parametrize("name", [name for name in CALLS if name not in ("total", "duplicates")])
+@pytest.mark.parametrize("name", [name for name in CALLS if name not in WITHOUT_CHART])
 def test_every_chart_has_a_title_and_labelled_axes(name, table):
     figure = Figure()
     CALLS[name](awkward_table(1, **table)).draw(figure)

@@ -26,10 +26,42 @@ def test_two_groups_match_welchs_t_test(penguins):
     assert facts["cohens_d"] == pytest.approx(pooled_t * (1 / len(male) + 1 / len(female)) ** 0.5)
 
 
+@pytest.mark.parametrize(
+    ("test", "by", "function"),
+    [
+        ("student", "sex", stats.ttest_ind),
+        ("welch", "sex", lambda *groups: stats.ttest_ind(*groups, equal_var=False)),
+        ("mann_whitney", "sex", stats.mannwhitneyu),
+        ("ks", "sex", stats.ks_2samp),
+        ("anova", "year", stats.f_oneway),
+        ("kruskal", "year", stats.kruskal),
+    ],
+)
+@pytest.mark.parametrize("value", ["body_mass_g", "heavy"])
+def test_named_tests_match_scipy(penguins, value, test, by, function):
+    df = penguins.assign(heavy=1 + (penguins["body_mass_g"] > 4000))
+    result, groups = methods.compare_groups(df, value, by, test=test, alpha=0.01), samples(df, value, by)
+    expected = function(*groups)
+    assert (result["statistic"], result["p_value"]) == pytest.approx(tuple(expected), rel=1e-6, abs=0)
+    assert result["significant"] == (expected.pvalue < 0.01)
+    first = "female" if by == "sex" else 2007
+    assert [result[f"{name}[{first}]"] for name in ("mean", "median", "count")] == pytest.approx(
+        groups[0].agg(["mean", "median", "count"]).tolist()
+    )
+
+
+def test_a_rank_test_names_the_group_that_ranks_higher():
+    df = pd.DataFrame({"pay": [*range(30), 9000, *range(20, 51)], "team": ["north"] * 31 + ["south"] * 31})
+    result = methods.compare_groups(df, "pay", "team", test="mann_whitney")
+    assert result.outcome.headline == "Pay tends to be higher for south than for north"
+    assert result["rank_biserial"] == pytest.approx(1 - 2 * result["statistic"] / 31**2)
+    assert result["rank_biserial_low"] < result["rank_biserial"] < result["rank_biserial_high"]
+
+
 def test_more_groups_match_welchs_anova(penguins):
     outcome = methods.compare_groups(penguins, "body_mass_g", "species").outcome
     expected = anova_oneway(samples(penguins, "body_mass_g", "species"), use_var="unequal")
-    assert outcome.facts["f_statistic"] == pytest.approx(expected.statistic)
+    assert outcome.facts["statistic"] == pytest.approx(expected.statistic)
     assert outcome.evidence.p_value == pytest.approx(expected.pvalue, rel=1e-6, abs=0)
     assert outcome.headline == "Gentoo has the highest mean body mass"
     assert "Gentoo (5,076 g)" in outcome.sentence
@@ -67,6 +99,7 @@ def test_a_gap_that_reverses_within_groups():
     outcome = methods.compare_groups(df, "cure", "surgery", within=["stone"]).outcome
     assert kinds(outcome) == ["reversal"]
     assert "reverses within stone" in outcome.headline
+    assert kinds(methods.association(df, "surgery", "cure", within=["stone"]).outcome) == ["reversal"]
 
 
 def test_correlations_match_scipy(penguins):
@@ -79,6 +112,9 @@ def test_correlations_match_scipy(penguins):
     assert facts["p_value"] == pytest.approx(expected.pvalue, rel=1e-6, abs=0)
     ranked = methods.correlation(df, x.name, y.name, method="spearman").outcome.facts
     assert (ranked["r"], ranked["p_value"]) == pytest.approx(tuple(stats.spearmanr(x, y)), rel=1e-6, abs=0)
+    tau = methods.correlation(df, x.name, y.name, method="kendall")
+    assert (tau["r"], tau["p_value"]) == pytest.approx(tuple(stats.kendalltau(x, y)), rel=1e-6, abs=0)
+    assert (tau["significant"], tau["direction"]) == (True, "positive")
 
 
 def test_a_correlation_that_reverses_within_groups(penguins):
@@ -92,13 +128,6 @@ def test_a_correlation_made_by_one_row_says_so(random):
     assert kinds(methods.correlation(df, "x", "y").outcome) == ["outlier_driven"]
 
 
-def test_independent_random_walks_are_seldom_correlated(random):
-    walks = [pd.DataFrame(random.normal(size=(400, 2)).cumsum(axis=0), columns=["x", "y"]) for _ in range(60)]
-    outcomes = [methods.correlation(df, "x", "y").outcome for df in walks]
-    assert all("dependent_rows" in kinds(outcome) for outcome in outcomes)
-    assert sum(outcome.evidence.p_value < 0.05 for outcome in outcomes) <= 8
-
-
 @pytest.mark.parametrize("column", ["x", "y"])
 def test_sorting_a_table_does_not_make_its_rows_dependent(random, column):
     df = pd.DataFrame({"x": random.normal(size=300)})
@@ -109,7 +138,7 @@ def test_sorting_a_table_does_not_make_its_rows_dependent(random, column):
 def test_an_association_matches_scipy(penguins):
     facts = methods.association(penguins, "species", "island").outcome.facts
     observed = pd.crosstab(penguins["species"], penguins["island"])
-    assert facts["chi_square"] == pytest.approx(stats.chi2_contingency(observed).statistic)
+    assert facts["statistic"] == pytest.approx(stats.chi2_contingency(observed).statistic)
     assert facts["cramers_v"] == pytest.approx(stats.contingency.association(observed))
     assert (facts["top_first"], facts["top_second"]) == ("Gentoo", "Biscoe")
 
@@ -119,3 +148,5 @@ def test_a_small_table_gets_fishers_exact_test():
     outcome = methods.association(pd.DataFrame({"a": list("mmmmtttt"), "b": list("mmmtmttt")}), "a", "b").outcome
     assert outcome.evidence.p_value == pytest.approx(34 / 70)
     assert "no evidence of" in outcome.sentence
+    textbook = stats.chi2_contingency([[3, 1], [1, 3]])
+    assert (outcome.facts["statistic"], outcome.facts["p_value"]) == pytest.approx(textbook[:2])

@@ -14,6 +14,7 @@ from datamind.methods.dependent_rows import layout
 from datamind.methods.outcome import Outcome
 from datamind.methods.result import MAX_ROWS, Result, plain_facts, table
 from datamind.methods.stats.contingency import independence
+from datamind.methods.stats.effective_rows import is_arranged
 from datamind.methods.stats.evidence import ALPHA
 from datamind.methods.stats.reversal import find_reversal
 
@@ -57,7 +58,8 @@ def association(
     # The guards look at the combination that stands out.
     x, y = (a.codes[known] == i).astype(float), (b.codes[known] == j).astype(float)
     residuals = y - np.where(x == 1, y[x == 1].mean(), y[x == 0].mean())
-    dependence = layout(df, known, time, entity).dependence(x, y, residuals, row_order=False)
+    row_order = not is_arranged(a.codes[known] * len(b) + b.codes[known])
+    dependence = layout(df, known, time, entity).dependence(x, y, residuals, row_order)
     if dependence and not independent:
         p = dependence.worth.p_value(test.chi_square / test.freedom, test.freedom)
         found = found.model_copy(update={"p_value": max(p, found.p_value)})

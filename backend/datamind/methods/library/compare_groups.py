@@ -18,7 +18,7 @@ from datamind.methods.measure import Measure, measure
 from datamind.methods.outcome import Outcome
 from datamind.methods.result import MAX_ROWS, Result, plain_facts, table
 from datamind.methods.stats.differences import Comparison, Moments, compare_means, compare_rates, moments, widened
-from datamind.methods.stats.effective_rows import is_sorted
+from datamind.methods.stats.effective_rows import is_arranged, is_sorted
 from datamind.methods.stats.evidence import ALPHA, CONFIDENCE_PERCENT
 from datamind.methods.stats.extremes import ordinary
 from datamind.methods.stats.group_tests import FOR_TWO, OF_RANKS, TESTS, named_test
@@ -55,10 +55,10 @@ def compare_groups(
 
     scores = stats.rankdata(values) if test in OF_RANKS else values
     scored = moments(scores, codes, len(groups)) if test in OF_RANKS else every
-    # A table that is sorted by its values, or whose values are categories, has runs that time did not make.
-    row_order = not what.is_rate and not is_sorted(values, codes)
+    # Sorting makes neighbours alike without making them dependent.
+    row_order = not (is_arranged(2 * codes + (values > 0)) if what.is_rate else is_sorted(values, codes))
     fitted = scored.mean[codes]
-    dependence = layout(df, known, time, entity).dependence(fitted, scores, scores - fitted, row_order)
+    dependence = layout(df, known, time, entity).dependence(fitted, scores, scores - fitted, row_order, len(ranked) - 1)
     p = result.evidence.p_value
     if dependence and not independent:
         p = max(p, _adjusted_p(dependence, scored.take(ranked)))
@@ -201,7 +201,8 @@ def _check_sizes(caveats: Caveats, groups: Groups, ranked: Ints, sizes: Ints, si
         named = ties.fact(groups, small)
         caveats.add("small_sample", text, small_group=named, small_groups=len(small), smallest_group_rows=fewest)
     if single := int((sizes == 1).sum()):
-        text = f"The {'table' if singles_tested else 'comparison'} leaves out {words.count(single, 'group')} with a single row."
+        subject = "table" if singles_tested else "comparison"
+        text = f"The {subject} leaves out {words.count(single, 'group')} with a single row."
         caveats.add("small_sample", text, single_row_groups=single)
 
 

@@ -10,6 +10,7 @@ from datamind.methods.stats.dependence import autocorrelation, may_be_walk
 
 _FEWEST = 4.0
 _MIN_SERIES = 12
+_BLOCKS = 20
 # How much stronger the evidence from the steps must be to stand without the levels.
 _STEPS_ALONE = 20
 
@@ -29,22 +30,19 @@ class Worth:
         return p if self.steps_p is None else max(self.steps_p, min(p, _STEPS_ALONE * self.steps_p))
 
 
-def serial(x: Floats, y: Floats, residuals: Floats, in_time: bool) -> Worth | None:
+def serial(x: Floats, y: Floats, residuals: Floats, in_time: bool, terms: int) -> Worth | None:
     """Bartlett's formula. Without `in_time` the order is only the table's, and weak signs do not count."""
     n = len(x)
     if n < _MIN_SERIES:
         return None
-    measured = autocorrelation(x), autocorrelation(residuals)
-    # A sample's autocorrelation falls short of the truth, most of all for a random walk.
-    first, second = (min(1.0, rho + (1 + 5 * rho) / n) for rho in measured)
     # A table that is merely ordered by group shows mild autocorrelation too.
-    if min(first, second) < min(0.75, 0.35 + n / 250) and not (in_time and min(measured) > 2.5 / n**0.5):
+    strong = min(_persistence(x), _persistence(residuals)) >= min(0.75, 0.35 + n / 250)
+    if not strong and not (in_time and min(autocorrelation(x), autocorrelation(residuals)) > 2.5 / n**0.5):
         return None
-    effective = n * (1 - first * second) / (1 + first * second)
-    if in_time:
-        effective = min(effective, n / _long_inflation(x, residuals))
+    slow = _slow_inflation(x, residuals, terms)
+    effective = min(_bartlett(x, residuals, terms), n / _long_inflation(x, residuals), n / slow)
     effective = max(_FEWEST, effective)
-    walks = may_be_walk(x) and may_be_walk(residuals)
+    walks = slow > 1 or (may_be_walk(x) and may_be_walk(residuals))
     return Worth(n, effective, effective - 2, _steps_p(x, y) if walks else None)
 
 
@@ -67,6 +65,36 @@ def is_sorted(values: Floats, codes: Ints | None = None) -> bool:
         return False
     one_way = max((steps >= 0).mean(), (steps <= 0).mean()) > 0.98
     return bool(one_way and np.median(np.abs(steps)) < 0.85 * np.abs(steps).mean())
+
+
+def is_arranged(cells: Ints) -> bool:
+    """Whether categories come in runs because of sorting. A state that drifts over time also flickers at its edges."""
+    runs = np.diff(np.flatnonzero(np.diff(cells, prepend=-1, append=-1)))
+    return bool(len(runs) <= 1.5 * len(np.unique(cells)) or (runs == 1).mean() < 0.1)
+
+
+def _persistence(values: Floats, terms: int = 1) -> float:
+    """Autocorrelation, raised by its bias, which grows with the terms that were fitted and is worst for a walk."""
+    rho = autocorrelation(values)
+    return min(1.0, rho + terms * (1 + 5 * rho) / len(values))
+
+
+def _bartlett(x: Floats, residuals: Floats, terms: int) -> float:
+    product = _persistence(x) * _persistence(residuals, terms)
+    return len(x) * (1 - product) / (1 + product)
+
+
+def _slow_inflation(x: Floats, residuals: Floats, terms: int) -> float:
+    """The cost of a slow drift in both series, which shows in the means of long blocks however noisy the rows are."""
+    n = len(x)
+    blocks = np.arange(n) * _BLOCKS // n
+    if n < 3 * _BLOCKS:
+        return 1.0
+    a, b = (np.bincount(blocks, values) / np.bincount(blocks) for values in (x, residuals))
+    if min(autocorrelation(a), autocorrelation(b)) < 0.3:
+        return 1.0
+    shared = _intraclass(x, blocks) * _intraclass(residuals, blocks)
+    return 1 + shared * (n / max(2.0, _bartlett(a, b, terms)) - 1)
 
 
 def _long_inflation(x: Floats, y: Floats) -> float:
