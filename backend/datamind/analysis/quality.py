@@ -37,7 +37,7 @@ _TREATMENTS = {"missing_values": {"impute", "drop_column"}, "outliers": {"cap"},
 def quality_questions(dataset: Dataset) -> list[Question]:
     """Most important first: faults that bend figures, then gaps and repeats, and last the checks that find nothing."""
     as_read, repaired = dataset.as_read.profile, dataset.repaired.profile
-    repairs = sorted(propose_repairs(as_read), key=lambda step: not step.on)
+    repairs = sorted(propose_repairs(as_read, dataset.options), key=lambda step: not step.on)
     alerts = {alert.kind for alert in repaired.alerts}
     spelling_calls = _spelling_calls(repairs, as_read)
     ranked = [

@@ -5,7 +5,7 @@ import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlalchemy import select
@@ -41,6 +41,7 @@ class Dataset:
     table: Path
     reading: Reading
     profile: Profile
+    options: ReadOptions = field(default_factory=ReadOptions)
     changes: tuple[Change, ...] = ()
     cleaning: Cleaning | None = None
     # On an earlier stage, the revision of the cleaned table that it leads to.
@@ -118,7 +119,7 @@ async def add_dataset(
                     profile=profile.model_dump(mode="json"),
                 )
             )
-    return Dataset(row.id, name, sha256, revision, table, reading, profile)
+    return Dataset(row.id, name, sha256, revision, table, reading, profile, options)
 
 
 def _hash_file(source: Path) -> str:

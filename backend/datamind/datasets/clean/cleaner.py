@@ -33,12 +33,13 @@ async def propose_recipe(db: Database, dataset: Dataset, level: Level = "repairs
         return [step if level == "repairs" else step.model_copy(update={"on": level == "all"}) for step in steps]
 
     as_read = dataset.as_read
-    repairs = switched(propose_repairs(as_read.profile))
+    repairs = switched(propose_repairs(as_read.profile, as_read.options))
     repaired = await _after(db, as_read, Recipe(steps=repairs).applied)
     # A sentinel shows only once its column is numbers.
     converted = {step.column for step in repairs if step.on and isinstance(step, Convert)}
-    repairs += switched([step for step in propose_repairs(repaired.profile) if column_of(step) in converted])
     if converted:
+        revealed = propose_repairs(repaired.profile, as_read.options)
+        repairs += switched([step for step in revealed if column_of(step) in converted])
         repaired = await _after(db, as_read, Recipe(steps=repairs).applied)
     return Recipe(steps=[*repairs, *switched(propose_treatments(repaired.profile))])
 

@@ -14,6 +14,7 @@ from datamind.datasets.clean.steps import (
     Trim,
 )
 from datamind.datasets.profile import Alert, Column, Profile
+from datamind.datasets.read.options import ReadOptions
 from datamind.methods.text_patterns import SPACES
 
 # Past this share of gaps, filling a column would make up most of it.
@@ -21,9 +22,11 @@ MOSTLY_MISSING = 0.5
 _REPAIR_ORDER = ("trim", "merge_spellings", "convert", "sentinel_to_missing")
 
 
-def propose_repairs(profile: Profile) -> list[Step]:
-    """A repair is on where the profile is sure of it."""
-    steps = [step for alert in profile.alerts if (step := _repair(alert))]
+def propose_repairs(profile: Profile, options: ReadOptions) -> list[Step]:
+    """A repair is on where the profile is sure of it, unless it would undo what the user said about the file."""
+    steps = [
+        step for alert in profile.alerts if (step := _repair(alert, alert.clear and not _overruled(alert, options)))
+    ]
     return sorted(steps, key=lambda step: _REPAIR_ORDER.index(step.action))
 
 
@@ -60,10 +63,18 @@ def _is_useless(column: Column, rows: int) -> bool:
     return column.nulls > MOSTLY_MISSING * rows
 
 
-def _repair(alert: Alert) -> Step | None:
+def _overruled(alert: Alert, options: ReadOptions) -> bool:
+    typed = {pair.rpartition("=")[0].strip() for pair in options.column_type}
+    if alert.kind in ("numbers_as_text", "dates_as_text") and alert.column in typed:
+        return True
+    lost = {f"{value:.12g}" if isinstance(value, float) else str(value).strip().casefold() for value in alert.values}
+    return not lost.isdisjoint(word.strip().casefold() for word in options.not_missing)
+
+
+def _repair(alert: Alert, on: bool) -> Step | None:
     if alert.column is None:
         return None
-    column, on, why = alert.column, alert.clear, alert.text
+    column, why = alert.column, alert.text
     match alert.kind:
         case "stray_spaces":
             return Trim(column=column, on=on, why=why)

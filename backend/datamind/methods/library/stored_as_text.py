@@ -54,7 +54,7 @@ def _fits(texts: "pd.Index[str]", date_format: str | None) -> list[bool]:
     )
     parsed = pd.to_datetime(short, format=form, errors="coerce").notna()
     # pandas stops at the year 2262, so what it turns down gets a second look.
-    return [fits and (ok or _is_date(text, form)) for text, fits, ok in zip(short, shaped, parsed, strict=True)]
+    return [bool(fits and (ok or _is_date(text, form))) for text, fits, ok in zip(short, shaped, parsed, strict=True)]
 
 
 def _is_date(text: str, date_format: str) -> bool:

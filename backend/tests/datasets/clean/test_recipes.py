@@ -80,6 +80,20 @@ async def test_no_repair_touches_good_data(cleaned, values):
     assert dataset.changes == ()
 
 
+@pytest.mark.parametrize(
+    ("cell", "options"),
+    [
+        ("n/a", {"column_type": ("depth=text",)}),
+        ("n/a", {"not_missing": ("N/A",)}),
+        ("-999", {"not_missing": ("-999",)}),
+    ],
+)
+async def test_no_repair_undoes_a_reading_flag(db, tmp_path, cell, options):
+    (tmp_path / "depths.csv").write_text("\n".join(["depth", *(f"{n}.5" for n in range(10, 90)), *[cell] * 9]))
+    recipe = await propose_recipe(db, await add_dataset(db, tmp_path / "depths.csv", ReadOptions(**options)))
+    assert (recipe.applied, recipe.waiting[0].repairs) == ([], True)
+
+
 async def test_a_brands_capitals_are_restored(cleaned):
     dataset = await cleaned(pd.DataFrame({"paid_by": ["PayPal"] * 30 + ["paypal"] * 3 + ["Card"] * 30}))
     assert set(pl.read_parquet(dataset.table)["paid_by"]) == {"PayPal", "Card"}
