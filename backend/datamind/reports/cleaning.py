@@ -30,7 +30,7 @@ def cleaning_section(dataset: Dataset) -> CleaningSection:
         summary=summarise_changes(dataset.changes),
         applied=describe_changes(dataset.changes),
         totals=_totals(comparison) if comparison else [],
-        comparison=_comparison_grid(comparison) if comparison and comparison.columns else None,
+        comparison=_comparison_grid(comparison) if comparison else None,
         waiting=describe_steps(dataset.recipe.waiting, reasons=True),
     )
 
@@ -54,12 +54,14 @@ def _totals(comparison: Comparison) -> list[Term]:
     return [Term(name, _shift(f"{before[field]:,}", f"{after[field]:,}")) for field, name in names.items()]
 
 
-def _comparison_grid(comparison: Comparison) -> Grid:
-    """Only the figures that moved in some column get a heading."""
-    shown = comparison.columns[:MAX_RESULT_ROWS]
+def _comparison_grid(comparison: Comparison) -> Grid | None:
+    """Only the columns and the figures that moved."""
+    changed = [column for column in comparison.columns if any(old != new for old, new in _figures(column).values())]
+    if not changed:
+        return None
+    shown = changed[:MAX_RESULT_ROWS]
     figures = [_figures(column) for column in shown]
     moved = [name for name in figures[0] if any(len(set(each[name])) > 1 for each in figures)]
-    cut = len(shown) < len(comparison.columns)
     return Grid(
         headers=["Column", *moved],
         numeric=[False, *(name != "Type" for name in moved)],
@@ -67,7 +69,7 @@ def _comparison_grid(comparison: Comparison) -> Grid:
             [shorten(column.name, MAX_CELL_LENGTH), *(_shift(*each[name]) for name in moved)]
             for column, each in zip(shown, figures, strict=True)
         ],
-        note=f"{len(shown):,} of {len(comparison.columns):,} changed columns" if cut else "",
+        note=f"{len(shown):,} of {len(changed):,} changed columns" if len(shown) < len(changed) else "",
     )
 
 

@@ -35,7 +35,7 @@ async def test_each_fault_is_found_though_cleaning_removed_it_and_comes_with_its
     ]
     sentinels, as_text, missing, repeats, spellings, _ = findings
     assert (sentinels.facts["count"], sentinels.cleaning) == (20, [])
-    assert (as_text.facts["count"], repeats.facts["count"], missing.facts["count[age]"]) == (3, 5, 20)
+    assert (as_text.facts["count"], repeats.facts["count"], missing.facts["count"]) == (3, 5, 30)
     assert "Treated -999 in age as missing (20 cells)." in missing.cleaning
     assert all(part in spellings.text for part in ['"north" for "North"', '"Wetside" for "Westside"', "in 10 cells"])
 

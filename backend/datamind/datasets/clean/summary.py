@@ -46,17 +46,17 @@ def describe_changes(changes: Sequence[Change]) -> list[str]:
 
 
 def describe_steps(steps: Sequence[Step], *, reasons: bool = False) -> list[str]:
-    """What the steps would do. With `reasons`, a step that has its own sentence also says why it is proposed."""
+    """What the steps would do. With `reasons`, also why they are proposed."""
     lines = []
     for action in dict.fromkeys(step.action for step in steps):
         alike = [step for step in steps if step.action == action]
         # Caps and fillings all have the same reason, so they read better as one line.
         routine = action in ("cap", "impute")
+        explain = reasons and not routine and all(step.why for step in alike)
         if len(alike) > (1 if routine else MAX_ALIKE):
-            lines.append(_offer(alike))
+            lines.append(_offer(alike) + (" The recipe gives the reasons." if explain else ""))
         else:
-            explain = reasons and not routine
-            lines += [f"{step.words()} Reason: {step.why}" if explain and step.why else step.words() for step in alike]
+            lines += [f"{step.words()} Reason: {step.why}" if explain else step.words() for step in alike]
     return lines
 
 

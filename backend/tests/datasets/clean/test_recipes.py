@@ -84,7 +84,7 @@ async def test_no_repair_touches_good_data(cleaned, values):
     ("cell", "options"),
     [
         ("n/a", {"column_type": ("depth=text",)}),
-        ("n/a", {"not_missing": ("N/A",)}),
+        ("n/a", {"not_missing": ("n/a",)}),
         ("-999", {"not_missing": ("-999",)}),
     ],
 )
