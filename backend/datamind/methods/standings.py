@@ -87,7 +87,8 @@ class Standings:
 
     def draw(self, figure: Figure, x_label: str, note: Callable[[float], str], suffix: str = "") -> None:
         shown, by = self.ranked[: ranking.MAX_BARS], self.groups.column
-        heading = f"{self.name} by {words.noun(by)}{frame.part(len(shown), len(self.ranked), self.order)}"
+        pause = "," if " where " in self.name else ""
+        heading = f"{self.name}{pause} by {words.noun(by)}{frame.part(len(shown), len(self.ranked), self.order)}"
         axes = frame.start(figure, "bar", heading, x_label, words.label(by))
         values = self.results[shown].tolist()
         ranking.bars(axes, [self.groups.text(code) for code in shown], values, list(map(note, values)), suffix)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_integer_dtype
+from pandas.api.types import is_float_dtype, is_integer_dtype
 from scipy import stats
 
 from datamind.methods import columns, words
@@ -48,8 +48,9 @@ class Statistic:
     population: bool = False
 
     def __post_init__(self) -> None:
-        if not _PERCENTILE.fullmatch(str(self.name)):
-            columns.require_choice("statistic", self.name, [*_TITLES, "or a percentile such as p90"])
+        if self.name not in _TITLES and not _PERCENTILE.fullmatch(str(self.name)):
+            choices = ", ".join(_TITLES)
+            raise ValueError(f"statistic cannot be {self.name!r}. Choose one of: {choices}, or a percentile like p90.")
         if self.column is None and self.name != "count":
             raise ValueError(f"The statistic {self.name!r} needs a column. Only 'count' works without one.")
 
@@ -89,7 +90,9 @@ class Statistic:
         if self.column is None:
             return pd.Series(np.ones(len(df)))
         values = columns.series(df, self.column).reset_index(drop=True)
-        if self.counts or self.name == "mode" or (self.name in ("min", "max") and columns.holds_dates(values)):
+        if self.counts or (self.name == "mode" and not is_float_dtype(values)):
+            return values
+        if self.name in ("min", "max") and columns.holds_dates(values):
             return values
         if is_integer_dtype(values) and not values.hasnans:
             return values.astype(np.int64)

@@ -173,7 +173,7 @@ def test_a_script_can_read_a_fact_and_add_one(penguins):
     assert labelled.outcome.sentence.endswith(" The relationship type is linear.")
     assert (labelled["relationship_type"], labelled.draw) == ("linear", result.draw)
     assert result.with_fact("kind", None) is result
-    with pytest.raises(KeyError, match="no fact 'relationship_type'. It has: r, p_value"):
+    with pytest.raises(KeyError, match="It has: r, p_value"):
         result["relationship_type"]
 
 

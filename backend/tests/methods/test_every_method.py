@@ -84,7 +84,7 @@ def unsupported_numbers(outcome):
     prose = " ".join([outcome.headline, outcome.sentence, *(caveat.text for caveat in outcome.caveats)])
     texts = [part for fact in outcome.facts.values() if isinstance(fact, str) for part in fact.split(", ")]
     for text in ["p < 0.001", *sorted((text for text in texts if NUMBER.search(text)), key=len, reverse=True)]:
-        prose = re.sub(rf"(?<![\d.,]){re.escape(text)}(?![.,]?\d)", "", prose)
+        prose = re.sub(rf"(?<![\d.,]){re.escape(text)}(?![.,]?\d)", "", prose, flags=re.IGNORECASE)
     values = [fact for fact in outcome.facts.values() if not isinstance(fact, str | bool)]
     written = [Decimal(text.replace(",", "")) for text in NUMBER.findall(prose)]
     return [

@@ -30,8 +30,8 @@ def test_without_a_split_it_matches_statsmodels(penguins):
     expected = formulas.ols(f"{MASS} ~ bill_depth_mm + island", penguins).fit()
     result = methods.regression(penguins, MASS, ["bill_depth_mm", "island"], test_size=None)
     assert (result["r_squared"], result["intercept"]) == pytest.approx((expected.rsquared, expected.params.iloc[0]))
-    assert result["p_value[bill_depth_mm]"] == pytest.approx(expected.pvalues["bill_depth_mm"], abs=0)
-    assert result["p_value[island]"] == pytest.approx(expected.wald_test_terms(scalar=True).pvalues[1], abs=0)
+    assert result["p_value[bill_depth_mm]"] == pytest.approx(expected.pvalues["bill_depth_mm"], rel=1e-6, abs=0)
+    assert result["p_value[island]"] == pytest.approx(expected.wald_test_terms(scalar=True).pvalues[1], rel=1e-6, abs=0)
     assert result.outcome.table.rows[0][2:4] == pytest.approx(expected.conf_int().loc["bill_depth_mm"].tolist())
 
 

@@ -78,6 +78,12 @@ def test_a_two_valued_column_is_a_rate(yes, no):
     assert outcome.table.rows[0][3:] == pytest.approx(100 * np.array(proportion_confint(70, 100, method="wilson")))
 
 
+def test_a_rate_of_two_numbers_keeps_their_own_mean():
+    df = pd.DataFrame({"grade": [1, 2, 2, 2, 1, 1, 1, 2], "class": list("aaaabbbb")})
+    result = methods.compare_groups(df, "grade", "class")
+    assert (result["rate_percent[a]"], result["mean[a]"], result["median[b]"]) == (75, 1.75, 1)
+
+
 def test_many_small_groups_of_noise_do_not_differ(random):
     def p_value():
         df = pd.DataFrame({"shop": random.integers(0, 200, 800), "sales": random.normal(size=800)})

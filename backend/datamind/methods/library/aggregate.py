@@ -40,7 +40,7 @@ def aggregate(
     grouped = values.groupby(pd.CategoricalIndex(keys), observed=False)
     function = {"distinct": "nunique", "variance": "var"}.get(statistic, statistic)
     results = grouped.max() - grouped.min() if statistic == "range" else grouped.agg(function)
-    sizes = grouped.count().to_numpy()
+    sizes = np.asarray(grouped.count(), dtype=np.intp)
     # pandas sums a group without values to zero, which would win "lowest".
     enough = sizes >= (min_rows or (0 if what.counts else 1))
     standings = rank(groups, np.where(enough, results.to_numpy(dtype=float), np.nan), what.title, order)

@@ -107,22 +107,23 @@ def compare_groups(
         "lowest_ties": len(bottom) if len(bottom) > 1 else None,
         "confidence_percent": CONFIDENCE_PERCENT,
     }
-    for code in named:
-        text = groups.text(code)
-        facts |= {f"mean[{text}]": every.mean[code], f"count[{text}]": every.n[code]}
-        facts[f"median[{text}]"] = np.median(members[code])
-        facts[f"rate_percent[{text}]"] = 100 * every.mean[code] if what.is_rate else None
+    if what.is_rate:
+        facts |= {f"rate_percent[{groups.text(code)}]": 100 * every.mean[code] for code in named}
+    facts |= {f"count[{groups.text(code)}]": every.n[code] for code in named}
+    if columns.holds_numbers(df[value]):
+        facts |= _centres(groups, named, columns.numbers(df, value)[known], codes)
 
     def draw(figure: Figure) -> None:
         few = len(ranked) <= ranking.MAX_WITH_POINTS and not what.is_rate
         comparison(figure, what, groups, ranked, result, [members[code] for code in ranked] if few else [])
 
     rows = ((groups.text(code), sizes[i], estimate[i], result.low[i], result.high[i]) for i, code in enumerate(ranked))
+    subject = f"distribution of {words.label(value)}" if test in OF_RANKS else what.title
     outcome = Outcome(
         method="compare_groups",
         headline=headline,
         sentence=sentence,
-        computed=f"The {what.title} for each value of {words.label(by)}, tested for a difference ({found.test}).",
+        computed=f"The {subject} for each value of {words.label(by)}, tested for a difference ({found.test}).",
         facts=plain_facts(facts | caveats.facts),
         table=table([words.label(by), "Rows", what.title, "95% CI low", "95% CI high"], rows, len(ranked)),
         evidence=found,
@@ -136,8 +137,7 @@ def _measure(df: pd.DataFrame, value: str, test: str | None) -> Measure:
     if test is None:
         return measure(df, value)
     columns.require_choice("test", test, TESTS)
-    numeric = columns.holds_numbers(columns.series(df, value))
-    return Measure(value, columns.numbers(df, value) if numeric else measure(df, value).values)
+    return Measure(value, columns.numbers(df, value))
 
 
 def _usable(by: str, value: str, sizes: Ints, test: str | None) -> Ints:
@@ -171,6 +171,11 @@ def _adjusted_p(dependence: Dependence, compared: Moments) -> float:
     n, k = compared.n, len(compared.n)
     between = float(n @ (compared.mean - np.average(compared.mean, weights=n)) ** 2) / (k - 1)
     return dependence.worth.p_value(between / compared.pooled_variance, k - 1) if compared.pooled_variance else 0.0
+
+
+def _centres(groups: Groups, named: Ints, numbers: Floats, codes: Ints) -> dict[str, float]:
+    parts = {groups.text(code): numbers[codes == code] for code in named}
+    return {f"{f.__name__}[{text}]": float(f(part)) for text, part in parts.items() for f in (np.mean, np.median)}
 
 
 def _note_reversal(

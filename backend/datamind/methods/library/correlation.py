@@ -65,7 +65,7 @@ def correlation(
     linear, ratio = _pearson(xs, ys), ys.std() / xs.std()
     slope, slope_half = linear * ratio, margin(ratio * ((1 - linear**2) / (rows - 2)) ** 0.5, rows - 2)
     symbol = _SYMBOLS[method]
-    found = evidence(f"{method.capitalize()} correlation", p, symbol, r, rho)
+    found = evidence(f"{method.capitalize()} correlation", p, symbol, r, r)
     reversal = find_reversal(a, b, rho, (replace(stratum, codes=stratum.codes[known]) for stratum in strata))
     if reversal and not significant and abs(reversal.r) < 0.3:
         reversal = None

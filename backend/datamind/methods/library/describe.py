@@ -43,7 +43,8 @@ def describe(
     if not chosen or not wanted:
         raise ValueError("The list of columns or of statistics is empty. Name at least one of each.")
     split = None if by is None else groups(df, by)
-    lines = [line for name in chosen for line in _lines(df, [Statistic(s, name, population) for s in wanted], split)]
+    asked = {column: [Statistic(name, column, population) for name in wanted] for column in chosen}
+    lines = [line for column in chosen for line in _lines(df, column, asked[column], split)]
     filled = [line for line in lines if line.values]
     if not filled:
         raise ValueError(f"Column {chosen[0]!r} has too few different values for the {words.listing(wanted)}.")
@@ -67,7 +68,7 @@ def describe(
             sentence += f" It is the first of {tied:,} values that are equally common."
             facts["mode_ties"] = tied
 
-    kinds = [Statistic(name, chosen[0]) for name in wanted]
+    kinds = asked[chosen[0]]
     caveats = Caveats() if all(what.counts for what in kinds) else _caveats(df, lines, split)
     shorts, subjects = words.listing([what.short for what in kinds]), words.listing(list(map(words.label, chosen)))
     computed = f"The {shorts} of {subjects}" + (f" for each value of {words.label(by)}" if split else "")
@@ -75,9 +76,7 @@ def describe(
         computed += f", by the {'population' if population else 'sample'} formula"
     titles = ["Column", *([words.label(by)] if split else []), *(what.short for what in kinds)]
     rows = (
-        [words.label(line.column), *_group(line, split)]
-        + [line.values.get(Statistic(name, line.column, population)) for name in wanted]
-        for line in lines
+        (words.label(line.column), *_group(line, split), *map(line.values.get, asked[line.column])) for line in lines
     )
     outcome = Outcome(
         method="describe",
@@ -91,7 +90,7 @@ def describe(
     return Result(outcome, _chart(df, [line for line in filled if line.column == filled[0].column], split))
 
 
-def _lines(df: pd.DataFrame, wanted: list[Statistic], split: Groups | None) -> list[_Line]:
+def _lines(df: pd.DataFrame, column: str, wanted: list[Statistic], split: Groups | None) -> list[_Line]:
     read = {what: what.read(df) for what in wanted}
     members: dict[int | None, slice | np.ndarray] = {None: slice(None)}
     if split:
@@ -101,7 +100,7 @@ def _lines(df: pd.DataFrame, wanted: list[Statistic], split: Groups | None) -> l
     for code, positions in members.items():
         parts = {what: values.iloc[positions] for what, values in read.items()}
         found = {what: value for what, part in parts.items() if (value := what.of(part)) is not None}
-        lines.append(_Line(str(wanted[0].column), code, found, min(int(part.count()) for part in parts.values())))
+        lines.append(_Line(column, code, found, min(int(part.count()) for part in parts.values())))
     return lines
 
 

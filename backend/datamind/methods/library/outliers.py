@@ -35,9 +35,8 @@ def outliers(
     top, total, rows = spreads[0], sum(len(spread.beyond) for spread in spreads), int(flagged.sum())
     affected = sum(len(spread.beyond) > 0 for spread in spreads)
     limit = words.number(threshold, 6)
-    test = f"more than {limit} " + (
-        "interquartile ranges beyond the quartiles" if rule == "iqr" else "standard deviations from the mean"
-    )
+    unit = "interquartile range{} beyond the quartiles" if rule == "iqr" else "standard deviation{} from the mean"
+    test = f"more than {limit} {unit.format('s' * (threshold != 1))}"
 
     facts: dict[str, object] = {"count": total, "has_outliers": total > 0, "rows_left": len(df) - rows}
     if len(spreads) == 1:

@@ -15,6 +15,7 @@ from datamind.methods.outcome import Outcome, Table
 from datamind.methods.result import MAX_GROUPS, Result, plain_facts, table
 from datamind.methods.stats import models
 from datamind.methods.stats.dependence import autocorrelation
+from datamind.methods.stats.effective_rows import is_sorted
 from datamind.methods.stats.evidence import ALPHA
 
 _MAX_CLASSES = 30
@@ -65,7 +66,7 @@ def regression(
         sentence += " The fit did not settle, so scaling the features may change it."
 
     caveats = _caveats(len(df), inputs, len(train), len(test) if test_size else None)
-    if not logistic and autocorrelation(y - fit.coefficients[0] - x @ fit.coefficients[1:]) > 0.75:
+    if not (logistic or is_sorted(y)) and autocorrelation(y - fit.coefficients[0] - x @ fit.coefficients[1:]) > 0.75:
         text = "Neighbouring rows have similar errors, as in a time series, so the scores and p-values are too hopeful."
         caveats.add("dependent_rows", text)
 

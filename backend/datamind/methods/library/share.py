@@ -42,7 +42,7 @@ def _hits(df: pd.DataFrame, where: "pd.Series[Any]") -> Floats:
         if not (where.index.is_unique and df.index.isin(where.index).all()):
             raise ValueError("where does not cover the rows of the table. Compute it from the same table.")
         where = where.loc[df.index]
-    return where.astype("boolean").to_numpy(dtype=np.float64, na_value=0)
+    return np.asarray(where.astype("boolean").fillna(False), dtype=np.float64)
 
 
 def _of_rows(hits: Floats, label: str) -> Result:
