@@ -21,8 +21,8 @@ def orders(db, tmp_path):
     return clean
 
 
-@pytest.mark.parametrize("level", ["repairs", "all"])
-async def test_each_fault_is_found_though_cleaning_removed_it_and_comes_with_its_steps(analyst, orders, level):
+@pytest.mark.parametrize(("level", "gaps"), [("repairs", 30), ("all", 33)])
+async def test_each_fault_is_found_though_cleaning_removed_it_and_comes_with_its_steps(analyst, orders, level, gaps):
     dataset = await orders(level)
     findings = [await analyst().ask(dataset, question) for question in quality_questions(dataset)]
 
@@ -35,7 +35,7 @@ async def test_each_fault_is_found_though_cleaning_removed_it_and_comes_with_its
     ]
     sentinels, as_text, missing, repeats, spellings, _ = findings
     assert (sentinels.facts["count"], sentinels.cleaning) == (20, [])
-    assert (as_text.facts["count"], repeats.facts["count"], missing.facts["count"]) == (3, 5, 30)
+    assert (as_text.facts["count"], repeats.facts["count"], missing.facts["count"]) == (3, 5, gaps)
     assert "Treated -999 in age as missing (20 cells)." in missing.cleaning
     assert all(part in spellings.text for part in ['"north" for "North"', '"Wetside" for "Westside"', "in 10 cells"])
 
