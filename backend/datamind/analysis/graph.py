@@ -36,8 +36,9 @@ def route_after_insight(state: AnalysisState) -> Literal["visualization_builder"
 
 def _retry(state: AnalysisState) -> Retry:
     # A plan fails only where the data cannot bear its method, and no rewrite changes the data.
-    is_plan = state["code_history"][-1].plan is not None
-    return "give_up" if is_plan or state["attempt"] >= state["max_attempts"] else "code_corrector"
+    is_refused = state["code_history"][-1].plan is not None and not state["execution"].ok
+    may_retry = state["may_write_code"] and state["attempt"] < state["max_attempts"]
+    return "code_corrector" if may_retry and not is_refused else "give_up"
 
 
 def step_limit(max_attempts: int) -> int:

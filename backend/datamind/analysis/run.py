@@ -17,7 +17,10 @@ log = logging.getLogger(__name__)
 async def run_question(context: RunContext, remedies: list[Step]) -> Finding:
     """`remedies` are the cleaning steps that deal with what the question is about."""
     journal, max_attempts = context.journal, context.settings.analysis.max_attempts
-    state = AnalysisState(question=journal.question, attempt=0, max_attempts=max_attempts, code_history=[])
+    may_write_code = context.models.code is not None and context.settings.analysis.strategy != "plan"
+    state = AnalysisState(
+        question=journal.question, attempt=0, max_attempts=max_attempts, may_write_code=may_write_code, code_history=[]
+    )
     try:
         await journal.start(max_attempts)
         steps: Any = analysis_graph().astream(
@@ -86,6 +89,7 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
         status="succeeded",
         computed=" ".join(filter(None, computed)),
         facts=result.facts,
+        answer=result.answer,
         tables=[outcome.table for outcome in outcomes if outcome.table],
         evidence=evidence,
         verdict=verdict,

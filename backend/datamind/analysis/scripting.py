@@ -2,23 +2,29 @@
 
 import re
 
+from datamind.analysis.checking.code import names_assigned
 from datamind.analysis.describe import fit_prompt
+from datamind.analysis.question import Question
 from datamind.analysis.state import RunContext, Script
 from datamind.llm import LLM
 from datamind.prompts import render
 
 MAX_SCRIPT_TOKENS = 500
 _CODE_BLOCK = re.compile(r"```[^\n`]*\n(.*?)(?:```|\Z)", re.DOTALL)
+# Small models load the table again whatever they are told, from a file that they make up.
+_RELOAD = re.compile(r"^(\w+) = pd\.read_(?:csv|excel|parquet|json)\(.*\) *(?:#.*)?$", re.MULTILINE)
 
 
 async def write_script(
-    llm: LLM, context: RunContext, prompt_name: str, question: str, temperature: float = 0, **values: object
+    llm: LLM, context: RunContext, question: Question, prompt_name: str = "code", temperature: float = 0, **values: object
 ) -> Script:
+    # Refuse now what the sandbox would refuse after the tokens were spent.
+    context.sandbox.require_confinement()
     prompt, _ = fit_prompt(
         llm,
         MAX_SCRIPT_TOKENS,
         context.dataset.profile,
-        question,
+        question.text,
         context.settings.data.sample_rows,
         lambda table: render(prompt_name, table=table, question=question, **values),
     )
@@ -26,4 +32,7 @@ async def write_script(
         prompt, max_tokens=MAX_SCRIPT_TOKENS, temperature=temperature, record=context.journal.model_call
     )
     block = _CODE_BLOCK.search(reply)
-    return Script((block[1] if block else reply).strip() + "\n")
+    code = _RELOAD.sub(lambda match: "" if match[1] == "df" else f"{match[1]} = df", block[1] if block else reply).strip()
+    assigned = names_assigned(code)
+    prints = [f'print("{field}:", {field})' for field in question.fields if field in assigned]
+    return Script("\n".join([code, *(line for line in prints if line not in code)]) + "\n")

@@ -51,6 +51,7 @@ class Result:
 
     printed: str
     facts: dict[str, Fact]
+    answer: dict[str, Fact]
     outcomes: list[Outcome]
     chart: Path | None
 
@@ -66,6 +67,8 @@ class AnalysisState(TypedDict):
     question: Question
     attempt: int
     max_attempts: int
+    # Whether a model may write code where a plan turns out not to give all that was asked.
+    may_write_code: bool
     code_history: list[Script]
     execution: NotRequired[Execution]
     # Why the last execution gave no answer; None when it gave one.

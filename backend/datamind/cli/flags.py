@@ -11,7 +11,9 @@ from pydantic import ValidationError
 from datamind.datasets.read.options import ReadOptions
 from datamind.errors import InvalidSetting
 
-Source = Annotated[str, typer.Argument(metavar="SOURCE", help="A path, a URL or kaggle:owner/slug.", show_default=False)]
+SOURCE_HELP = "A path, a URL or kaggle:owner/slug."
+
+Source = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP, show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Clean = Annotated[
     str,

@@ -81,6 +81,7 @@ class ResearchQuestion(Row):
     columns: Mapped[list[str]]
     expected_output_type: Mapped[str]
     rationale: Mapped[str]
+    fields: Mapped[list[str]]
     plan: Mapped[dict[str, Any] | None]
 
 

@@ -55,9 +55,13 @@ class Sandbox:
             server.stop()
         remove_folder(self._root)
 
-    async def runs_model_code(self) -> bool:
-        """Whether code that a model wrote may run: the computer can confine it, or the user has opted in."""
-        return self._allow_unconfined or not self._mechanisms.gaps()
+    def require_confinement(self) -> None:
+        """Code that a model wrote runs only where the computer can confine it, or the user has opted in."""
+        if (gaps := self._mechanisms.gaps()) and not self._allow_unconfined:
+            raise SandboxUnavailable(
+                f"Code that a model wrote will not run, because this computer lacks {', and '.join(gaps)}. "
+                f"{' '.join(gaps.values())} To run it anyway, set DATAMIND__SANDBOX__ALLOW_UNCONFINED=true."
+            )
 
     async def protections(self) -> list[Protection]:
         """What is really in force, found by running scripts that try to get past each protection."""
@@ -81,12 +85,8 @@ class Sandbox:
 
         A script that fails comes back as data. Cancelling the call kills the script.
         """
-        if model_written and not await self.runs_model_code():
-            gaps = self._mechanisms.gaps()
-            raise SandboxUnavailable(
-                f"Code that a model wrote will not run, because this computer lacks {', and '.join(gaps)}. "
-                f"{' '.join(gaps.values())} To run it anyway, set DATAMIND__SANDBOX__ALLOW_UNCONFINED=true."
-            )
+        if model_written:
+            self.require_confinement()
         names = None if columns is None else list(columns)
         async with self._finished(code, _locate(table), names, self._limits) as (job, ending, duration_ms):
             kept: tuple[str, ...] = ()

@@ -162,10 +162,9 @@ async def test_the_check_finds_what_an_unconfined_script_can_do(sandbox, adjust)
 )
 async def test_model_code_needs_every_mechanism_or_an_opt_in(table, tmp_path, mechanisms, named):
     refusing = Sandbox(SandboxSettings(), mechanisms=mechanisms)
-    assert not await refusing.runs_model_code()
     with pytest.raises(SandboxUnavailable, match=f"lacks {named}.*DATAMIND__SANDBOX__ALLOW_UNCONFINED=true"):
         await refusing.run("1", table, tmp_path)
-    assert await Sandbox(SandboxSettings(allow_unconfined=True), mechanisms=mechanisms).runs_model_code()
+    Sandbox(SandboxSettings(allow_unconfined=True), mechanisms=mechanisms).require_confinement()
 
 
 async def test_other_code_runs_without_the_opt_in(run, sandbox, adjust, monkeypatch):

@@ -1,18 +1,100 @@
 """Read a model-written script without running it."""
 
 import ast
+import re
+from collections.abc import Iterator
 
+from datamind.analysis.linking import link
+from datamind.analysis.linking.tokens import squash
 from datamind.datasets.profile import Profile
+
+MAX_LITERAL_VALUES = 4
+# What a question may ask for, and what a script that does it must then contain.
+_OPERATIONS = {
+    "median": "median|quantile|percentile|describe",
+    "standard deviation": "std|stdev|describe|zscore|Scaler",
+    "variance": "var",
+    "correlation": "corr|pearson|spearman|kendall",
+    "skewness": "skew",
+    "kurtosis": "kurt",
+    "outliers": "quantile|percentile|zscore|std|iqr",
+    "percentile": "quantile|percentile",
+    "regression": "regress|ols|polyfit|logit",
+    "cumulative": "cum",
+    "rolling|moving average": "rolling",
+    "logarithm": "log",
+}
 
 
 def columns_used(code: str, profile: Profile) -> list[str]:
     """The table's columns that the script names, as strings or as attributes."""
-    try:
-        nodes = list(ast.walk(ast.parse(code)))
-    except (SyntaxError, ValueError):
-        return []
+    nodes = _nodes(code)
     named = {node.value for node in nodes if isinstance(node, ast.Constant)}
-    named |= {
-        node.attr for node in nodes if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "df"
-    }
+    named |= {node.attr for node in nodes if isinstance(node, ast.Attribute) and _is_name(node.value, "df")}
     return [column.name for column in profile.columns if column.name in named]
+
+
+def names_assigned(code: str) -> set[str]:
+    return {node.id for node in _nodes(code) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+
+
+def code_problems(code: str, question: str, fields: list[str], profile: Profile) -> Iterator[str]:
+    """Why a script that ran cannot have answered the question, in words that its writer can act on."""
+    nodes = _nodes(code)
+    if not any(_is_name(node, "df") and isinstance(getattr(node, "ctx", None), ast.Load) for node in nodes):
+        yield "The script does not use the table. Compute the answer from `df`."
+    if any(_makes_up_data(node) for node in nodes):
+        yield "The script makes up data. Use only `df`, which is already loaded."
+    for node in nodes:
+        if typed := _typed_in(node, fields):
+            yield f"The script types {typed} in as a number. Compute it from `df`."
+
+    # Later paragraphs explain and restate, so only the first is held against the script.
+    task = question.strip().partition("\n")[0]
+    links, used, squashed = link(task, profile), columns_used(code, profile), squash(code)
+    for name in links.columns:
+        if name not in used and used:
+            yield f"The question is about {name!r}, which the script does not use."
+    for name, value in links.values:
+        if squash(value) not in squashed and not (name in used and "groupby" in code):
+            yield f"The question is about the rows where {name!r} is {value!r}, which the script does not pick."
+    for asked, needed in _OPERATIONS.items():
+        named = re.search(rf"\b(?:{asked})\b", "\n".join(links.sentences))
+        if named and not re.search(needed, code, re.IGNORECASE):
+            yield f"The question asks for the {named[0]}, which the script does not compute."
+    written = {abs(node.value) for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, int | float)}
+    for number in links.numbers:
+        forms = {abs(number), number / 100, round(1 - number / 100, 6), number - 1, number + 1}
+        is_rounding = re.search(rf"{number} (?:decimal|d\.?p)", task)
+        if written.isdisjoint(forms) and str(number) not in code and not is_rounding:
+            yield f"The question names the figure {number}, which the script does not use."
+
+
+def _nodes(code: str) -> list[ast.AST]:
+    try:
+        return list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError, RecursionError):
+        return []
+
+
+def _is_name(node: ast.AST, name: str) -> bool:
+    return isinstance(node, ast.Name) and node.id == name
+
+
+def _makes_up_data(node: ast.AST) -> bool:
+    if not isinstance(node, ast.Call):
+        return False
+    called = ast.unparse(node.func)
+    if re.search(r"\brandom\.(?:rand\w*|normal|uniform)$|^(?:load|make|fetch)_\w+$|\.load_dataset$", called):
+        return True
+    if not called.endswith(("DataFrame", "Series", "array")) or not node.args:
+        return False
+    source = list(ast.walk(node.args[0]))
+    is_literal = not any(isinstance(each, ast.Name) for each in source)
+    return is_literal and sum(isinstance(each, ast.Constant) for each in source) > MAX_LITERAL_VALUES
+
+
+def _typed_in(node: ast.AST, fields: list[str]) -> str | None:
+    if isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant) and isinstance(node.value.value, float):
+        return next((field for field in fields if any(_is_name(each, field) for each in node.targets)), None)
+    return None

@@ -90,7 +90,7 @@ def _symbols(tokens: Sequence[Token], spans: Mapping[int, Span], links: Links) -
 
 
 def _is_number_column(mention: Mention) -> bool:
-    return isinstance(mention, ColumnMention) and any(column.numbers for column in mention.columns)
+    return isinstance(mention, ColumnMention) and any(each.type in ("integer", "decimal") for each in mention.columns)
 
 
 def _is_only_a_word(tokens: Sequence[Token], span: Span, spans: Mapping[int, Span]) -> bool:

@@ -58,6 +58,20 @@ VERBS = _words("""
 # What people call a row, whatever the table holds.
 ROW_NOUNS = _words("row record entry observation case sample instance individual person people item line data one")
 
+# What the rows of a table are often called. Unlike the words above, these may well name a column.
+THINGS = _words("""
+    customer client passenger patient student pupil employee staff worker user player respondent participant applicant
+    subscriber member visitor buyer shopper guest resident adult child children man men woman women order transaction
+    invoice receipt sale purchase payment booking account loan claim ticket call trip ride flight journey visit session
+    event incident accident product house home property flat apartment listing household building hotel room store shop
+    company district block neighbourhood neighborhood area site car vehicle animal bird fish plant flower tree specimen
+    reading measurement game match movie film book song article post review response unit thing csv
+""")
+UNITS = _words("""
+    gram g kg kilo kilogram pound lb ounce tonne ton mm cm m km millimetre millimeter centimetre centimeter metre meter
+    kilometre kilometer mile inch foot feet degree celsius fahrenheit dollar usd euro eur litre liter th st nd rd
+""")
+
 _SYNONYMS = [
     _words(group)
     for group in (
@@ -126,6 +140,7 @@ def _adjectives() -> dict[str, Adjective]:
 
 
 _ADJECTIVES = _adjectives()
+DIMENSIONS = frozenset(noun for each in _ADJECTIVES.values() for noun in each.nouns)
 _KNOWN = GRAMMAR | ANALYSIS | VERBS | ROW_NOUNS
 _STEMMER = snowballstemmer.stemmer("english")
 

@@ -2,6 +2,8 @@
 
 from langgraph.runtime import Runtime
 
+from datamind.analysis.planning.decisions import Decisions
+from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered
 from datamind.analysis.planning.planner import plan_question
 from datamind.analysis.scripting import write_script
 from datamind.analysis.state import AnalysisState, RunContext, Script, Unanswered, Update
@@ -12,16 +14,21 @@ async def code_generator(state: AnalysisState, runtime: Runtime[RunContext]) -> 
     llm, strategy = context.models.code, context.settings.analysis.strategy
 
     if strategy != "code":
-        plan = question.plan
-        if plan is None and llm:
-            plan = await plan_question(question.text, llm, context)
-        if plan:
+        record = context.journal.model_call
+        decisions = Decisions(question.text, context.dataset.profile, llm, record) if llm else None
+        try:
+            plan = question.plan or await plan_question(question, context.dataset, decisions)
+        except Lacking as gap:
+            return _decline(gap.reason)
+        except Uncovered as gap:
+            if llm is None:
+                return _decline(f"No built-in method covers {gap.what}. A model can write code: choose one with --model.")
+            if strategy == "plan":
+                return _decline(f"No built-in method covers {gap.what}. Try --strategy auto, which can write code.")
+        else:
             return {"code_history": [Script(plan.script(), plan)]}
-    if llm is None:
-        return _decline("This question needs a model. Choose one with --model.")
-    if strategy == "plan":
-        return _decline("No built-in method covers the whole question. Try --strategy auto, which can write code.")
-    return {"code_history": [await write_script(llm, context, "code", question.text)]}
+    assert llm, "the code strategy is refused without a model"
+    return {"code_history": [await write_script(llm, context, question)]}
 
 
 def _decline(reason: str) -> Update:

@@ -37,6 +37,7 @@ FUNCTIONS = {
     "year_month": ('{}.dt.strftime("%Y-%m")', "the month of {}"),
     "weekday": ("{}.dt.day_name()", "the weekday of {}"),
     "day": ("{}.dt.normalize()", "the day of {}"),
+    "clock_hour": ("{}.map(lambda time: time.hour, na_action='ignore')", "the hour of {}"),
     "hour": ("{}.dt.hour", "the hour of {}"),
 }
 MONTHS = tuple(calendar.month_name[1:])

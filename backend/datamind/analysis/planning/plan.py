@@ -1,10 +1,12 @@
 """A plan is preparation steps and then method calls. It compiles to a short script that an analyst can edit."""
 
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Iterable, Sequence
+from typing import Literal, Self
 
 from datamind.analysis.planning.expressions import Condition, Part, Value, all_of, literal
 from datamind.analysis.planning.steps import Derive, DropDuplicates, Filter, Group, Step
+
+_GUARDED = ("correlation", "compare_groups", "association")
 
 
 class Threshold(Part):
@@ -36,23 +38,36 @@ class Label(Part):
 class Call(Part):
     method: str
     columns: dict[str, str | list[str]] = {}
-    options: dict[str, Value | list[Value]] = {}
+    options: dict[str, Value | list[Value] | None] = {}
     where: list[Condition] = []
     labels: list[Label] = []
+    # It runs on these rows only, or before the steps that fill, scale or remove values.
+    rows: list[Condition] = []
+    early: bool = False
+    # What tells its facts from those of a like call, and the fact that answers the question.
+    tag: str = ""
+    answer: str | None = None
+
+    def with_options(self, **options: Value | Sequence[Value] | None) -> Self:
+        """An option that is None keeps the method's default."""
+        given = {name: value for name, value in options.items() if value is not None}
+        return self.model_copy(update={"options": self.options | given})
 
     @property
     def subjects(self) -> list[str]:
-        """The columns that the call is about. Those in `within` only test the result."""
-        named = [names for parameter, names in self.columns.items() if parameter != "within"]
-        return _flatten([*named, *(condition.reads() for condition in self.where)])
+        """The columns that the call is about. The others only test its result."""
+        guards = ("within", "entity", "time") if self.method in _GUARDED else ()
+        named = [names for parameter, names in self.columns.items() if parameter not in guards]
+        return _flatten([*named, *(condition.reads() for condition in [*self.where, *self.rows])])
 
     def code(self) -> str:
         arguments = [f"{name}={literal(value)}" for name, value in self.columns.items()]
         if self.where:
             in_words = " and ".join(condition.words() for condition in self.where)
             arguments += [f"where={all_of(self.where)}", f"label={literal(in_words)}"]
-        arguments += [f"{name}={literal(value)}" for name, value in self.options.items()]
-        return f"methods.{self.method}({', '.join(['df', *arguments])})"
+        arguments += [f"{name}={None if value is None else literal(value)}" for name, value in self.options.items()]
+        table = f"df[{all_of(self.rows)}]" if self.rows else "df"
+        return f"methods.{self.method}({', '.join([table, *arguments])})"
 
 
 class Plan(Part):
@@ -70,7 +85,7 @@ class Plan(Part):
         whole_rows = any(isinstance(step, DropDuplicates) for step in self.steps)
         if whole_rows or not all(call.subjects for call in self.calls):
             return None
-        return self._sources(_flatten([call.subjects, call.columns.get("within", [])]) for call in self.calls)
+        return self._sources(_flatten([call.subjects, *call.columns.values()]) for call in self.calls)
 
     @property
     def scope(self) -> str:
@@ -80,11 +95,16 @@ class Plan(Part):
         return f"where {' and '.join(stated)}" if stated else ""
 
     def script(self) -> str:
-        lines = ["from datamind import methods", "", *(step.code() for step in self.steps)]
-        for position, call in enumerate(self.calls):
-            chart = ", chart=False" if position else ""
+        lines = ["from datamind import methods", ""]
+        waiting = list(self.steps)
+        charted = next((call for call in self.calls if not call.early), self.calls[0])
+        for call in self.calls:
+            due = [step for step in waiting if not call.early or isinstance(step, Filter | Derive)]
+            lines += [step.code() for step in due]
+            waiting = [step for step in waiting if step not in due]
             if call.labels:
                 lines += [f"result = {call.code()}", *(label.code() for label in call.labels)]
+            chart = "" if call is charted else ", chart=False"
             lines.append(f"methods.show({'result' if call.labels else call.code()}{chart})")
         return "\n".join(lines) + "\n"
 

@@ -1,69 +1,66 @@
-"""Have the model fill a plan for a question, and keep it only if it covers the question."""
+"""Plan a question: rules do what is certain, and a model makes the small decisions that they leave open."""
 
-from typing import Any, Literal
+import asyncio
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from pydantic import create_model
+from datamind.analysis.linking import lexicon, link
+from datamind.analysis.linking.tokens import words_of
+from datamind.analysis.linking.values import Labels, load_labels
+from datamind.analysis.planning.decisions import Decisions, what_is_lacking
+from datamind.analysis.planning.drafting import draft_plan
+from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.formulas import new_columns
+from datamind.analysis.planning.drafting.gaps import Lacking, NoOperation, Uncovered, Unlinked
+from datamind.analysis.planning.labels import with_labels
+from datamind.analysis.planning.plan import Plan
+from datamind.analysis.planning.request import split_request
+from datamind.analysis.question import Question
+from datamind.datasets.store import Dataset
 
-from datamind.analysis.describe import fit_prompt
-from datamind.analysis.planning.catalog import METHODS, make_call
-from datamind.analysis.planning.expressions import equals
-from datamind.analysis.linking import Links, link
-from datamind.analysis.planning.plan import Call, Plan
-from datamind.analysis.planning.schemas import any_of, call_schema, one_of
-from datamind.analysis.planning.steps import Filter, Step
-from datamind.analysis.state import RunContext
-from datamind.errors import BadReply
-from datamind.llm import LLM
-from datamind.prompts import render
-
-MAX_PLAN_TOKENS = 120
-Statistic = Literal["count", "distinct", "sum", "mean", "median", "min", "max", "std"]
-
-
-async def plan_question(question: str, llm: LLM, context: RunContext) -> Plan | None:
-    profile = context.dataset.profile
-    links = link(question, profile)
-    prompt, table = fit_prompt(
-        llm,
-        MAX_PLAN_TOKENS,
-        profile,
-        question,
-        context.settings.data.sample_rows,
-        lambda table: render("plan", methods=METHODS.values(), table=table, question=question),
-    )
-    named = [column for column in table.columns if column.name in links.columns]
-    choices = [call_schema(method, named) for method in METHODS.values()]
-    if named:
-        column: Any = one_of([*(column.name for column in named), None])
-        fields: dict[str, Any] = {"statistic": (Statistic, ...), "column": (column, ...), "by": (column, ...)}
-        choices.append(create_model("aggregate", method=(one_of(["aggregate"]), ...), **fields))
-    choices.append(create_model("other", method=(one_of(["other"]), ...)))
-    schema = create_model("Plan", call=(any_of(choices), ...))
-    try:
-        reply = await llm.structured(prompt, schema, max_tokens=MAX_PLAN_TOKENS, record=context.journal.model_call)
-    except BadReply:
-        return None
-
-    chosen = reply.model_dump(exclude_none=True)["call"]
-    name = chosen.pop("method")
-    if name == "other":
-        return None
-    if name == "aggregate":
-        options = {"statistic": chosen.pop("statistic")}
-        call = Call(method=name, columns=chosen, options=options)
-    else:
-        call = make_call(name, chosen, profile)
-    filtered = [(name, value) for name, value in links.values if name not in call.subjects]
-    steps: list[Step] = [Filter(condition=equals(name, value)) for name, value in filtered]
-    plan = Plan(steps=steps, calls=[call])
-    return plan if covers(plan, filtered, links) else None
+MAX_DECISIONS = 3
 
 
-def covers(plan: Plan, filtered: list[Any], links: Links) -> bool:
-    """Whether the plan uses everything that the question names. A plan that does not answers an easier question."""
-    return (
-        set(links.columns) <= set(plan.columns)
-        and set(links.values) <= set(filtered)
-        and len(dict(filtered)) == len(filtered)
-        and not links.numbers
-    )
+@dataclass(frozen=True)
+class Settled:
+    """What has been decided about a question so far."""
+
+    aliases: Mapping[str, str]
+    operation: str = ""
+
+
+async def plan_question(question: Question, dataset: Dataset, decisions: Decisions | None) -> Plan:
+    """Raises `Lacking` where the table cannot answer, and `Uncovered` where only free-form code could."""
+    labels = await asyncio.to_thread(load_labels, dataset.table, dataset.profile, question.text)
+    settled = Settled({})
+    for _ in range(MAX_DECISIONS + 1):
+        try:
+            return await asyncio.to_thread(plan_by_rules, question, dataset, labels, settled)
+        except Unlinked as gap:
+            if not decisions or gap.word in settled.aliases or not (column := await decisions.column_for(gap)):
+                raise Lacking(what_is_lacking(gap, dataset.profile, labels)) from None
+            settled = Settled({**settled.aliases, gap.word: column}, settled.operation)
+        except NoOperation:
+            if not decisions or settled.operation or not (operation := await decisions.operation()):
+                break
+            settled = Settled(settled.aliases, operation)
+    raise Uncovered("what it asks to compute")
+
+
+def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled: Settled) -> Plan:
+    request = split_request(question.text, question.fields)
+    named = new_columns(request.task, dataset.profile)
+    profile = dataset.profile.model_copy(update={"columns": [*dataset.profile.columns, *named]})
+    links = link(f"{settled.operation} {request.task}".strip(), profile, labels, settled.aliases)
+    field_words = " ; ".join(" ".join(words_of(field)) for field in question.fields)
+    for column in profile.columns:
+        if len(parts := words_of(column.name)) > 1:
+            field_words = re.sub(rf"\b{' ?'.join(map(re.escape, parts))}\b", "column", field_words)
+    plan = draft_plan(Draft(profile, links, field_words, _row_words(dataset)), named)
+    return with_labels(plan, request, question.fields, [column.name for column in profile.columns])
+
+
+def _row_words(dataset: Dataset) -> set[str]:
+    identifiers = [column.name for column in dataset.profile.columns if column.role == "identifier"]
+    return {lexicon.singular(word) for name in [dataset.filename, *identifiers] for word in words_of(name)}

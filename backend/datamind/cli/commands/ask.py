@@ -1,39 +1,55 @@
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from datamind.analysis.finding import Finding
 from datamind.cli import flags
+from datamind.cli.batch import answer_batch, read_batch
 from datamind.cli.findings import exit_if_all_failed, print_finding, print_indented
 from datamind.cli.session import Session, run_session
 from datamind.cli.terminal import out, plain, print_json
 from datamind.datasets.read.options import ReadOptions
+from datamind.errors import InvalidSetting
 
 
 @flags.with_read_flags
 def ask(
-    source: flags.Source,
-    question: Annotated[str, typer.Argument(metavar="QUESTION", help="What you want to know.", show_default=False)],
     options: ReadOptions,
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help=flags.SOURCE_HELP, show_default=False)] = "",
+    question: Annotated[str, typer.Argument(metavar="QUESTION", help="What you want to know.", show_default=False)] = "",
+    fields: Annotated[
+        list[str] | None, typer.Option("--field", metavar="NAME", help="A value to return under this name. Repeatable.")
+    ] = None,
+    batch: Annotated[
+        Path | None, typer.Option(metavar="FILE.jsonl", help="Answer {id, file, question, fields} lines instead.")
+    ] = None,
     model: flags.Model = None,
     strategy: flags.Strategy = None,
     clean: flags.Clean = "repairs",
     show_code: Annotated[bool, typer.Option("--show-code", help="Print the script too.")] = False,
     as_json: flags.AsJson = False,
 ) -> None:
-    """Answer one question about a table."""
+    """Answer one question about a table, or a file of questions."""
+    settings: dict[str, Any] = {"llm": {"model": model}, "analysis": {"strategy": strategy}}
+    if bool(batch) == bool(source) or (batch and fields):
+        raise InvalidSetting('Give either a table and a question, as in `ask sales.csv "Mean price?"`, or --batch alone.')
+    if batch:
+        lines = read_batch(batch)
+        exit_if_all_failed(run_session(lambda session: answer_batch(session, batch, lines, options, clean), **settings))
+        return
 
     async def work(session: Session) -> Finding:
         await session.runtime.sandbox()
-        from datamind.analysis.question import Question, checked_text
+        from datamind.analysis.question import user_question
 
-        text = checked_text(question, "question")
+        asked = user_question(question, fields or [])
         dataset = await session.cleaned(source, options, clean)
         analyst, _ = await session.analyst()
         session.live.stage("Answering")
-        return await analyst.ask(dataset, Question(text=text))
+        return await analyst.ask(dataset, asked)
 
-    finding = run_session(work, llm={"model": model}, analysis={"strategy": strategy})
+    finding = run_session(work, **settings)
     if as_json:
         print_json(finding.model_dump(mode="json"))
     elif not finding.error:
@@ -44,6 +60,8 @@ def ask(
 def _print_answer(finding: Finding, show_code: bool) -> None:
     out.print()
     print_finding(finding)
+    for name, value in finding.answer.items():
+        print_indented(plain(f"{name} = {value}", "bold"))
     if finding.computed:
         print_indented(plain(f"Computed: {finding.computed}", "dim"))
     if finding.chart:

@@ -107,6 +107,7 @@ def upgrade() -> None:
         sa.Column("columns", sa.JSON(), nullable=False),
         sa.Column("expected_output_type", sa.Text(), nullable=False),
         sa.Column("rationale", sa.Text(), nullable=False),
+        sa.Column("fields", sa.JSON(), nullable=False),
         sa.Column("plan", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["dataset_id"], ["dataset.id"], name=op.f("fk_research_question_dataset_id"), ondelete="CASCADE"
@@ -265,3 +266,4 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("visualization", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_visualization_insight_id"), ["insight_id"], unique=True)
+

@@ -1,0 +1,88 @@
+"""Check that a plan leaves out nothing that the question asks for. One that does would answer an easier question."""
+
+import re
+
+from datamind.analysis.linking import lexicon
+from datamind.analysis.linking.mentions import ColumnMention, Quotation
+from datamind.analysis.planning.drafting.draft import C, Draft, F
+from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
+from datamind.analysis.planning.drafting.measures import unknown_words
+from datamind.analysis.planning.plan import Plan
+
+# Operations that no plan performs, wherever a question names them.
+_BEYOND_PLANS = r"""
+    random\ forest\w* | decision\ tree\w* | gradient\ boost\w+ | xgboost | neural | svm | support\ vector | knn
+    | nearest\ neighbo\w+ | k\ means | kmeans | cluster\w* | pca | principal\ component\w* | polynomial | ridge | lasso
+    | cross\ valid\w+ | forecast\w* | arima | rolling | moving\ average | cumulative\w* | running\ total | consecutive\w*
+    | streak | lag(?:ged)? | previous | next\ (?:day|month|year|row) | weighted | geometric | harmonic | trimmed
+    | bootstrap\w* | covariance | entropy | gini | autocorrelat\w+ | partial\ correlation | paired | one\ (?:tailed|sided)
+    | box\ cox | interpolat\w+ | (?:forward|backward)\ fill\w* | [fb]fill | coefficient\ of\ variation | standard\ error
+    | (?:mean|median)\ absolute\ deviation | (?:second|third|next)\ (?:highest|lowest|most|least) | modified\ z
+    | isolation\ forest | pivot | bins? | binning | buckets? | categori[sz]e | classify | extract\w* | growth | tertiles?
+    | deciles? | quintiles? | (?:first|last)\ N\d+ | random(?:ly)?\ (?:sample|select)\w* | stratif\w+ | solver | tukey
+    | (?:day|month|year)\ (?:over|on|to)\ (?:day|month|year) | spring | summer | autumn | winter | morning | afternoon
+    | evening | night\w*
+"""
+# Operations that plans do perform. One that is still in the text was not understood.
+_LEFT_OVER = r"""
+    correlat\w+ | regress\w+ | outliers? | imput\w+ | standard\ deviations? | median | variance | skewness | kurtosis
+    | percentiles? | quartiles? | highest | lowest | fewest | ratio | divid\w+ | subtract\w+ | multipl(?:y|ied|ying)
+    | log(?:arithm\w*)? | normali[sz]\w+ | standardi[sz]\w+ | encod\w+ | duplicat\w+ | anova | chi | t\ test | top
+"""
+# In a brief question these always change what is asked.
+_LEFT_OVER_IF_BRIEF = r"""
+    most | least | more | less | not | no | non | never | without | except | exclud\w+ | than | each | every | per
+    | average | mean | percent\w* | share | rate | differen\w+ | chang\w+ | increas\w+ | decreas\w+ | before | after
+    | since | until | first | last | second | above | below | between | same | both | only\ one | missing | [<>=]=?
+    | daily | weekly | monthly | yearly | annual\w* | half | why | high | low | large | small | big | new | other
+    | positive | negative | who | when | where
+"""
+
+
+def refuse_what_is_beyond_plans(draft: Draft) -> None:
+    if match := re.search(rf"\b(?:{_BEYOND_PLANS})\b", draft.text, re.VERBOSE):
+        raise Uncovered(f'"{re.sub(r"N[0-9]+", "n", match[0])}"')
+
+
+def check_words(draft: Draft) -> None:
+    """In a brief question, a word that links to nothing may be a condition that the table cannot meet."""
+    if not draft.is_brief:
+        return
+    for symbol in re.findall(r"\bQ\d+", draft.text):
+        raise Unlinked(draft.mention(symbol).text, "other")
+    for word in unknown_words(draft):
+        # A verb that leads to a condition or a column says nothing by itself: "settled in cash".
+        leads_on = re.search(rf"\b{word}(?: (?:in|on|at|by|with|for|from|to|as|up|out|most|least))* (?:{F}|{C})", draft.with_conditions)
+        if word in draft.links.proper_names or not (leads_on and not word.endswith("s")):
+            raise Unlinked(draft.links.proper_names.get(word, word), "other")
+
+
+def check_coverage(draft: Draft, plan: Plan) -> None:
+    used = {*plan.columns, *(name for call in plan.calls for name in call.subjects), *draft.replaced}
+    used |= {getattr(step, "name", "") for step in plan.steps}
+    script = plan.script()
+    for symbol in re.findall(r"\b[CVND]\d+\b", draft.text):
+        mention = draft.mention(symbol)
+        if isinstance(mention, ColumnMention):
+            is_used = any(column.name in used for column in mention.columns)
+            is_row = lexicon.singular(mention.text.casefold()) in draft.row_words | lexicon.THINGS
+            if mention.firm and not is_used and not is_row:
+                raise Uncovered(f"the column {mention.columns[0].name!r}")
+        elif mention.firm and not isinstance(mention, Quotation):
+            if not re.search(rf"(?<![\w.]){re.escape(mention.text)}(?![\w.])", script):
+                raise Uncovered(f'"{mention.text}"')
+    leftovers = rf"{_LEFT_OVER}|{_LEFT_OVER_IF_BRIEF}" if draft.is_brief else _LEFT_OVER
+    for match in re.finditer(rf"(?<!\w)(?:{leftovers})(?!\w)", draft.text, re.VERBOSE):
+        if not _is_idle(match, draft):
+            raise Uncovered(f'"{match[0]}"')
+
+
+def _is_idle(match: re.Match[str], draft: Draft) -> bool:
+    word, after = match[0], match.string[match.end() :].split()[:1]
+    if word in ("each", "every", "per"):
+        return bool(after) and (lexicon.singular(after[0]) in draft.row_words | lexicon.THINGS | lexicon.ROW_NOUNS or after[0][0] == "C")
+    if word in ("who", "when", "where", "between", "both"):
+        return match.start() > 0 or any(call.method == "lookup" for call in draft.calls)
+    # A long question explains its formula again, in words that its step already covers.
+    is_arithmetic = re.fullmatch(r"ratio|divid\w+|subtract\w+|multipl\w+|log\w*", word)
+    return bool(is_arithmetic) and not draft.is_brief and any(step.kind == "derive" for step in draft.steps)

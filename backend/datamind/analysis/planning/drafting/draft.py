@@ -1,0 +1,187 @@
+"""A question on its way to a plan.
+
+Each stage takes the phrases that it understands out of `text`, and adds steps or calls for them. What is left at
+the end is what the plan would ignore.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from datamind.analysis.linking import Links, lexicon
+from datamind.analysis.linking.mentions import ColumnMention, Mention, NumberMention
+from datamind.analysis.linking.tokens import words_of
+from datamind.analysis.planning.drafting.gaps import Unlinked
+from datamind.analysis.planning.expressions import Apply, Col, Condition, Expression
+from datamind.analysis.planning.plan import Call
+from datamind.analysis.planning.steps import Derive, Step
+from datamind.datasets.profile import Column, Profile
+from datamind.datasets.profile.model import Role
+from datamind.methods.words import noun
+
+Accepts = Callable[[Column], bool]
+Match = re.Match[str]
+Reader = Callable[[Match], str | None]
+
+C, V, N, D, Q, F = (rf"\b{letter}\d+\b" for letter in "CVNDQF")
+WORD = r"[a-z]+"
+MAX_BRIEF_WORDS = 32
+
+
+def anything(column: Column) -> bool:
+    return True
+
+
+def is_number(column: Column) -> bool:
+    return column.type in ("integer", "decimal", "boolean", "time")
+
+
+def is_amount(column: Column) -> bool:
+    return is_number(column) and column.role not in ("identifier", "date") and not column.is_year
+
+
+def is_label(column: Column) -> bool:
+    """Whether rows can be grouped or named by it."""
+    return column.role != "measure" or (column.type == "integer" and column.distinct <= 12)
+
+
+def is_date(column: Column) -> bool:
+    return column.type in ("date", "datetime")
+
+
+def new_column(name: str, role: Role = "measure") -> Column:
+    return Column(name=name, type="decimal" if role == "measure" else "text", role=role, nulls=0, distinct=0)
+
+
+@dataclass
+class Draft:
+    profile: Profile
+    links: Links
+    # The names of the fields that were asked for, as words. They hint at figures that the question only implies.
+    field_words: str
+    # What the table's rows may be called, going by its file's name.
+    row_words: set[str]
+    text: str = field(init=False)
+    original: str = field(init=False)
+    # The text once its conditions are symbols, and before any call has taken its words.
+    with_conditions: str = ""
+    steps: list[Step] = field(default_factory=list)
+    calls: list[Call] = field(default_factory=list)
+    # Conditions stand in the text as F symbols until a call takes them. Those that are left filter the rows.
+    conditions: list[Condition] = field(default_factory=list)
+    # Columns that a step has replaced, for everything after it.
+    replaced: dict[str, Column] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.original = self.text = "\n".join(self.links.sentences)
+
+    @property
+    def is_brief(self) -> bool:
+        """In a brief question every word counts. A long one explains itself, in words that no list could hold."""
+        return len(self.original.split()) <= MAX_BRIEF_WORDS and len(self.links.sentences) <= 2
+
+    def find(self, pattern: str) -> Match | None:
+        return re.search(rf"(?<!\w)(?:{pattern})(?!\w)", self.text, re.MULTILINE)
+
+    def said(self, pattern: str) -> bool:
+        """Whether the question said this anywhere, taken or not."""
+        return bool(re.search(rf"\b(?:{pattern})\b", self.original))
+
+    def wants(self, pattern: str) -> bool:
+        return bool(re.search(rf"\b(?:{pattern})\b", self.field_words))
+
+    def rewrite(self, pattern: str, read: Reader) -> None:
+        """Replace each match with what `read` gives. None leaves it for a later stage."""
+        position, compiled = 0, re.compile(rf"(?<!\w)(?:{pattern})(?!\w)", re.MULTILINE)
+        while position < len(self.text) and (match := compiled.search(self.text, position)):
+            if (replacement := read(match)) is None:
+                position = match.start() + 1
+                continue
+            before, after = self.text[: match.start()] + replacement, self.text[match.end() :]
+            before = before if replacement else before.removesuffix(" ")
+            self.text = before + (after.removeprefix(" ") if not before or before[-1] == "\n" else after)
+            position = max(len(before), match.start() + bool(match.start() == match.end()))
+
+    def take(self, pattern: str) -> list[Match]:
+        taken: list[Match] = []
+
+        def keep(match: Match) -> str:
+            taken.append(match)
+            return ""
+
+        self.rewrite(pattern, keep)
+        return taken
+
+    def lines(self, pattern: str) -> list[str]:
+        return [line for line in self.text.split("\n") if re.search(rf"\b(?:{pattern})\b", line)]
+
+    def mention(self, symbol: str) -> Mention:
+        return self.links.mentions[int(symbol[1:])]
+
+    def number(self, symbol: str) -> int | float:
+        mention = self.mention(symbol)
+        assert isinstance(mention, NumberMention)
+        return mention.value
+
+    def condition(self, symbol: str) -> Condition:
+        return self.conditions[int(symbol[1:])]
+
+    def candidates(self, symbol: str, accepts: Accepts = anything) -> list[Column]:
+        mention = self.mention(symbol)
+        columns = mention.columns if isinstance(mention, ColumnMention) else ()
+        return [self.replaced.get(each.name, each) for each in columns if accepts(each)]
+
+    def column(self, symbol: str, accepts: Accepts = anything) -> Column | None:
+        """The column that a symbol stands for, if it is of the right kind."""
+        fitting = self.candidates(symbol, accepts)
+        if len(fitting) > 1:
+            fitting = [each for each in fitting if each.name in self.links.columns] or fitting
+        for ending, asked in (("max", "highest|maximum|max|peak"), ("min", "lowest|minimum|min")):
+            if len(fitting) > 1 and re.search(rf"\b(?:{asked}) {symbol}\b", self.original):
+                fitting = [each for each in fitting if lexicon.synonyms(ending) & set(words_of(each.name))] or fitting
+        if len(fitting) > 1:
+            raise Unlinked(self.mention(symbol).text, "other", tuple(each.name for each in fitting))
+        return fitting[0] if fitting else None
+
+    def columns_in(self, text: str, accepts: Accepts = anything, at_least: int = 1) -> list[Column]:
+        """The columns named in a stretch. Loose mentions count only where the firm ones are too few."""
+        symbols = [symbol for symbol in re.findall(C, text) if self.candidates(symbol, accepts)]
+        found: dict[str, Column] = {}
+        for symbol in sorted(symbols, key=lambda each: (not self.mention(each).firm, len(self.candidates(each)))):
+            if self.mention(symbol).firm or len(found) < at_least or re.search(rf"(?:and|,) {symbol}\b", text):
+                if not any(each.name in found for each in self.candidates(symbol, accepts)):
+                    column = self.column(symbol, accepts)
+                    assert column
+                    found[column.name] = column
+        order = [each.name for symbol in symbols for each in self.candidates(symbol, accepts)]
+        return sorted(found.values(), key=lambda column: order.index(column.name))
+
+    def subjects(self, pattern: str, accepts: Accepts = is_number, at_least: int = 1) -> list[Column]:
+        """The columns of the sentences that ask for an operation, or else those of the whole question."""
+        asking = "\n".join(self.lines(pattern))
+        firm = [symbol for symbol in re.findall(C, asking) if self.mention(symbol).firm]
+        if len(named := self.columns_in(" ".join(firm), accepts, 0)) >= at_least:
+            return self.columns_in(asking, accepts, 0) if self.is_brief else named
+        return self.columns_in(self.text, accepts, at_least)
+
+    def symbol_for(self, column: Column) -> str:
+        self.links.mentions.append(ColumnMention(noun(column.name), (column,), firm=True))
+        return f"C{len(self.links.mentions) - 1}"
+
+    def symbol_if(self, condition: Condition) -> str:
+        self.conditions.append(condition)
+        return f"F{len(self.conditions) - 1}"
+
+    def derive(self, name: str, expression: Expression, role: Role = "measure") -> Column:
+        step = next((each for each in self.steps if isinstance(each, Derive) and each.expression == expression), None)
+        if step is None:
+            taken = {column.name for column in self.profile.columns}
+            step = Derive(name=f"{name} (derived)" if name in taken else name, expression=expression)
+            self.steps.append(step)
+        return new_column(step.name, role)
+
+    def as_number(self, column: Column) -> str:
+        """The name under which a column can be computed with. A time of day counts in seconds."""
+        if column.type != "time":
+            return column.name
+        return self.derive(f"{column.name} (seconds)", Apply(function="seconds", operand=Col(column=column.name))).name

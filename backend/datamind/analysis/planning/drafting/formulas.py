@@ -1,0 +1,181 @@
+"""New columns, from arithmetic that the question writes out or puts into words."""
+
+import re
+from collections.abc import Sequence
+from functools import reduce
+from typing import cast
+
+from datamind.analysis.linking.tokens import QUOTED, squash
+from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, is_amount, is_date, is_number, new_column
+from datamind.analysis.planning.drafting.gaps import Uncovered
+from datamind.analysis.planning.expressions import Apply, Arithmetic, Col, Const, Duration, Expression, Operator
+from datamind.analysis.planning.steps import Derive
+from datamind.datasets.profile import Column, Profile
+from datamind.methods.words import noun
+
+_NAMING = re.compile(
+    rf"(?:\bnew (?:\w+ )?(?:feature|column|variable|field),? (?:called |named )?|\b(?:called|named) )(?:{QUOTED.pattern})"
+    r"|\b(?:feature|column|variable|field),? (?:called|named) (\w+)",
+    re.IGNORECASE,
+)
+_NOTE = r"(?: \( [^()\n]* \))?"
+_TERM = rf"(?:{C}|{N})"
+_TO = r"(?: [a-z]+){0,3}?"
+_SERIES = rf"{_TERM}(?:(?: ,)?(?: and| with| to| by| plus)?{_TO} {_TERM})+"
+_PHRASES: list[tuple[Operator, str]] = [
+    ("/", rf"(?:divid\w+|division of|ratio of|ratio between){_TO} {C}{_TO} (?:by|to|and|over){_TO} {_TERM}"),
+    ("/", rf"{C} to {C} ratio"),
+    ("-", rf"subtract\w*{_TO} {_TERM}{_TO} from{_TO} {C}"),
+    ("-", rf"(?:difference|gap|spread) (?:between|of){_TO} {C}{_TO} and{_TO} {C}"),
+    ("*", rf"(?:multiply\w*|multiplication of|product of){_TO} {_SERIES}"),
+    ("+", rf"(?:summing(?: up)?|adding(?: up| together)?|add(?: up)?|combining|sum of|total of){_TO} {_SERIES}"),
+]
+_SIGNS = {"plus": "+", "minus": "-", "times": "*", "×": "*", "multiplied by": "*", "divided by": "/"}
+_FUNCTIONS = {
+    "log10": r"log N\d+|(?:log\w*)(?=.*\bbase (?:of )?N\d+)",
+    "log": r"(?:natural )?log(?:arithm\w*)?",
+    "sqrt": r"square root|sqrt",
+    "square": r"square of|squaring|(?<=\d )squared",
+}
+
+
+def new_columns(question: str, profile: Profile) -> list[Column]:
+    """The columns that the question gives a name to, so that it can be linked like any other."""
+    known = {squash(column.name) for column in profile.columns}
+    names = (next(group for group in match.groups() if group).strip(" ,.") for match in _NAMING.finditer(question))
+    return [new_column(name) for name in {squash(name): name for name in names if squash(name) not in known}.values()]
+
+
+def take_formulas(draft: Draft, named: Sequence[Column]) -> None:
+    formulas = _Formulas(draft, [column.name for column in named])
+    for words, sign in _SIGNS.items():
+        draft.rewrite(rf"({C}|\)){_TO} {words}{_TO} (?={_TERM}|\()({_TERM}|\()", lambda m, s=sign: f"{m[1]} {s} {m[2]}")  # type: ignore[misc]
+    draft.rewrite(rf"(?:\( )*{_TERM}(?: \))*(?: [-+*/] (?:\( )*{_TERM}(?: \))*)+", formulas.written)
+    span = r"(?P<unit>days|hours|minutes|time|length|duration|difference|gap)"
+    draft.rewrite(rf"(?:how many )?{span}{_TO} (?:between|from) ({C}) (?:and|to|until) ({C})", formulas.duration)
+    for operator, pattern in _PHRASES:
+        draft.rewrite(pattern, lambda match, sign=operator: formulas.worded(match, sign))  # type: ignore[misc]
+    draft.rewrite(rf"({C}) per ({C})", formulas.rate)
+    for function, pattern in _FUNCTIONS.items():
+        formulas.transform(function, pattern)
+
+    made = [step.name for step in draft.steps if isinstance(step, Derive)]
+    if undefined := [name for name in formulas.names if name not in made]:
+        raise Uncovered(f"the new column {undefined[0]!r}")
+    if len(made) == 1:
+        refers = r"(?:new|newly created|derived|engineered|this|created|resulting) (?:feature|column|variable)"
+        draft.rewrite(refers, lambda _: draft.symbol_for(new_column(made[0])))
+    sources = {name for step in draft.steps if isinstance(step, Derive) for name in step.reads()}
+    if made and not draft.is_brief and not draft.said(r"correlat\w+|predict\w*|original"):
+        # Outside its formula, a long question names a source only to explain the new column.
+        draft.rewrite(C, lambda m: "" if {each.name for each in draft.candidates(m[0])} & (sources - {*made}) else None)
+
+
+class _Formulas:
+    def __init__(self, draft: Draft, names: list[str]) -> None:
+        self.draft, self.names = draft, names
+
+    def written(self, match: Match) -> str | None:
+        symbols = match[0].split()
+        while symbols.count(")") > symbols.count("(") and symbols[-1] == ")":
+            symbols.pop()
+        while symbols.count("(") > symbols.count(")") and symbols[0] == "(":
+            symbols.pop(0)
+        terms = {each: self._term(each) for each in symbols if each[0] in "CN"}
+        if None in terms.values() or not any(isinstance(each, Col) for each in terms.values()):
+            return None
+        if symbols.count("(") != symbols.count(")"):
+            raise Uncovered("a formula with an open bracket")
+        return self._define(match, _parse(symbols, cast(dict[str, Expression], terms)))
+
+    def worded(self, match: Match, operator: Operator) -> str | None:
+        symbols = [each for each in re.findall(_TERM, match[0]) if each[0] == "N" or self.draft.candidates(each)]
+        terms = [term for each in symbols if (term := self._term(each)) and not set(term.reads()) & set(self.names)]
+        terms = list(dict.fromkeys(terms))
+        if len(terms) < 2 or not any(isinstance(term, Col) for term in terms):
+            return None
+        line = self._line(match)
+        # "The sum of sales and costs" may ask for two sums, unless it is then named or measured.
+        is_measured = r"\b(?:mean|average|median|highest|lowest|correlat\w+|new|creat\w+|defin\w+|combined)\b"
+        if match[0].startswith(("sum of", "total of")) and not (self.names or re.search(is_measured, line)):
+            return None
+        terms = terms[::-1] if match[0].startswith("subtract") else terms
+        expression = reduce(lambda left, right: Arithmetic(left=left, operator=operator, right=right), terms)
+        if re.search(r"\babsolute (?:value of )?difference", line):
+            expression = Apply(function="abs", operand=expression)
+        elif operator == "/" and re.search(r"\bas percent", line):
+            expression = Arithmetic(left=expression, operator="*", right=Const(value=100))
+        return self._define(match, expression)
+
+    def rate(self, match: Match) -> str | None:
+        if all(self.draft.candidates(each, lambda column: column.role == "measure") for each in match.groups()):
+            return self.worded(match, "/")
+        return None
+
+    def duration(self, match: Match) -> str | None:
+        start, end = (self.draft.column(each, is_date) for each in match.groups()[1:])
+        if not (start and end):
+            return None
+        unit = next((each for each in ("hours", "minutes") if self.draft.said(each)), "days")
+        duration = Duration.model_validate({"start": start.name, "end": end.name, "unit": unit})
+        return self._define(match, duration, f"{unit} from {noun(start.name)} to {noun(end.name)}")
+
+    def transform(self, function: str, pattern: str) -> None:
+        draft = self.draft
+        if not draft.find(pattern):
+            return
+        if function == "log10":
+            bases = {draft.number(each[1]) for each in re.finditer(rf"(?:log|base(?: of)?) ({N})", draft.text)}
+            if bases not in ({10}, {2}):
+                raise Uncovered("a logarithm to this base")
+            function, pattern = f"log{bases.pop()}", r"log\w*"
+        unnamed = [name for name in self.names if not any(getattr(step, "name", "") == name for step in draft.steps)]
+        columns = draft.subjects(pattern, lambda column: is_amount(column) and column.name not in unnamed)
+        if len(columns) > 1 and (nearest := draft.find(rf"(?:{pattern})(?: [a-z]+){{0,3}} ({C})")):
+            columns = draft.columns_in(nearest[1], is_number)
+        if len(columns) != 1:
+            raise Uncovered(f"the {function} of more than one column")
+        expression = Apply(function=function, operand=Col(column=columns[0].name))
+        made = draft.derive(unnamed[0] if unnamed else f"{function} of {noun(columns[0].name)}", expression)
+        if not unnamed and not draft.said("before|original"):
+            draft.replaced[columns[0].name] = made
+        draft.take(rf"(?:{pattern})(?: {N})?(?: scale)?|base (?:of )?(?:{N}|e)")
+        draft.rewrite(rf"transformed {C}", lambda _: draft.symbol_for(made))
+        draft.take(r"transform\w*")
+
+    def _term(self, symbol: str) -> Expression | None:
+        if symbol[0] == "N":
+            return Const(value=self.draft.number(symbol))
+        column = self.draft.column(symbol, is_number)
+        return Col(column=self.draft.as_number(column)) if column else None
+
+    def _line(self, match: Match) -> str:
+        return match.string[: match.start()].rpartition("\n")[2] + match.string[match.start() :].partition("\n")[0]
+
+    def _define(self, match: Match, expression: Expression, name: str = "") -> str:
+        """A question often gives one formula twice. The fuller telling stands."""
+        draft = self.draft
+        for position, step in enumerate(draft.steps):
+            if isinstance(step, Derive) and set(step.reads()) == set(expression.reads()):
+                first, second = step.expression.code(), expression.code()
+                if sorted(first) == sorted(second) or second in first:
+                    return draft.symbol_for(new_column(step.name))
+                if first in second:
+                    draft.steps[position] = Derive(name=step.name, expression=expression)
+                    return draft.symbol_for(new_column(step.name))
+        unused = [each for each in self.names if not any(getattr(step, "name", "") == each for step in draft.steps)]
+        here = [each.name for each in draft.columns_in(self._line(match), lambda column: column.name in unused, 0)]
+        return draft.symbol_for(draft.derive([*here, *unused, name or expression.words()][0], expression))
+
+
+def _parse(symbols: list[str], terms: dict[str, Expression]) -> Expression:
+    """Split at the last of the weakest signs outside brackets."""
+    depths = [symbols[:at].count("(") - symbols[:at].count(")") for at in range(len(symbols))]
+    for signs in (("+", "-"), ("*", "/")):
+        if outer := [at for at, symbol in enumerate(symbols) if symbol in signs and not depths[at]]:
+            at = outer[-1]
+            left, right = _parse(symbols[:at], terms), _parse(symbols[at + 1 :], terms)
+            return Arithmetic(left=left, operator=cast(Operator, symbols[at]), right=right)
+    if len(symbols) > 1 and (symbols[0], symbols[-1]) != ("(", ")"):
+        raise Uncovered("a formula with a misplaced bracket")
+    return _parse(symbols[1:-1], terms) if symbols[0] == "(" else terms[symbols[0]]
