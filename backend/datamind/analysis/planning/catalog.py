@@ -1,10 +1,11 @@
 """The methods that a plan may call, and the columns that each one accepts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from datamind.analysis.finding import Category, Origin
 from datamind.analysis.planning.plan import Call, Plan
+from datamind.analysis.planning.steps import Step
 from datamind.analysis.question import OutputType, Question
 from datamind.datasets.profile import Column, Profile
 from datamind.methods.words import label
@@ -14,6 +15,9 @@ Accepts = Callable[[Column], bool]
 MAX_GROUPS = 60
 MAX_SUBGROUPS = 12
 MAX_CHECKED_WITHIN = 6
+_MIN_ENTITIES = 5
+_MIN_ROWS_AN_ENTITY = 1.5
+_ABOUT_TIME = ("trend", "seasonality", "spike")
 
 
 def is_measure(column: Column) -> bool:
@@ -30,6 +34,18 @@ def is_outcome(column: Column) -> bool:
 
 def is_time(column: Column) -> bool:
     return column.role == "date" and column.type != "time"
+
+
+def is_date(column: Column) -> bool:
+    return is_time(column) and not column.is_year
+
+
+def is_entity(column: Column, profile: Profile) -> bool:
+    """A column that may say whose row it is, such as a patient or a country with a row for each year."""
+    named = column.role == "identifier" or (column.role == "category" and column.personal)
+    many = column.role == "category" and column.distinct > MAX_SUBGROUPS
+    repeats = profile.row_count - column.nulls >= _MIN_ROWS_AN_ENTITY * column.distinct
+    return (named or many) and repeats and column.distinct >= _MIN_ENTITIES
 
 
 @dataclass(frozen=True)
@@ -98,7 +114,28 @@ METHODS = {
             purpose="how a number changes over time",
             question="How has {value} changed over time, by {time}?",
             rationale="A drift over time would make overall averages misleading.",
-            parameters={"time": is_time, "value": is_measure},
+            parameters={"time": is_time, "value": is_outcome},
+        ),
+        Method(
+            "seasonality",
+            purpose="whether a number repeats over the year, the week or the day",
+            question="Does {value} follow a repeating pattern, by {time}?",
+            rationale="Periods are only comparable at the same point of a cycle.",
+            parameters={"time": is_date, "value": is_outcome},
+        ),
+        Method(
+            "spike",
+            purpose="a period in which a number stands out",
+            question="Does any period stand out in {value}, by {time}?",
+            rationale="A sudden change usually has a cause that can be found.",
+            parameters={"time": is_time, "value": is_outcome},
+        ),
+        Method(
+            "curve",
+            purpose="whether a number rises and then falls along another",
+            question="Does {y} change direction as {x} grows?",
+            rationale="A correlation misses a relationship that turns.",
+            parameters={"x": is_measure, "y": is_outcome},
         ),
         Method(
             "summary",
@@ -118,26 +155,61 @@ METHODS = {
 }
 
 
+# These take a list of columns or a condition, which only the scan supplies.
+_SEARCHES = {
+    method.name: method
+    for method in (
+        Method(
+            "drivers",
+            purpose="which columns go most closely with a target",
+            question="Which columns go most closely with {target}?",
+            rationale="The strongest links show where to look first.",
+        ),
+        Method(
+            "segments",
+            purpose="the segment that stands out",
+            question="Which segment by {by} stands out in {value}?",
+            rationale="An overall result often comes from one part of the table.",
+        ),
+    )
+}
+
+
 def make_call(name: str, columns: Mapping[str, str | list[str]], profile: Profile) -> Call:
-    """A call to a method. A relationship is also checked inside the groups that could reverse it."""
+    """A call to a method. A relationship is also checked for reversals, and allows for dependent rows."""
     call = Call(method=name, columns=dict(columns))
-    if METHODS[name].checks_reversal and (within := _confounders(call.subjects, profile)):
-        return Call(method=name, columns={**columns, "within": within})
-    return call
+    guards: dict[str, str | list[str]] = {}
+    if METHODS[name].checks_reversal and (within := confounders(call.subjects, profile)):
+        guards["within"] = within
+    return Call(method=name, columns={**columns, **guards})
 
 
-def question_for(call: Call, origin: Origin) -> Question:
-    """The question that a call answers, in the method's own words."""
-    method = METHODS[call.method]
-    names = {parameter: _listed(value) for parameter, value in call.columns.items()}
+def columns_tested(call: Call) -> list[str]:
+    """The columns that a call relates, without those that it only allows for."""
+    allowed_for = {"within", "entity", *(() if call.method in _ABOUT_TIME else ("time",))}
+    named = (names for parameter, names in call.columns.items() if parameter not in allowed_for)
+    return [name for names in named for name in ([names] if isinstance(names, str) else names)]
+
+
+def question_for(call: Call, origin: Origin, steps: Sequence[Step] = ()) -> Question:
+    """The question that a call answers after `steps`, in the method's own words."""
+    method, plan = (METHODS | _SEARCHES)[call.method], Plan(steps=list(steps), calls=[call])
+    names = {"value": "the number of rows"} | {parameter: _listed(value) for parameter, value in call.columns.items()}
+    template = method.question
+    if call.where:
+        names["condition"] = " and ".join(condition.words() for condition in call.where)
+        template = "Which segment by {by} drives the gap in {value} where {condition}?"
+    elif call.method in _ABOUT_TIME and "by" in call.columns:
+        template = f"{template[:-1]}, for each {{by}}?"
+    text = template.format_map(names)
     return Question(
-        text=method.question.format_map(names),
+        text=f"{text[:-1]}, {plan.scope}?" if plan.scope else text,
         category=method.category,
         origin=origin,
-        columns=call.subjects,
+        columns=plan.columns,
         expected_output_type=method.output,
         rationale=method.rationale,
-        plan=Plan(calls=[call]),
+        plan=plan,
     )
 
 
@@ -146,7 +218,7 @@ def _listed(names: str | list[str]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def _confounders(subjects: list[str], profile: Profile) -> list[str]:
+def confounders(subjects: list[str], profile: Profile) -> list[str]:
     """The small categories most closely tied to the subjects: only those can reverse a relationship."""
     small = {column.name for column in profile.columns if is_group(column) and column.distinct <= MAX_SUBGROUPS}
     tied = (

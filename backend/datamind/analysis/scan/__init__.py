@@ -2,21 +2,23 @@
 
 from dataclasses import dataclass
 
-from datamind.analysis.planning.catalog import question_for
 from datamind.analysis.question import Question
 from datamind.analysis.scan.family import Family
-from datamind.analysis.scan.leads import leading_calls, pairs_scanned, quality_calls
 from datamind.datasets.store import Dataset
 
-__all__ = ["Family", "Scan", "leading_calls", "pairs_scanned", "quality_calls", "scan_table"]
+__all__ = ["Family", "Scan", "scan_table"]
 
 
 @dataclass(frozen=True)
 class Scan:
+    """Questions with plans, best first, and the tests that were made to find them."""
+
     questions: list[Question]
     family: Family
 
 
 def scan_table(dataset: Dataset, goal: str | None, count: int) -> Scan:
-    questions = [question_for(call, "scan") for call in leading_calls(dataset.profile, goal, count)]
-    return Scan(questions, Family(pairs_scanned(dataset.profile)))
+    # Late, so that answering a single question does not wait for SciPy to load.
+    from datamind.analysis.scan.search import search
+
+    return Scan(*search(dataset, goal, count))

@@ -58,6 +58,7 @@ def spike(df: pd.DataFrame, time: str, value: str | None = None, by: str | None 
                 sentence += f" For all other rows it was {followed.level(then)} against {followed.level(before)}."
                 facts |= {"others_value": then, "others_usual_value": before}
     else:
+        subject = subject.removesuffix(f" per {period}")
         headline = f"No {period} stands out in {subject}"
         sentence = (
             f"No {period} stands out by more than chance in {subject} ({words.p_value(p)}). "

@@ -176,7 +176,7 @@ def _group_wording(followed: Followed, groups: Groups, found: GroupTrends, ranke
         own, how = _pace(followed, slope, unit), ""
         if slope * found.evidence.effect < 0:
             how = " more slowly"
-        elif slope * found.others_slope > 0 and abs(found.others_slope) > abs(slope) / 4:
+        elif slope * found.others_slope > 0 and abs(found.others_slope) > abs(slope) / 10:
             how = " faster"
         headline = f"{subject} {_verb(slope)}{how} for {name}"
     rest = _pace(followed, found.others_slope, unit) + ("" if len(ranked) == 2 else " on average")
@@ -193,7 +193,8 @@ def _pace(followed: Followed, slope: float, unit: str) -> str:
 
 
 def _each_period(followed: Followed, period: str) -> str:
-    return f"{followed.subject(period)}{'' if followed.counting else f' in each {period}'}, by {words.label(followed.time)}"
+    each = "" if followed.counting else f" in each {period}"
+    return f"{followed.subject(period)}{each}, by {words.label(followed.time)}"
 
 
 def _slope_facts(fit: TrendLine) -> dict[str, object]:

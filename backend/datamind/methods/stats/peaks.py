@@ -12,11 +12,12 @@ from datamind.methods import periods
 from datamind.methods.columns import Floats, Ints
 from datamind.methods.outcome import Evidence
 from datamind.methods.stats.evidence import evidence
-from datamind.methods.stats.period_levels import Levels, group_count, levels, levels_by_group
+from datamind.methods.stats.period_levels import Levels, Rows, group_count, levels, levels_by_group
 
 MIN_PERIODS = 8
 _WIDTHS = (1, 2, 3, 4, 6, 9)
 _MIN_FLANK = 2
+_ROWS_TO_RANK = 3
 _MAX_READINGS = 1500
 # Single readings have heavier tails than the normal distribution allows.
 _MAX_FREEDOM_OF_READINGS = 8
@@ -62,34 +63,48 @@ def find_peak(line: periods.Timeline, values: Floats | None, codes: Ints | None)
     found: list[tuple[_Window, int]] = []
     for code, data in series.items():
         if len(data.used) >= MIN_PERIODS:
-            rows = slice(None) if codes is None else codes == code
-            found += [(window, code) for window in _windows(*_steadied(data, values, rows))]
+            found += [(window, code) for window in _windows(*_steadied(data, values, _members(codes, code)))]
     if not found:
         return None
     best, code = min(found, key=lambda pair: (pair[0].p_value, -pair[0].score))
     data, stop, reach = series[code], best.start + best.width, _reach(best.width)
     flanks = np.r_[max(0, best.start - reach) : best.start, stop : min(len(data.used), stop + reach)]
+    p = best.p_value
+    if values is not None:
+        rows = _members(codes, code)
+        p = max(p, _chance_of_events(values[rows], np.isin(line.codes[rows], data.used[best.start : stop])))
     # Each width was tried at each place, both upwards and downwards.
-    p = min(1.0, best.p_value * 2 * sum(len(series[group].used) for _, group in found))
+    p = min(1.0, p * 2 * sum(len(series[group].used) for _, group in found))
     peak = Peak(data, code, slice(best.start, stop), flanks, evidence("scan for a peak", p, "", 0, 0))
     gap = peak.level - peak.usual
     return replace(peak, evidence=evidence("scan for a peak", p, "gap to the usual level", gap, _strength(peak)))
 
 
-def _steadied(data: Levels, values: Floats | None, rows: NDArray[np.bool_] | slice) -> tuple[Levels, float]:
+def _members(codes: Ints | None, code: int) -> Rows:
+    return slice(None) if codes is None else codes == code
+
+
+def _steadied(data: Levels, values: Floats | None, rows: Rows) -> tuple[Levels, float]:
     """The levels on a scale where noise is near normal, and the variance that sampling gives a weight of one."""
     if values is None:
         return replace(data, values=2 * np.sqrt(data.values + 3 / 8)), 1.0
-    if data.sizes.mean() < 3:
-        return data, 0.0
+    if data.sizes.mean() < _ROWS_TO_RANK:
+        skewed = data.values.min() > 0 and data.values.max() > 3 * np.median(data.values)
+        return replace(data, values=np.log(data.values)) if skewed else data, 0.0
     # On ranks, one far value cannot make its period a spike.
     scores = np.zeros(len(values))
     scores[rows] = special.ndtri(stats.rankdata(values[rows]) / (data.sizes.sum() + 1))
     ranked = levels(data.line, scores, rows)
-    # The mean of a few rare events is far from normal, whatever their scale.
-    return ranked, ranked.noise if abs(
-        stats.skew(scores[rows]) if ranked.noise else 0
-    ) < 0.2 * data.sizes.mean() ** 0.5 else 0.0
+    return ranked, ranked.noise
+
+
+def _chance_of_events(values: Floats, inside: NDArray[np.bool_]) -> float:
+    """Where most rows have one value, a few events are far from normal on any scale, so they are counted exactly."""
+    events = values != np.median(values)
+    if events.mean() > 0.5:
+        return 0.0
+    draw, seen = (len(values), events.sum(), inside.sum()), events[inside].sum()
+    return float(min(stats.hypergeom.sf(seen - 1, *draw), stats.hypergeom.cdf(seen, *draw)))
 
 
 def _reach(width: int) -> int:
@@ -143,7 +158,9 @@ def _strength(peak: Peak) -> float:
     rest = Levels(data.line, data.used[others], data.values[others], data.sizes[others], variances)
     if gap == 0:
         return 0.0
-    # Four deviations count as one half, since the furthest of many periods is two or three out by chance.
-    spread = (rest.variation / rest.weights.sum()) ** 0.5 * (2 if data.sizes.mean() >= 3 and not data.counting else 7)
+    # The furthest of many single levels is two or three deviations out by chance, so those need a wider yardstick.
+    spread = (rest.variation / rest.weights.sum()) ** 0.5 * (
+        2 if data.sizes.mean() >= _ROWS_TO_RANK and not data.counting else 7
+    )
     strength = gap / float(np.hypot(gap, spread))
     return min(strength, gap / max(peak.level, peak.usual)) if data.counting else strength

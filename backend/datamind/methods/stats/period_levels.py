@@ -12,6 +12,8 @@ from datamind.methods.columns import Floats, Ints
 from datamind.methods.periods import Timeline
 from datamind.methods.stats.differences import moments
 
+Rows = NDArray[np.bool_] | slice
+
 MAX_GROUPS = 20
 MIN_GROUP_ROWS = 10
 
@@ -69,7 +71,7 @@ class Levels:
         return min(explained, float(np.ptp(fitted)) / self.mean) if self.counting else explained
 
 
-def levels(line: Timeline, values: Floats | None, rows: NDArray[np.bool_] | slice = slice(None)) -> Levels:
+def levels(line: Timeline, values: Floats | None, rows: Rows = slice(None)) -> Levels:
     """Counts leave out incomplete periods, and means leave out empty ones."""
     codes, periods = line.codes[rows], len(line.starts)
     if values is None:

@@ -74,9 +74,10 @@ def group_trends(line: Timeline, values: Floats | None, codes: Ints) -> GroupTre
     data = fits[best].data
     elapsed = line.elapsed[data.used]
     apart = gaps[best] * scales[best] * (elapsed - np.average(elapsed, weights=data.weights))
-    # Against the scatter about the group's own line, so that a flat group among rising ones can stand out.
-    scatter = data.variation * (1 - fits[best].evidence.strength ** 2)
-    moved = float(data.weights @ apart**2)
+    # Against the scatter about every group's own line, so that a flat group among rising ones can stand out.
+    scatter = sum(fit.data.variation * (1 - fit.evidence.strength**2) for fit in fits)
+    scatter /= sum(fit.data.weights.sum() for fit in fits)
+    moved = float(np.average(apart**2, weights=data.weights))
     strength = (moved / (moved + scatter)) ** 0.5 if moved else 0
     if values is None:
         strength = min(strength, np.ptp(apart) / data.mean)
