@@ -12,13 +12,15 @@ from datamind.analysis.scan.variables import Number, Time, correlation_of
 from datamind.datasets.profile.headings import parse_heading, vocabulary
 from datamind.methods.words import noun
 
+Unit = Literal["days", "hours", "minutes"]
+
 MAX_DURATIONS = 4
 MAX_AXES = 2
 _MIN_ROWS = 10
 _IN_ORDER = 0.8
 _CLOSE = 0.95
 _SAME_AXIS = 0.8
-_UNITS: dict[Literal["days", "hours", "minutes"], int] = {"days": 86_400, "hours": 3600, "minutes": 60}
+_UNITS: dict[Unit, int] = {"days": 86_400, "hours": 3600, "minutes": 60}
 BOOKKEEPING = vocabulary("updated update modified edited synced loaded ingested exported extracted refreshed")
 _BIRTH = vocabulary("birth born dob birthdate birthday")
 _DATE_WORDS = vocabulary("at on date time datetime timestamp dt ts")
@@ -37,9 +39,9 @@ def durations(times: list[Time], taken: Collection[str]) -> list[Number]:
 def axes(times: list[Time], interest: Mapping[str, float]) -> list[Time]:
     """The times to follow things by. Of those that run together, the earliest stands for the rest."""
 
-    def order(time: Time) -> tuple[bool, bool, float, float]:
+    def order(time: Time) -> tuple[bool, bool, bool, int]:
         aside = _heading_has(time, BOOKKEEPING | _BIRTH)
-        return aside, time.is_year, -(interest[time.name] == 1), float(np.nanmedian(time.numbers))
+        return aside, time.is_year, interest[time.name] < 1, sum(_in_order(other, time) for other in times)
 
     chosen: list[Time] = []
     for time in sorted(times, key=order):
@@ -69,10 +71,14 @@ def _spans(dates: list[Time]) -> Iterator[Number]:
         low, typical, high = np.nanquantile(seconds, [0.05, 0.5, 0.95])
         # A year added to a date is 365 or 366 days, which is no variation.
         if high - low > 0.02 * high:
-            unit = next((unit for unit, size in _UNITS.items() if max(typical, high / 5) >= 2 * size), "minutes")
+            unit = _unit_for(max(typical, high / 5))
             name = f"{unit} from {_event(start)} to {_event(end)}"
             step = Derive(name=name, expression=Duration(start=start.name, end=end.name, unit=unit))
             yield Number(name, seconds / _UNITS[unit], step=step)
+
+
+def _unit_for(seconds: float) -> Unit:
+    return "days" if seconds >= 2 * _UNITS["days"] else "hours" if seconds >= 2 * _UNITS["hours"] else "minutes"
 
 
 def _in_order(start: Time, end: Time) -> bool:

@@ -1,7 +1,7 @@
 """Questions that build on what the pairs showed: one level down from a gap, and the drivers of a target."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,10 +13,13 @@ from datamind.analysis.scan.leads import Lead
 from datamind.analysis.scan.tautology import Tautologies
 from datamind.analysis.scan.variables import Category, Number, Sample, Variable
 from datamind.methods.stats.differences import moments
+from datamind.methods.stats.links import group_link
 from datamind.methods.stats.subgroups import Search, find_source, find_standout
 
 MAX_FEATURES = 12
 _MIN_FEATURES = 3
+_NEARLY_ALL = 0.9
+_BEYOND_DOUBT = 1e-6
 _SINGLE_LINKS = ("correlation", "compare_groups", "association")
 
 
@@ -61,6 +64,19 @@ class FollowUps:
         rows = value.known & by.known
         each = moments(value.values[rows], by.codes[rows], len(by.labels))
         return int(np.argmax((each.mean - value.values[rows].mean()) * np.sqrt(each.n)))
+
+
+def as_a_low_segment(lead: Lead) -> Lead:
+    """A comparison names its highest group, which misses the point where one low group makes the whole difference."""
+    match lead.method, lead.variables:
+        case "compare_groups", [Number() as value, Category() as by] if len(by.labels) > 2:
+            rows = value.known & by.known
+        case _:
+            return lead
+    search, gap = find_standout(value.values[rows], [by.codes[rows]]), group_link(value.values[rows], by.codes[rows])
+    if not search or not gap or search.link.evidence.effect > 0 or search.link.share < _NEARLY_ALL * gap.share:
+        return lead
+    return replace(lead, method="segments") if search.link.evidence.p_value < _BEYOND_DOUBT else lead
 
 
 def _reach(search: Search) -> float:

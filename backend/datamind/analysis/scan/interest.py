@@ -14,7 +14,7 @@ _OUTCOMES = vocabulary(
     fraud label outcome readmitted response success survived target y"""
 )
 # What a table is most often kept to track, the likeliest first.
-_RESULTS = ["profit", "revenue", "sales", "total", "value", "price", "salary", "charges", "amount", "cost", "income", "quality", "score", "rating", "yield"]
+_RESULTS = "profit revenue sales total value price salary charges amount cost income quality score rating yield"
 _OUTCOME_INTEREST = 0.7
 _RESULT_INTEREST = 0.4
 _ASIDE_INTEREST = -0.45
@@ -48,6 +48,9 @@ def _likely_outcome(columns: Sequence[Column]) -> tuple[str, float] | None:
         if named and (is_outcome(column) or is_group(column)) and (heading.words != ("y",) or column is columns[-1]):
             return column.name, _OUTCOME_INTEREST
     results = (
-        column.name for word in _RESULTS for column, heading in headings if is_outcome(column) and heading.last == word
+        column.name
+        for word in _RESULTS.split()
+        for column, heading in headings
+        if is_outcome(column) and heading.last == word
     )
     return next(((name, _RESULT_INTEREST) for name in results), None)

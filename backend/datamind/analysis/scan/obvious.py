@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
+from datamind.analysis.scan.goal import read_goal
 from datamind.analysis.scan.leads import Lead
 from datamind.analysis.scan.tautology import share_a_word
 from datamind.analysis.scan.variables import Category, Number
+from datamind.datasets.profile.headings import parse_heading
 from datamind.methods.stats.differences import moments
 from datamind.methods.stats.links import group_link
 from datamind.methods.stats.turns import bands_of
@@ -39,6 +41,15 @@ def discount_twins(leads: list[Lead], interest: Mapping[str, float]) -> list[Lea
         replace(lead, weight=OBVIOUS if lead in twins else _SECOND_HAND) if lead.names & lesser else lead
         for lead in leads
     ]
+
+
+def discount_if_named(lead: Lead) -> Lead:
+    """A group that is named after the number, as the completed tasks are after the percent complete."""
+    match lead.method, lead.variables:
+        case "compare_groups", [Number(step=None) as value, Category() as by]:
+            heading = read_goal(" ".join(parse_heading(value.name).words))
+            return replace(lead, weight=OBVIOUS) if any(map(heading.names_label, by.labels)) else lead
+    return lead
 
 
 def discount_if_explained(lead: Lead, findings: list[Lead], interest: Mapping[str, float]) -> Lead:

@@ -7,12 +7,12 @@ from datamind.analysis.planning.catalog import METHODS, confounders, question_fo
 from datamind.analysis.question import Question
 from datamind.analysis.scan.durations import axes, durations
 from datamind.analysis.scan.family import Family, family_of
-from datamind.analysis.scan.follow_ups import FollowUps, drivers_of
+from datamind.analysis.scan.follow_ups import FollowUps, as_a_low_segment, drivers_of
 from datamind.analysis.scan.goal import Goal, read_goal
 from datamind.analysis.scan.guards import Guards
 from datamind.analysis.scan.interest import column_interest, span_interest
 from datamind.analysis.scan.leads import Lead
-from datamind.analysis.scan.obvious import OBVIOUS, discount_if_explained, discount_twins
+from datamind.analysis.scan.obvious import OBVIOUS, discount_if_explained, discount_if_named, discount_twins
 from datamind.analysis.scan.pairs import PairTests
 from datamind.analysis.scan.sample import pairs_passed_over, read_sample
 from datamind.analysis.scan.selection import Ranking
@@ -37,7 +37,7 @@ def search(dataset: Dataset, goal_text: str | None, count: int) -> tuple[list[Qu
     for axis in times:
         series = SeriesTests(sample, tautologies, interest, axis)
         tested += [*series.overall(), *(series.by_group() if axis is times[0] else ())]
-    tested = discount_twins(tested, interest)
+    tested = list(map(discount_if_named, discount_twins(tested, interest)))
 
     def family() -> Family:
         return family_of(((lead.plan, lead.evidence) for lead in tested if lead.evidence), pairs_passed_over(profile))
@@ -56,7 +56,7 @@ def search(dataset: Dataset, goal_text: str | None, count: int) -> tuple[list[Qu
     everything = family()
     ranking = replace(ranking, cutoff=everything.cutoff)
     chosen = ranking.choose([*tested, *_overviews(sample, ranking, tested)], count)
-    return [_question(lead, profile) for lead in chosen], everything
+    return [_question(as_a_low_segment(lead), profile) for lead in chosen], everything
 
 
 def _prepare(dataset: Dataset, goal: Goal) -> tuple[Sample, Mapping[str, float]]:

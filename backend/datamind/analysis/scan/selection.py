@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 
 import numpy as np
@@ -24,6 +25,7 @@ _METHOD_WEIGHTS = {"curve": 0.9, "association": 0.85, "spike": 0.9, "drivers": 1
 _MANY_LABELS = 0.65
 _SPLIT = 0.75
 _ASKED_FOR = 1.6
+_NAMED = 0.5
 _FOLLOW_UP = 0.75
 
 
@@ -46,8 +48,11 @@ class Ranking:
             weight *= _MANY_LABELS
         if lead.method == "trend" and "by" in lead.roles:
             weight *= _SPLIT
-        asked = _ASKED_FOR if self.goal.asks_for(lead.method) else 1
-        return self._worth(lead) * weight * asked * prod(1 + 1.5 * each for each in self._interests(lead))
+        interests = self._interests(lead)
+        # "Compare X across Y" asks for that comparison, and not for every other.
+        if self.goal.asks_for(lead.method) and (max(interests) >= _NAMED or not self._goal_names_a_column):
+            weight *= _ASKED_FOR
+        return self._worth(lead) * weight * prod(1 + 1.5 * each for each in interests)
 
     def choose(self, leads: Iterable[Lead], count: int) -> list[Lead]:
         scores = {lead: score for lead in self._one_reading(list(leads)) if (score := self.score(lead)) > 0}
@@ -71,6 +76,10 @@ class Ranking:
             used.update(each.name for each in _subjects(best))
             scores = {lead: score for lead, score in scores.items() if not _says_the_same(lead, best)}
         return chosen
+
+    @cached_property
+    def _goal_names_a_column(self) -> bool:
+        return max(self.interest.values(), default=0) >= _NAMED
 
     def _worth(self, lead: Lead) -> float:
         if lead.evidence is None:

@@ -64,7 +64,7 @@ class Time:
 
     @cached_property
     def known(self) -> Mask:
-        return ~np.isnan(self.values)
+        return np.asarray(~np.isnan(self.values))
 
     @cached_property
     def numbers(self) -> Floats:

@@ -24,7 +24,7 @@ _MAX_SHOWN = 8
 
 @dataclass(frozen=True)
 class _Told:
-    """What differs between the two searches. `effect` names each segment's figure, and `reference` is that of all rows."""
+    """The words of one search. `effect` names each segment's figure, and `reference` is that of all rows."""
 
     headline: str
     sentence: str

@@ -72,8 +72,8 @@ def spike(df: pd.DataFrame, time: str, value: str | None = None, by: str | None 
         marked_series(axes, data, peak.window, name, peak.usual)
 
     caveats = followed.caveats()
-    around = range(peak.flanks[0], peak.flanks[-1] + 1)
-    rows = ((line.name(data.used[at]), data.values[at]) for at in around)
+    nearby = range(peak.flanks[0], peak.flanks[-1] + 1)
+    rows = ((line.name(data.used[at]), data.values[at]) for at in nearby)
     outcome = Outcome(
         method="spike",
         headline=headline,
@@ -83,7 +83,7 @@ def spike(df: pd.DataFrame, time: str, value: str | None = None, by: str | None 
             f"of {period}s is set against those before and after it, and the p-value allows for that search."
         ),
         facts=plain_facts(facts | caveats.facts),
-        table=table([period, followed.axis(period)], rows, len(around)),
+        table=table([period, followed.axis(period)], rows, len(nearby)),
         evidence=peak.evidence,
         caveats=caveats.items,
     )

@@ -33,7 +33,7 @@ class Segment:
     score: float
 
     def members(self, groupings: Sequence[Ints]) -> Mask:
-        return np.all([groupings[position] == code for position, code in self.labels], axis=0)
+        return np.asarray(np.all([groupings[position] == code for position, code in self.labels], axis=0))
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ def bands_of(x: Floats) -> Ints:
 
 
 def find_turn(codes: Ints, y: Floats) -> Turn | None:
-    """Two lines that meet at the turn must slope in opposite directions. A parabola would also fit a mere levelling off."""
+    """Lines on the two sides must slope opposite ways, since a parabola would also fit a mere levelling off."""
     if len(y) < MIN_ROWS or np.ptp(y) == 0:
         return None
     bands = moments(y, codes, int(codes.max()) + 1)
@@ -58,8 +58,10 @@ def find_turn(codes: Ints, y: Floats) -> Turn | None:
     one_way = (optimize.isotonic_regression(bands.mean, weights=bands.n, increasing=up).x for up in (True, False))
     beyond = min(bands.n @ (bands.mean - fit) ** 2 for fit in one_way) / (len(y) * y.var())
     found = evidence("two-lines test", p, "variation beyond a one-way fit", beyond, beyond**0.5)
-    fitted = bands.mean[codes]
-    share = float(fitted.std() / y.std())
+    share = float(bands.mean[codes].std() / y.std())
+    # Dependence is judged on a plain V. The bands' own means would follow the wanderings of any series.
+    distance = np.abs(codes - at) - np.abs(codes - at).mean()
+    fitted = distance * (distance @ y) / (distance @ distance)
     return Turn(bands, at, sign > 0, Link(found, share, f, 1, fitted, y, y - fitted, not is_sorted(y), searched))
 
 
