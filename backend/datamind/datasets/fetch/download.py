@@ -56,9 +56,11 @@ class Downloader:
                 raise failures.no_answer(error, request.url.netloc.decode(), self.settings) from None
             except (httpx2.InvalidURL, UnicodeError):
                 raise _bad_redirect() from None
-            if response.next_request is None:
+            if not response.has_redirect_location:
                 return response
             await response.aclose()
+            if response.next_request is None:
+                raise _bad_redirect()
             # The client has dropped the Authorization header from this one if it goes to another origin.
             request = response.next_request
             if not is_fetchable(request.url):

@@ -13,7 +13,7 @@ from datamind.datasets.fetch.fetched import safe_name
 from datamind.datasets.fetch.kaggle_credentials import RENEW, find_credentials
 from datamind.datasets.fetch.kaggle_reference import Reference
 from datamind.datasets.read.remarks import Remarks, listed
-from datamind.datasets.read.unpack import DATA_SUFFIXES, WORKBOOK_PARTS, _unzip
+from datamind.datasets.read.unpack import DATA_SUFFIXES, WORKBOOK_PARTS, unzip
 from datamind.errors import UnreadableData
 
 LISTED_FILES = 30
@@ -56,9 +56,11 @@ async def _download(downloader: Downloader, reference: Reference) -> Path:
 def _take_file(path: Path, reference: Reference) -> Path:
     """Kaggle sends a small file as it is, and a large one in a zip."""
     sizes = _files_in(path)
-    if sizes and _named(sizes, str(reference.file)):
-        return _extract(path, _choose(sizes, reference))
-    return path.rename(path.with_name(safe_name(str(reference.file))))
+    name = safe_name(str(reference.file))
+    # That zip holds the file without its folders.
+    if packed := _named(sizes, name):
+        return _extract(path, packed[0])
+    return path.rename(path.with_name(name))
 
 
 def _take_from_dataset(path: Path, reference: Reference) -> Path:
@@ -106,7 +108,7 @@ def _extract(path: Path, name: str) -> Path:
     table = Path(mkdtemp(dir=path.parent)) / safe_name(name)
     try:
         with zipfile.ZipFile(path) as archive:
-            _unzip(archive, table, name, Remarks())
+            unzip(archive, table, name, Remarks())
     except (EOFError, zlib.error, zipfile.BadZipFile) as error:
         raise UnreadableData(f"Its archive is damaged ({error}). Try again.") from error
     path.unlink()

@@ -47,7 +47,7 @@ def unpack(source: Path, scratch: Path, member: str | None, remarks: Remarks) ->
                         size = sum(part.file_size for part in archive.infolist())
                         limits.check_document_size(size, "The unpacked workbook")
                         return source, "workbook"
-                    _unzip(archive, inner, member, remarks)
+                    unzip(archive, inner, member, remarks)
             elif start[257:263] in (b"ustar\x00", b"ustar "):
                 _untar(source, inner, member, remarks)
             else:
@@ -60,7 +60,7 @@ def unpack(source: Path, scratch: Path, member: str | None, remarks: Remarks) ->
     raise UnreadableData(f"It is packed more than {limits.MAX_ARCHIVE_DEPTH} times over. Unpack it first.")
 
 
-def _unzip(archive: zipfile.ZipFile, target: Path, member: str | None, remarks: Remarks) -> None:
+def unzip(archive: zipfile.ZipFile, target: Path, member: str | None, remarks: Remarks) -> None:
     if "[Content_Types].xml" in archive.namelist():
         raise UnreadableData("It is a document or a presentation, not a workbook. Copy its table into a CSV file.")
     sizes = {entry.filename: entry.file_size for entry in archive.infolist() if not entry.is_dir()}

@@ -23,7 +23,7 @@ MEGABYTE = b"1,2\n" * 250_000
         (reply(status=302), "302 (Found)"),
         (redirect("/data"), "redirects more than 10 times"),
         (redirect("file:///data/a.csv"), "other than an http(s) URL"),
-        (redirect("http://127.0.0.1:port/"), "no valid answer"),
+        (redirect("http://127.0.0.1:port/"), "other than an http(s) URL"),
         (lambda request: None, "no valid answer"),
         (reply(CSV, Content_Length=1000), f"cut off or damaged after {len(CSV)} of 1,000 bytes"),
         (reply([b"4\r\na,b\n\r\n"], Transfer_Encoding="chunked"), "cut off"),
