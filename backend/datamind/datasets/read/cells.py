@@ -9,7 +9,7 @@ from datamind.datasets.read.missing import is_marker
 
 Kind = Literal["empty", "number", "date", "text"]
 
-SIGNS = r"(?:[-+−–(\s]|[A-Z]{0,2}[$€£¥₹₩₽₺₪₫₱₦฿])*"
+SIGNS = r"(?:[-+−–(\s]|Â£|\ufffd|[A-Z]{0,2}[$€£¥₹₩₽₺₪₫₱₦฿])*"
 NUMBER = re.compile(rf"{SIGNS}[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?[-)%$€£\s]*")
 DATE = re.compile(
     r"(?:\d{1,4}[-/.年]\d{1,2}[-/.月]\d{1,4}日?|\d{1,2}[-/ ][^\W\d]{3,9}[-/ ]\d{2,4}|[^\W\d]{3,9}\.? \d{1,2}, \d{4}"

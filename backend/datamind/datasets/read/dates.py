@@ -33,22 +33,28 @@ MONTHS = {
     for length in range(3, len(name) + 1)
     if name[:length] != "jui"
 }
-DATE_WORDS = r"\w*date|date\w*|day|dt|dob|datum|fecha|data|dia|jour|tag|time|timestamp|period|week|日付|日期|年月日"
+DATE_WORDS = (
+    r"\w*date|date\w*|day|dt|dob|datum|fecha|data|dia|jour|tag|time|timestamp|ts|period|week|日付|日期|年月日"
+    r"|created|updated|modified|\w+ed (?:at|on)|yyyymmdd\w*"
+)
 
 WEEKDAY = r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+"
 ZONE = r"\s*(?:z|utc|gmt)?(?:(?<sign>[-+])(?<zone_hour>\d\d):?(?<zone_minute>\d\d)?)?(?: utc)?"
+# Abbreviations such as CST name several zones, so they give no offset.
+ZONE_NAME = r"(\d|[ap]m) (?:[a-z]{1,2}[sd]t|[cew]et)\b"
 DAY, NAME, YEAR = r"(?<day>\d{1,2})(?:st|nd|rd|th|er)?", r"(?<month>\p{L}{3,10})\.?", r"(?<year>\d{4}|\d\d)"
 SHAPES = {
     "year first": r"(?<year>\d{4})[-/.年년] ?(?<month>\d{1,2}|\p{L}{3,10})[-/.月월] ?(?<day>\d{1,2})[日일.]?",
     "digits": r"(?<day>\d{1,2})[-/](?<month>\d{1,2})[-/]" + YEAR,
     "points": r"(?<day>\d{1,2})\. ?(?<month>\d{1,2})\. ?(?<year>\d{4})",
-    # With fewer digits, these would be version numbers.
     "short points": r"(?<day>\d\d)\.(?<month>\d\d)\.(?<year>\d\d)",
+    # These are version numbers unless the column's name says otherwise.
+    "bare points": r"(?<day>\d\d?)\.(?<month>\d\d?)\.(?<year>\d\d)",
     "day, name": rf"{DAY}\.?[-/ ]?(?:de |of )?{NAME}[-/, ]*(?:de )?{YEAR}",
     "name, day": rf"{NAME}[-/ ]{DAY}[-/, ]+{YEAR}",
     "compact": r"(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)",
 }
-ORDERED_SHAPES = {"digits", "points", "short points"}
+ORDERED_SHAPES = {"digits", "points", "short points", "bare points"}
 LAST_SHORT_YEAR = 49
 ORDER_NOTES: dict[Order, str] = {
     "day": "the day first (--dayfirst)",
@@ -103,12 +109,13 @@ class DateFormat:
         return parts.with_columns(date=written.str.to_date("%Y-%m-%d", strict=False), offset=offset)
 
 
-def date_rules(values: pl.Series, *, yearfirst: bool | None, european: bool) -> list[Rule]:
+def date_rules(values: pl.Series, *, yearfirst: bool | None, european: bool, dated: bool) -> list[Rule]:
     """The likeliest first of the readings that fit the most values: several, if the order could be either."""
     if len(values) and not _iso(values, timed=False).has_nulls():
         return [Rule(DateFormat(("year first",), timed=False, offset=0).parse)]
     text = _tidy(values)
-    shapes = tuple(shape for shape in SHAPES if text.str.contains(_pattern(shape)).any())
+    allowed = [shape for shape in SHAPES if dated or shape != "bare points"]
+    shapes = tuple(shape for shape in allowed if text.str.contains(_pattern(shape)).any())
     if not shapes:
         return []
     parts = DateFormat(shapes, "day").parts(values)
@@ -119,6 +126,8 @@ def date_rules(values: pl.Series, *, yearfirst: bool | None, european: bool) -> 
     traits = [f"two-digit years taken as {1901 + LAST_SHORT_YEAR} to {2000 + LAST_SHORT_YEAR}"] * short_years
     if base.offset != 0:
         traits.append("times converted to UTC" if base.offset is None else "local times, without their offset from UTC")
+    if values.str.to_lowercase().str.contains(ZONE_NAME).any():
+        traits.append("local times, without the name of their zone")
     if "compact" in shapes:
         traits.append("the form YYYYMMDD (--column-type)")
     if not ORDERED_SHAPES.intersection(shapes):
@@ -202,7 +211,10 @@ def _iso(values: pl.Series, *, timed: bool) -> pl.Series:
 
 
 def _tidy(values: pl.Series) -> pl.Series:
-    text = values.str.strip_chars().str.to_lowercase().str.replace(WEEKDAY, "")
+    text = values.str.strip_chars().str.to_lowercase().str.replace(WEEKDAY, "").str.replace(ZONE_NAME, "${1}")
+    text = text.str.replace(r" ?[(（][月火水木金土日][)）]", "").str.replace(r"(\d)[時时](\d\d)分$", "${1}:${2}")
+    text = text.str.replace(r"^(\d{8})(\d\d)$", "${1}${2}00").str.replace(r"^(\d{8})t?(\d{4})$", "${1}${2}00")
+    text = text.str.replace(r"^(\d{8})t?(\d\d)(\d\d)(\d\d)(z?)$", "${1} ${2}:${3}:${4}${5}")
     # As in "Feb 10 12:00:00 +0000 2015", where the year comes after the time.
     return text.str.replace(r"^([a-z]{3}) +(\d\d?) (\d\d:.*) (\d{4})$", "${1} ${2} ${4} ${3}")
 

@@ -48,7 +48,7 @@ def _batches(text: Text, dialect: Dialect, remarks: Remarks) -> Iterator[pl.Data
                     misquoted += [] if sound else [next_row + len(rows)]
                     rows.append(row)
                 batch = batch_of(rows, next_row)
-                width = mode(len(row) for row in rows[-100:]) if rows else 0
+                width = mode(batch[FIELDS].tail(100)) if rows else 0
             next_row += batch.height
             yield batch
     if misquoted:

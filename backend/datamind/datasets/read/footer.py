@@ -15,7 +15,7 @@ from datamind.datasets.read.totals import is_closing_total
 NOTE = re.compile(
     r"(?i)(?:data )?(?:sources?|notes?|footnotes?|quelle|fuente|fonte|nota|key|legend)\s*(?:\d*\s*[:.-]|$)"
     r"|n\.?b\b|[*†‡©#]|```|\x1a|[(\[]\w{1,2}[)\]]\s|\(?\d+ (?:rows?|records?|row\(s\))|copyright|end of |注|出典|資料"
-    r"|(?:report )?(?:generated|exported|printed|downloaded|last updated)\b"
+    r"|[-_=]{3,}$|(?:report )?(?:generated|exported|printed|downloaded|last updated)\b"
 )
 FOOTER_ROWS = 200
 MOST_TOTALS = 6
@@ -57,16 +57,27 @@ def before_footer(body: pl.DataFrame, remarks: Remarks, *, whole: bool) -> pl.Da
         found = _closing_notes(body.tail(FOOTER_ROWS))
         notes = found | notes
         body = body.head(body.height - len(found))
-        ((number, row),) = rows_of(body.tail(1)).items()
-        if not is_closing_total(row, body.head(-1), whole=whole):
+        if not (found := _closing_totals(body, whole=whole)):
             break
-        totals = {number: row} | totals
-        body = body.head(-1)
+        totals = found | totals
+        body = body.head(-len(found))
     for what, rows in (("totals", totals), ("notes", notes)):
         if rows:
             starts = quoted([filled(row)[0] for row in rows.values()], 3)
             remarks.note(f"Left out the {what} in {rows_named(list(rows))} ({starts}) (--keep-rows).")
     return body
+
+
+def _closing_totals(body: pl.DataFrame, *, whole: bool) -> dict[int, list[str]]:
+    """A total, with the few half-empty rows that may follow it, such as a check of the sum."""
+    rows = list(rows_of(body.tail(LOOK_AHEAD)).items())
+    usual = median(len(filled(row)) for _, row in rows)
+    for back, (_, row) in enumerate(reversed(rows[-MOST_TOTALS:]), 1):
+        if is_closing_total(row, body.head(-back), whole=whole):
+            return dict(rows[-back:])
+        if len(filled(row)) > usual / 2 or row[0]:
+            break
+    return {}
 
 
 def _closing_notes(tail: pl.DataFrame) -> dict[int, list[str]]:
@@ -80,7 +91,8 @@ def _closing_notes(tail: pl.DataFrame) -> dict[int, list[str]]:
         cells = filled(row)
         if NOTE.match(cells[0]):
             return len(cells) < usual or cells[0] == "```" or (usual > 1 and cells[0].endswith(":"))
-        return len(cells) <= max(1, min(2, usual / 2)) < usual and kind(cells[-1]) == "text"
+        numbered_note = len(cells) == 2 < usual and len(cells[0]) <= 3 and cells[1].count(" ") > 2
+        return numbered_note or (len(cells) <= max(1, min(2, usual / 2)) < usual and kind(cells[-1]) == "text")
 
     start = len(numbers)
     while start > 1 and is_sparse(rows[numbers[start - 1]]):

@@ -13,7 +13,7 @@ Rows = dict[int, list[str]]
 
 # How many rows show what a column holds.
 LOOK_AHEAD = 30
-MOST_HEADER_ROWS = 8
+MOST_HEADER_ROWS = 12
 COMMENT_SIGNS = ("#", "// ", "```", "sep=")
 
 
@@ -44,7 +44,8 @@ def find_header(head: Rows, options: ReadOptions, remarks: Remarks) -> Header:
     cells = names = head[number]
     top = bottom = number
     while not options.keep_rows and bottom - number < MOST_HEADER_ROWS and bottom + 1 in head:
-        if not _continues_header(cells, head[bottom + 1], _below(head, bottom + 1)):
+        row, below = head[bottom + 1], _below(head, bottom + 1)
+        if not (_continues_header(cells, row, below) or (row != cells and _is_detail(row, below))):
             break
         bottom += 1
     above = head.get(number - 1, [])
@@ -57,6 +58,8 @@ def find_header(head: Rows, options: ReadOptions, remarks: Remarks) -> Header:
         if grouped != names:
             names, top = grouped, number - 1
             remarks.note(f"Completed the names in row {number} with the groups in row {top} (--header-row).")
+    if filled(head.get(bottom + 1, [])) == ["#"] and _is_comment(cells):
+        bottom += 1
     _report_skipped(head, top, remarks, chosen=options.header_row is not None)
     return Header(names, number, cells, bottom + 1)
 
@@ -84,12 +87,15 @@ def _first_table_row(head: Rows) -> int:
     first = next(number for number, width in widths.items() if width > widest / 2)
 
     # Details of an export, as pairs of name and value, can be nearly as wide as the table under them.
-    seen = widths[first]
+    seen, valued = widths[first], False
     for count, number in enumerate([number for number in rows if number > first][:LOOK_AHEAD], 1):
         below = _below(rows, number)
         after_gap = number - 1 not in head and rows[number] != rows[first]
         apart = after_gap and widths[number] >= max(seen, 2) and len(below) > count and count < 15
-        if (widths[number] > seen or apart) and is_heading(rows[number], below):
+        # The commas of a title can make it as wide as the table, but the lines under it are narrow again.
+        resumes = count > 1 and widths.get(number - 1) == 1 and 2 < seen <= widths[number] and not valued
+        valued = valued or any(map(is_value, rows[number][1:]))
+        if (widths[number] > seen or apart or (resumes and len(below) > 1)) and is_heading(rows[number], below):
             complete = len(set(filled(rows[number]))) == len(rows[number])
             if complete or number > first + 1 or not _continues_header(rows[first], rows[number], below):
                 first = number
@@ -99,7 +105,7 @@ def _first_table_row(head: Rows) -> int:
         seen = max(seen, widths[number])
 
     # A header may itself be written as a comment.
-    before = max((number for number in head if number < first), default=first)
+    before = max((number for number in head if number < first and filled(head[number]) != ["#"]), default=first)
     if before not in rows and len(filled(head[before])) >= max(2, widths[first]):
         return first if is_heading(rows[first], _below(rows, first)) else before
     return first
@@ -180,6 +186,14 @@ def _continues_header(header: list[str], row: list[str], below: list[list[str]])
     # Survey tools write one word, such as "Response", under every question.
     words = [cell for cell in cells if not is_marker(cell)]
     return lacks_key and len(words) > max(2, len(row) / 2) and (len(set(words)) < len(words) or not all(header))
+
+
+def _is_detail(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row of a two-column series is a name and its value, such as `Unit,%`, rather than an observation."""
+    if len(row) != 2 or len(below) < MOST_HEADER_ROWS or kind(row[0]) != "text" or is_marker(row[0]):
+        return False
+    keys, values = usual_kinds(below, 2)
+    return keys in ("number", "date") and values == "number" != kind(row[1])
 
 
 def _joined(upper: list[str], lower: list[str], *, keep_upper: bool) -> list[str]:

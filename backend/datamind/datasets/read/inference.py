@@ -37,6 +37,8 @@ class Evidence:
     values: pl.Series
     marks: tuple[Mark, ...]
     separator: str | None
+    # Whether the file seems to come from where the day is written before the month.
+    european: bool
 
 
 def infer(evidence: Evidence, options: ReadOptions) -> list[Rule]:
@@ -104,7 +106,7 @@ def forced(wanted: str, evidence: Evidence, options: ReadOptions) -> list[Rule]:
     if wanted in ("integer", "number"):
         rules = number_rules(values, evidence.marks, evidence.separator)
         return [_as_type(rule, pl.Int64() if wanted == "integer" else pl.Float64()) for rule in rules]
-    rules = date_rules(period_starts(values), yearfirst=options.yearfirst, european=evidence.separator == ";")
+    rules = date_rules(period_starts(values), yearfirst=options.yearfirst, european=evidence.european, dated=True)
     rules = [_from_period_starts(rule) for rule in rules] or [counted_date_rule(values)]
     return [_as_type(rule, pl.Date() if wanted == "date" else pl.Datetime("us")) for rule in rules]
 
@@ -114,7 +116,9 @@ def _numbers_or_dates(numbers: list[Rule], parsed: pl.Series, evidence: Evidence
     dated = name_suggests(name, DATE_WORDS)
     flag = f"If they are, give --column-type {f'{name}=date'!r}."
     low, high = cast(float, parsed.min()), cast(float, parsed.max())
-    if parsed.dtype == pl.Int64 and 19_000_101 <= low <= high <= 20_991_231:
+    # Hours, minutes and seconds may follow, but most numbers of that length are ids.
+    scales = (1, 10**2, 10**4, 10**6) if dated else (1,)
+    if parsed.dtype == pl.Int64 and any(19_000_101 <= low // scale <= high // scale <= 20_991_231 for scale in scales):
         rules = _date_rules(values, evidence, options)
         if rules and not rules[0].parse(values).has_nulls():
             if dated or (values.n_unique() >= ENOUGH_COMPACT_DATES and not name_suggests(name, CODE_WORDS)):
@@ -129,7 +133,8 @@ def _numbers_or_dates(numbers: list[Rule], parsed: pl.Series, evidence: Evidence
 
 
 def _date_rules(values: pl.Series, evidence: Evidence, options: ReadOptions) -> list[Rule]:
-    return date_rules(values, yearfirst=options.yearfirst, european=evidence.separator == ";")
+    dated = name_suggests(evidence.name, DATE_WORDS)
+    return date_rules(values, yearfirst=options.yearfirst, european=evidence.european, dated=dated)
 
 
 def _without_markers(values: pl.Series, options: ReadOptions) -> pl.Series:

@@ -55,7 +55,8 @@ def _leaves(records: list[dict[str, Any]], parent: KeyPath) -> Iterator[tuple[Ke
     """For each key that holds something other than objects: its path, its value in each record, and their types."""
     if len(parent) >= limits.MAX_JSON_DEPTH:
         raise limits.too_deep()
-    keys = dict.fromkeys(chain.from_iterable(records))
+    # The fullest record sets the order, so that a key which the first one lacks keeps its place.
+    keys = dict.fromkeys(chain(max(records, key=len), *records))
     limits.check_width(len(keys))
     for key in keys:
         values = [record.get(key) for record in records]

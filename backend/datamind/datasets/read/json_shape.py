@@ -86,8 +86,10 @@ def _records(node: Any) -> list[Any]:
         return []
     if all(isinstance(value, list) and _bare(value) and len(value) == len(values[0]) for value in values):
         return [dict(zip(node, row, strict=True)) for row in zip(*values, strict=True)]
+    if len(values) > WRAPPER_KEYS and _bare(values) and len({_json_type(value) for value in values}) == 1:
+        return [{"key": name, "value": value} for name, value in node.items()]
     if not all(isinstance(value, dict) for value in values):
-        return []
+        return _grouped_records(node)
     keys = list(dict.fromkeys(key for value in values for key in value))
     shared = sum(len(value) for value in values) >= 1.5 * len(keys) > 0
     if not shared:
@@ -100,6 +102,17 @@ def _records(node: Any) -> list[Any]:
         ]
     label = _free_name("key", keys)
     return [{label: name} | record for name, record in node.items()]
+
+
+def _grouped_records(node: dict[str, Any]) -> list[Any]:
+    """Three or more lists of like records, such as one for each country, as one table."""
+    groups = list(node.values())
+    if len(groups) < 3 or not all(isinstance(group, list) and group for group in groups):
+        return []
+    if not all(isinstance(row, dict) and row.keys() == groups[0][0].keys() for group in groups for row in group):
+        return []
+    label = _free_name("key", list(groups[0][0]))
+    return [{label: name} | row for name, group in node.items() for row in group]
 
 
 def _named_rows(node: dict[str, Any]) -> list[Any]:
@@ -122,10 +135,12 @@ def _keyed_by_column(values: list[dict[str, Any]], keys: list[str]) -> bool:
     """Whether the outer keys name columns, as pandas writes by default, rather than rows."""
     if all(key.isdigit() for key in keys):
         return True
-    kinds = [
-        {float if type(cell) is int else type(cell) for cell in value.values() if cell is not None} for value in values
-    ]
+    kinds = [{_json_type(cell) for cell in value.values() if cell is not None} for value in values]
     return all(len(kind) <= 1 for kind in kinds) and len(set().union(*kinds)) > 1
+
+
+def _json_type(value: Any) -> type:
+    return float if type(value) is int else type(value)
 
 
 def _bare(items: list[Any]) -> bool:

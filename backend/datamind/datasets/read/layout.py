@@ -7,10 +7,12 @@ from functools import partial
 
 import polars as pl
 
+from datamind.datasets.read.cells import kind, usual_kind
 from datamind.datasets.read.footer import FOOTER_ROWS, before_footer, before_next_table
-from datamind.datasets.read.header import Header, find_header
+from datamind.datasets.read.header import LOOK_AHEAD, Header, find_header
+from datamind.datasets.read.missing import is_marker
 from datamind.datasets.read.options import ReadOptions
-from datamind.datasets.read.remarks import Remarks, counted, rows_named
+from datamind.datasets.read.remarks import Remarks, counted, quoted, rows_named
 from datamind.datasets.read.table import CELLS, FIELDS, ROW, Table, rows_of
 from datamind.datasets.read.totals import inner_totals
 from datamind.errors import UnreadableData
@@ -38,6 +40,10 @@ def cut_table(sheet: Table, options: ReadOptions, remarks: Remarks) -> Table:
         remarks.warn(
             "All values are in one column, though its name holds a separator. Try --separator or --quote none."
         )
+    elif (
+        sheet.separator and len(names) == 1 and body["0"].str.count_matches(r"\S {2,}\S").gt(0).sum() > body.height / 2
+    ):
+        remarks.warn("All values are in one column, though they look aligned with spaces. Try --separator space.")
     return replace(sheet, names=names, batches=partial(_body, sheet, header, width or 0, options))
 
 
@@ -79,6 +85,8 @@ def _body(sheet: Table, header: Header, width: int, options: ReadOptions, remark
             if first and last and (totals := inner_totals(batch, remarks)):
                 batch = batch.filter(~pl.col(ROW).is_in(totals))
                 remarks.note(f"Left out the totals in {rows_named(totals)} (--keep-rows).")
+        if first and last:
+            _warn_of_undated_rows(batch, remarks)
         named = max((at + 1 for at, name in enumerate(header.names) if name), default=width)
         short += batch[ROW].filter(batch[FIELDS] < min(width, named)).to_list()
         if beyond := batch.select(CELLS).columns[width:]:
@@ -98,6 +106,23 @@ def _body(sheet: Table, header: Header, width: int, options: ReadOptions, remark
         remarks.warn(
             f"There are more fields than columns in {rows_named(long)}, so values there may be shifted; the extra ones "
             "are in added columns. Put quotes around values that hold the separator, or give --header-row."
+        )
+
+
+def _warn_of_undated_rows(body: pl.DataFrame, remarks: Remarks) -> None:
+    """In a table with one row for each date, figures beside a label are of another kind."""
+    edges = rows_of(body.head(LOOK_AHEAD)) | rows_of(body.tail(LOOK_AHEAD))
+    if usual_kind(row[0] for row in edges.values()) != "date":
+        return
+    odd = {
+        number: row[0]
+        for number, row in edges.items()
+        if kind(row[0]) == "text" and not is_marker(row[0]) and re.search(r"[^\W\d]{4}", row[0])
+    }
+    if odd:
+        remarks.warn(
+            f"Kept {rows_named(list(odd))} ({quoted(odd.values(), 3)}), with a label where the others have a date. "
+            "If such a row is a summary and not data, remove it, or end the table with --last-row."
         )
 
 

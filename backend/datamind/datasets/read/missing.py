@@ -11,7 +11,7 @@ INFINITY = r"[-+]?(?:inf|infinity|∞)"
 MARKER = (
     r"(?i)^\s*(?:[-–—−_.…?*:/#]*|n\.?\s?[/.]?[ad]\.?|-?nan|nat|<na>|\\n|\(?(?:null|none|blank)\)?|nil|undefined"
     r"|missing|unknown|no data|not (?:available|applicable|known|reported|recorded)|tb[acd]|k\.\s?a\."
-    r"|\[[a-z]\]|\((?:[dxsz]|na)\)"
+    r"|suppressed|withheld|redacted|\[[a-z]\]|\((?:[dxsz]|na)\)"
     r"|#(?:n/a|nv|div/0!|value!|ref!|name\?|num!|null!|spill!|calc!|wert!)|0000-00-00(?: 00:00:00)?"
     rf"|{INFINITY})\s*$"
 )

@@ -9,7 +9,10 @@ from datamind.datasets.read.rule import Rule, name_suggests
 
 Mark = Literal[".", ","]
 
+# What is left of a pound or euro sign in a file that once went through the wrong encoding.
+GARBLED_SIGN = r"Â£|â‚¬|^[\ufffdœ?]"
 UNIT = (
+    rf"{GARBLED_SIGN}|"
     r"(?:US|AU|CA|NZ|HK|MX|[ACRS])?\p{Sc}|%|‰|\b(?:USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|BRL|SEK|NOK|DKK|PLN|CZK|RUB|ZAR)\b"
     r"|(?:kr\.?|zł|Kč|Ft|руб\.?|円|元|kg|mg|lbs?|km/h|km|cm|mm|ml|mph|kWh|°C|°F|\sg)$|^(?:Rs\.?|kr\.?)\s"
 )
@@ -116,7 +119,13 @@ def number_rules(values: pl.Series, marks: tuple[Mark, ...], separator: str | No
         doubt = "1,234 was read as over a thousand. If it is a fraction, give --decimal ','."
         return [replace(point, doubt=None if separator == "," else doubt), comma]
     # Three decimals are ordinary, but a program that writes 850 does not write 1.200 for a fraction.
-    suspect = separator == ";" or (values.str.contains(r"\.\d\d0").any() and not values.str.contains(r"\.").all())
+    mixed = not values.str.contains(".", literal=True).all()
+    if mixed and separator == ";" and values.str.contains(".", literal=True).sum() > 2:
+        return [
+            replace(comma, doubt="1.234 was read as over a thousand. If it is a fraction, give --decimal '.'."),
+            point,
+        ]
+    suspect = separator == ";" or (mixed and values.str.contains(r"\.\d\d0").any())
     return [replace(point, doubt=FRACTION_DOUBT if suspect else None), comma]
 
 

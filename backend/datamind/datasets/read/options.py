@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 # Raised whenever the same file and options may give another table, so that stored tables are read again.
-READER_VERSION = 3
+READER_VERSION = 4
 
 
 class ReadOptions(BaseModel):

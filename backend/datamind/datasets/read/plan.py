@@ -37,6 +37,7 @@ def make_plan(
     given = {at: re.sub(r"\s*\n\s*", " ", written[at]).strip() if at < len(written) else "" for at in sorted(samples)}
     names = _unique(given)
     types = _forced_types(options, list(names.values()))
+    european = table.separator == ";" or _looks_european(written, samples)
     candidates = {}
     for at, name in names.items():
         values = samples[at].drop_nulls()
@@ -46,7 +47,7 @@ def make_plan(
         values = values.cast(pl.String)
         values = values.filter(~values.str.strip_chars().is_in(options.missing)) if options.missing else values
         exact = at in table.fractional or table.declared
-        evidence = Evidence(name, values, (".",) if exact else (".", ","), table.separator)
+        evidence = Evidence(name, values, (".",) if exact else (".", ","), table.separator, european)
         if name in types:
             candidates[at] = forced(types[name], evidence, options)
         elif at in as_text:
@@ -64,6 +65,11 @@ def make_plan(
         rule, rival = (rules[0], None) if at in table.fractional else _choose(rules, proven, options, weak=weak)
         plan.append(Column(at, None if at in unused else names[at], rule, rival, names[at] in types))
     return plan
+
+
+def _looks_european(names: list[str], samples: dict[int, pl.Series]) -> bool:
+    cells = [cell for sample in samples.values() for cell in sample.head(20) if isinstance(cell, str)]
+    return bool(re.search(r"[£€]|\b(?:GBP|VAT)\b", " ".join(names + cells)))
 
 
 def _choose(

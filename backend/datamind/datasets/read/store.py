@@ -74,13 +74,22 @@ def _converted(
     """Typed batches. Columns that first appear in a later batch are sampled into `added`."""
     known = {converter.column.position for converter in converters}
     with ThreadPoolExecutor(pl.thread_pool_size()) as pool:
-        for batch in batches:
+        for batch in _read_ahead(batches):
             columns = {int(column.name): column for column in batch}
             added |= {at: _sample(columns[at]) for at in columns.keys() - known - added.keys()}
             absent = pl.Series(dtype=pl.String).clear(batch.height)
             texts = [columns.get(converter.column.position, absent) for converter in converters]
             typed = zip(converters, pool.map(Converter.convert, converters, texts), strict=True)
             yield pl.DataFrame({each.column.name: values for each, values in typed if each.column.name})
+
+
+def _read_ahead(batches: Iterator[pl.DataFrame]) -> Iterator[pl.DataFrame]:
+    """Decoding takes one core, so the next batch is read while this one is converted."""
+    with ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = reader.submit(next, batches, None)
+            yield batch
 
 
 def _write(batches: Iterator[pl.DataFrame], target: Path) -> int:

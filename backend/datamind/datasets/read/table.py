@@ -3,11 +3,11 @@
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import compress, count, zip_longest
 
 import polars as pl
 
-from datamind.datasets.read.limits import check_width
+from datamind.datasets.read.limits import MAX_COLUMNS, check_width
 from datamind.datasets.read.remarks import Remarks
 
 # Until the header is found, a batch also carries each row's number in the file and how many fields it had.
@@ -30,13 +30,21 @@ class Table:
 
 
 def batch_of(rows: Sequence[Sequence[str | None]], first_row: int) -> pl.DataFrame:
+    if max(map(len, rows), default=0) > MAX_COLUMNS:
+        # A spreadsheet with one formatted cell far to the right pads every row up to it.
+        used = max(_used_width(row) for row in rows)
+        check_width(used)
+        rows = [row[:used] for row in rows]
     lengths = [len(row) for row in rows]
-    check_width(max(lengths, default=0))
     columns = {str(at): pl.Series(values=cells, dtype=pl.String) for at, cells in enumerate(zip_longest(*rows))}
     numbers = {ROW: range(first_row, first_row + len(rows)), FIELDS: lengths}
     frame = pl.DataFrame(numbers, schema={ROW: pl.Int64, FIELDS: pl.Int64})
     cells = pl.DataFrame(columns or {"0": pl.Series(values=[None] * len(rows), dtype=pl.String)})
     return frame.hstack(cells.select(pl.when(pl.all() != "").then(pl.all())))
+
+
+def _used_width(row: Sequence[str | None]) -> int:
+    return max((at + 1 for at in compress(count(), row) if str(row[at]).strip()), default=0)
 
 
 def rows_of(batch: pl.DataFrame) -> dict[int, list[str]]:
@@ -48,8 +56,9 @@ def rows_of(batch: pl.DataFrame) -> dict[int, list[str]]:
 def cell_text(value: object) -> str | None:
     """A value from a workbook or JSON, as a CSV file would hold it."""
     if isinstance(value, str):
-        # JSON can spell half of a surrogate pair, which is not text.
-        return value if value.isascii() else unicodedata.normalize("NFC", value).encode(errors="replace").decode()
+        # JSON can spell NUL and half of a surrogate pair, which are not text.
+        text = value.replace("\0", "")
+        return text if text.isascii() else unicodedata.normalize("NFC", text).encode(errors="replace").decode()
     if isinstance(value, bool):
         return "true" if value else "false"
     return None if value is None else str(value)

@@ -51,7 +51,9 @@ def is_closing_total(row: list[str], above: pl.DataFrame, *, whole: bool) -> boo
             or (alone and (largest > 0 or compared > 1))
         )
     if gaps and not words:
-        return whole and exact > 0 and exact >= compared / 2
+        # Its publisher may have taken rows out since, so a lone figure that tops its column need not add up.
+        lone = len(filled(row)) <= len(filled(recent[-1])) / 4 and above.height > 3 and largest == compared > 0
+        return lone or (whole and exact > 0 and exact >= compared / 2)
     return above.height > 3 and exact > max(1, compared / 2) and len(words) == 1
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
-from datamind.datasets.read.limits import check_width
+from datamind.datasets.read.limits import check_cells
 from datamind.datasets.read.remarks import Remarks, counted, quoted
 from datamind.datasets.read.table import Table, batch_of, cell_text
 from datamind.errors import UnreadableData
@@ -36,7 +36,7 @@ def read_workbook(path: Path, wanted: str | None, remarks: Remarks) -> Table:
     remarks.note(f"Read the sheet {sheet.name!r}." + (f" Use --sheet for {quoted(others, 20)}." if others else ""))
     if not sheet.height:
         raise UnreadableData(f"The sheet {sheet.name!r} is empty. Choose another with --sheet, or another file.")
-    check_width(sheet.width)
+    check_cells(sheet.height * sheet.width)
 
     left = sheet.start[1] if sheet.start else 0
     rows = [row[left:] for row in sheet.to_python(skip_empty_area=False)]
