@@ -11,7 +11,7 @@ from datamind.datasets.profile.alerts import collect_alerts
 from datamind.datasets.profile.associations import draw, find_associations, rows_to_use
 from datamind.datasets.profile.cells import to_cells
 from datamind.datasets.profile.columns import Examined, examine
-from datamind.datasets.profile.duplicates import count_duplicates, mix_in
+from datamind.datasets.profile.duplicates import RowHashes, count_duplicates
 from datamind.datasets.profile.model import Cell, Profile
 from datamind.datasets.profile.table import open_table
 
@@ -28,7 +28,7 @@ def profile_table(parquet: Path) -> Profile:
     random = np.random.default_rng(0)
     shown_rows = pl.Series(_spread_rows(table.height, random))
     drawn_rows = pl.Series(random.choice(table.height, rows_to_use(table.height, len(table.names)), replace=False))
-    row_hashes = np.zeros(table.height, dtype=np.uint64)
+    row_hashes = RowHashes(table.height)
     examined: list[Examined] = []
     shown: dict[str, list[Cell]] = {}
     drawn: list[NDArray[np.float64] | None] = []
@@ -39,11 +39,11 @@ def profile_table(parquet: Path) -> Profile:
                 examined.append(found)
                 shown[found.column.name] = to_cells(series[shown_rows])
                 drawn.append(draw(found.column, series, drawn_rows))
-                mix_in(row_hashes, series)
+                row_hashes.mix_in(series)
 
     columns = [found.column for found in examined]
     has_key = any(column.distinct == table.height for column in columns)
-    duplicate_rows = 0 if has_key else count_duplicates(table, row_hashes)
+    duplicate_rows = 0 if has_key or row_hashes.all_differ else count_duplicates(table, row_hashes.values)
     associations, association_rows = find_associations(columns, drawn)
     return Profile(
         row_count=table.height,

@@ -7,11 +7,25 @@ from numpy.typing import NDArray
 from datamind.datasets.profile.table import StoredTable
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+_CHECKED_AFTER = (5, 20, 100)
 
 
-def mix_in(row_hashes: NDArray[np.uint64], column: pl.Series) -> None:
-    row_hashes *= _MIXER
-    row_hashes += column.hash().to_numpy()
+class RowHashes:
+    """A hash of each row, column by column. Once all differ, no row can repeat and the rest need no hashing."""
+
+    def __init__(self, height: int) -> None:
+        self.values = np.zeros(height, dtype=np.uint64)
+        self.all_differ = False
+        self._columns = 0
+
+    def mix_in(self, column: pl.Series) -> None:
+        if self.all_differ:
+            return
+        self.values *= _MIXER
+        self.values += column.hash().to_numpy()
+        self._columns += 1
+        if self._columns in _CHECKED_AFTER:
+            self.all_differ = pl.Series(self.values).n_unique() == len(self.values)
 
 
 def count_duplicates(table: StoredTable, row_hashes: NDArray[np.uint64]) -> int:
