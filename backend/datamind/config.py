@@ -54,6 +54,7 @@ class LLMSettings(Section):
     concurrency: int | None = Field(default=None, ge=1)
     threads: int | None = Field(default=None, ge=1)
     seed: int = 0
+    reply_cache: bool = True
 
     @property
     def specs(self) -> list[str]:

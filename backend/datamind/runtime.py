@@ -5,6 +5,7 @@ import importlib
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 from datamind.config import Settings
@@ -43,9 +44,13 @@ class Runtime:
         # LangGraph takes a second to import, which would freeze the event loop.
         await asyncio.to_thread(importlib.import_module, "datamind.analysis.analyst")
         from datamind.analysis.analyst import Analyst
+        from datamind.analysis.journal import earlier_reply
         from datamind.analysis.state import Models
 
-        models = Models(*(choices[spec].llm for spec in specs))
+        llms = [choices[spec].llm for spec in specs]
+        if self.settings.llm.reply_cache:
+            llms = [llm.with_cache(partial(earlier_reply, self.db)) if llm else None for llm in llms]
+        models = Models(*llms)
         if self.settings.analysis.strategy == "code" and models.code is None:
             raise InvalidSetting("The code strategy needs a model. Choose one with --model, or leave out --strategy.")
         return Analyst(self.db, self.settings, models, sandbox, listener), list(choices.values())

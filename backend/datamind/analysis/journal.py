@@ -34,6 +34,12 @@ async def record_model_call(db: Database, dataset_id: str, run_id: str | None, c
         session.add(tables.ModelCallRecord(dataset_id=dataset_id, run_id=run_id, **asdict(call)))
 
 
+async def earlier_reply(db: Database, key: str) -> str | None:
+    """The record of calls is the reply cache too, so a dataset's replies go when the dataset does."""
+    async with db.read() as session:
+        return await session.scalar(select(tables.ModelCallRecord.reply).filter_by(key=key, error=None).limit(1))
+
+
 @dataclass
 class Journal:
     db: Database

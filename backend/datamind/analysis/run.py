@@ -74,8 +74,7 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
         return Finding(**known, status=unanswered.status, text=unanswered.reason, error=unanswered.error)
 
     result = state["result"]
-    outcomes = result.outcomes
-    evidence = next((outcome.evidence for outcome in outcomes if outcome.evidence), None)
+    outcomes, evidence = result.outcomes, result.evidence
     verdict: Verdict = "unchecked"
     if plan:
         verdict = context.family.judge(plan, evidence) if evidence else "descriptive"

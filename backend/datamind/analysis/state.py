@@ -12,7 +12,7 @@ from datamind.analysis.scan import Family
 from datamind.config import Settings
 from datamind.datasets.store import Dataset
 from datamind.llm import LLM
-from datamind.methods.outcome import ChartLabels, Fact, Outcome
+from datamind.methods.outcome import ChartLabels, Evidence, Fact, Outcome
 from datamind.sandbox import Execution, Sandbox
 
 
@@ -54,6 +54,10 @@ class Result:
     answer: dict[str, Fact]
     outcomes: list[Outcome]
     chart: Path | None
+
+    @property
+    def evidence(self) -> Evidence | None:
+        return next((outcome.evidence for outcome in self.outcomes if outcome.evidence), None)
 
 
 @dataclass(frozen=True)

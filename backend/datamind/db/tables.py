@@ -142,6 +142,8 @@ class ModelCallRecord(Row):
     cached_tokens: Mapped[int]
     duration_ms: Mapped[int]
     error: Mapped[str | None]
+    key: Mapped[str] = mapped_column(index=True)
+    replayed: Mapped[bool]
 
 
 class Insight(Row):

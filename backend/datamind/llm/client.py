@@ -1,6 +1,8 @@
 """What every model call goes through: budget, concurrency bound, timeout, retries, validation and recording."""
 
 import asyncio
+import copy
+import hashlib
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -37,9 +39,13 @@ class ModelCall:
     cached_tokens: int
     duration_ms: int
     error: str | None
+    # Equal for requests that must get equal replies. A replayed call was answered by an earlier one, at no cost.
+    key: str = ""
+    replayed: bool = False
 
 
 Recorder = Callable[[ModelCall], Awaitable[None]]
+EarlierReply = Callable[[str], Awaitable[str | None]]
 
 
 class LLM:
@@ -50,6 +56,13 @@ class LLM:
         self._send = transport.send
         self._settings = settings
         self._turns = asyncio.Semaphore(self.concurrency)
+        self._earlier_reply: EarlierReply | None = None
+
+    def with_cache(self, earlier_reply: EarlierReply) -> "LLM":
+        """The same model, asked only for what `earlier_reply` does not find under a request's key."""
+        cached = copy.copy(self)
+        cached._earlier_reply = earlier_reply
+        return cached
 
     def fits(self, prompt: Prompt, max_tokens: int) -> bool:
         return estimate_tokens(prompt) + max_tokens <= self.context_tokens
@@ -70,6 +83,11 @@ class LLM:
                 f"{estimate_tokens(request.prompt) + request.max_tokens:,} tokens, and {self.spec} has room for "
                 f"{self.context_tokens:,}. Use fewer columns, or raise DATAMIND__LLM__CONTEXT_TOKENS."
             )
+        key = self._key(request)
+        if self._earlier_reply and (text := await self._earlier_reply(key)) is not None:
+            prompt = request.prompt
+            await record(ModelCall(self.spec, prompt.name, prompt.text, text, 0, 0, 0, 0, None, key, replayed=True))
+            return parse(text)
         retrying = AsyncRetrying(
             retry=retry_if_exception(_worth_waiting),
             stop=stop_after_attempt(self._settings.retries + 1),
@@ -108,8 +126,12 @@ class LLM:
                     cached_tokens=reply.cached_tokens,
                     duration_ms=round((time.monotonic() - started) * 1000),
                     error=problem,
+                    key=self._key(request),
                 )
             )
+
+    def _key(self, request: Request) -> str:
+        return hashlib.sha256(repr((self.spec, self._settings.api_base, self._settings.seed, request)).encode()).hexdigest()
 
     async def _send_in_time(self, request: Request) -> Reply:
         try:

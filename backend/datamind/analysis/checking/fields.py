@@ -18,7 +18,7 @@ _MEANINGS = {
     r"mae|mean absolute": "mae",
     r"accuracy|acc": "accuracy",
     r"intercept": "intercept",
-    r"(?:test|chi|chi ?2|chi squared?|[tfuwh]|ks|shapiro) ?(?:stat|statistic|value)|statistic|stat": "statistic",
+    r"(?:test|chi|chi ?2|chi squared?|[tfuwh]|ks|shapiro) ?(?:stat|statistic|value)|statistic|stat|(?:shapiro|wilk) w|w$": "statistic",
     r"lower (?:bound|limit|fence)": "lower_bound",
     r"upper (?:bound|limit|fence)": "upper_bound",
     r"outlier.*\b(?:low|min|lowest)|(?:low|min|lowest)\b.*outliers?": "lowest_outlier",
@@ -52,6 +52,8 @@ _MEANINGS = {
 _QUALIFIERS = {
     "before": "before pre original initial old raw with",
     "after": "after post new cleaned clean updated without no final",
+    "missing": "null nan na",
+    "not": "non",
     "1": "first one st",
     "2": "second two nd",
     "3": "third three rd",
@@ -94,7 +96,7 @@ def _fact_for(field: str, facts: Mapping[str, Fact], plan: Plan, main: str | Non
     methods = {call.method for call in plan.calls}
     if main in facts and unlabelled == 1 and methods <= {"aggregate", "lookup", "difference"}:
         return main
-    words = " ".join(words_of(field))
+    words = re.sub(r"\b(not|non)(?=null|nan|missing)", r"\1 ", " ".join(words_of(field)))
     # The "median" of `mean_median_income` belongs to the column.
     bare = words
     for column in sorted(plan.columns, key=len, reverse=True):
@@ -125,6 +127,7 @@ def _best_qualified(names: list[str], words: str, pattern: str) -> str | None:
         qualifier = name.partition("[")[2]
         parts = [lexicon.singular(word) for word in words_of(qualifier)]
         hits = sum(part in own or part in raw or _is_abbreviated(part, own, raw) for part in parts)
+        hits -= "not" in parts and "not" not in own
         whole = bool(qualifier) and len(squash(qualifier)) > 1 and squash(qualifier) in squash(words)
         return max(hits, len(parts) * whole), hits - len(parts) + (0.5 if "after" in parts else 0) * 3 * (hits == 0)
 

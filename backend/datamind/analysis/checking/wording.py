@@ -1,5 +1,6 @@
 """Hold a model's wording against what the execution showed."""
 
+from datamind.analysis.checking.claims import false_claims
 from datamind.analysis.checking.numbers import numbers_in, unsupported_numbers
 from datamind.analysis.state import Result
 
@@ -14,4 +15,4 @@ def wording_problems(draft: str, plain: str, question: str, code: str, result: R
     # A method's lone number may be only its threshold, as in "nothing lies 1.5 ranges out".
     if len(list(numbers_in(plain))) > len(result.outcomes) and not any(numbers_in(draft)):
         problems.append("It gives no number from the result.")
-    return problems
+    return [*problems, *dict.fromkeys(false_claims(draft, plain, question, result.facts))]

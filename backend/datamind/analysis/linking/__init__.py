@@ -4,6 +4,7 @@ Each sentence becomes a line of lower-case words in which every mention is a sym
 with plain patterns: "How heavy are females over 3?" becomes "how C0 are V1 > N2".
 """
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -11,7 +12,8 @@ from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.columns import ColumnFinder
 from datamind.analysis.linking.comparisons import with_signs
 from datamind.analysis.linking.literals import literal_spans
-from datamind.analysis.linking.mentions import SYMBOLS, ColumnMention, Mention, NumberMention, Span, ValueMention
+from datamind.analysis.linking.mentions import SYMBOLS, ColumnMention, Mention, NumberMention, Quotation, Span, ValueMention
+from datamind.analysis.linking.runs import stock_terms
 from datamind.analysis.linking.tokens import Token, sentences, tokenise
 from datamind.analysis.linking.values import Labels, ValueFinder, common_labels
 from datamind.datasets.profile import Profile
@@ -49,8 +51,23 @@ def link(text: str, profile: Profile, labels: Labels | None = None, aliases: Map
     for sentence in sentences(text):
         tokens = tokenise(sentence)
         spans = _without_overlaps([*columns.spans(tokens), *values.spans(tokens), *literal_spans(tokens)])
-        links.sentences.append(with_signs(" ".join(_symbols(tokens, spans, links))))
+        links.sentences.append(with_signs(_without_glosses(" ".join(_symbols(tokens, spans, links)), links)))
     return links
+
+
+def _without_glosses(line: str, links: Links) -> str:
+    """In "the ticket class (Pclass)", the words before the bracket only describe the column in it."""
+
+    def gloss(match: re.Match[str]) -> str:
+        if not links.mentions[int(match["column"][1:])].firm:
+            return match[0]
+        kept = match["words"].split()
+        while kept and (kept[-1][0] == "C" or not lexicon.is_known(kept[-1]) or kept[-1] in ("type", "score", "value")):
+            if (word := kept.pop())[0] == "C":
+                links.mentions[int(word[1:])] = Quotation(links.mentions[int(word[1:])].text)
+        return " ".join([*kept, match["column"]])
+
+    return re.sub(r"(?P<words>(?:\b(?:C\d+|[a-z]+) ){1,2})\( (?P<column>C\d+) \)", gloss, line)
 
 
 def _without_overlaps(spans: Sequence[Span]) -> dict[int, Span]:
@@ -63,10 +80,10 @@ def _without_overlaps(spans: Sequence[Span]) -> dict[int, Span]:
 
 
 def _symbols(tokens: Sequence[Token], spans: Mapping[int, Span], links: Links) -> Iterator[str]:
-    at, after_name = 0, False
+    at, after_name, stock = 0, False, stock_terms(tokens)
     while at < len(tokens):
         token, span, after = tokens[at], spans.get(at), spans.get(at + 1)
-        adjective = lexicon.adjective(token.word)
+        adjective = None if at in stock else lexicon.adjective(token.word)
         if span and isinstance(span.mention, ColumnMention) and span.rank[2] > 0:
             adjectives = (lexicon.adjective(each.word) for each in tokens[at : span.end])
             yield from [each.degree for each in adjectives if each and each.degree][:1]
@@ -77,7 +94,9 @@ def _symbols(tokens: Sequence[Token], spans: Mapping[int, Span], links: Links) -
         if span and not _is_only_a_word(tokens, span, spans):
             yield f"{SYMBOLS[type(span.mention)]}{len(links.mentions)}"
             links.mentions.append(span.mention)
-            at, after_name = span.end, isinstance(span.mention, ColumnMention)
+            inside = [each.text for each in tokens[at : span.end + 1]]
+            closes = inside[-1] == ")" and inside[:-1].count("(") > inside[:-1].count(")")
+            at, after_name = span.end + closes, isinstance(span.mention, ColumnMention)
             continue
         if adjective and not (token.word.endswith("ier") and token.word in adjective.nouns):
             before_a_column = after and _is_number_column(after.mention)

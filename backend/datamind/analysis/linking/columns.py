@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
+from rapidfuzz.distance import DamerauLevenshtein
+
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import ColumnMention, Span
 from datamind.analysis.linking.runs import is_whole, runs, stock_terms, text_of
@@ -57,7 +59,9 @@ class ColumnFinder:
         words = [token.word for token in tokens]
         for name, found in self._named.items():
             for start, word in enumerate(words):
-                if word[:3] == name[:3] and (used := _abbreviates(name, words[start:])) > 1:
+                by_initial = len(name) > 4 and len(word) > 3 and word[0] + "".join(words[start + 1 : start + 2]) == name
+                used = 2 if by_initial else _abbreviates(name, words[start:]) if word[:3] == name[:3] else 0
+                if used > 1:
                     mention = ColumnMention(text_of(tokens[start : start + used]), tuple(found.values()), firm=True)
                     yield Span(start, start + used, mention, (0, -used, 2))
 
@@ -74,7 +78,7 @@ class ColumnFinder:
             columns = tuple(column for _, _, column in sorted(fitting, key=lambda each: -each[0]))
             whole, likeness = best
             plain = all(lexicon.is_known(token.word) or lexicon.adjective(token.word) for token in tokens[start:end])
-            firm = (whole and likeness >= 1 and not plain) or (likeness >= 2 and not plain)
+            firm = (whole and likeness >= 1 and not plain) or (likeness >= 1.9 and not plain)
             mention = ColumnMention(text_of(tokens[start:end]), columns, firm)
             yield Span(start, end, mention, (0 if whole and end - start > 1 else 1, start - end, 3 - whole, -likeness))
 
@@ -121,8 +125,12 @@ def _likeness(word: str, part: str) -> float:
             return 1
         short, long = sorted((lexicon.singular(word), lexicon.singular(part)), key=len)
         abbreviation = len(short) >= _SHORTEST_PREFIX + (short != part) and long.startswith(short)
-        if abbreviation and short not in _WHOLE_WORDS and not lexicon.is_known(short):
-            return 1
+        if abbreviation and short not in _WHOLE_WORDS and not lexicon.is_known(short) and not word.endswith("ed"):
+            return 0.95
+        if len(word) > 3 and lexicon.singular(part[1:]) == lexicon.singular(word):
+            return 0.9
+        if min(len(word), len(part)) > 4 and DamerauLevenshtein.distance(word, part, score_cutoff=1) == 1:
+            return 0.9 if word[0] == part[0] and not lexicon.is_known(part) else 0
     # "Sales" may be the Total column, but "total" is never the Sales column.
     asks_for_a_figure = word in ("total", "number", "count", "no") and part not in ("num", "no")
     return 0.8 if {part, lexicon.singular(part)} & lexicon.synonyms(word) and not asks_for_a_figure else 0

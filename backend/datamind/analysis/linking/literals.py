@@ -39,11 +39,18 @@ def literal_spans(tokens: Sequence[Token]) -> Iterator[Span]:
             yield Span(at, at + 1 + (scale > 1), mention, (1, -1, 2.7))
     position = 0
     for quote, group in groupby(tokens, lambda token: token.quote):
-        size = len(list(group))
+        inside = list(group)
+        size = len(inside)
         # After every reading that covers the whole quotation, and before any that covers only a part.
         if quote and (size > 1 or tokens[position].kind == "word"):
-            yield Span(position, position + size, Quotation(quote), (0, -size, 9) if size > 1 else (3,))
+            yield Span(position, position + size, Quotation(quote), (0, -_extent(inside), 9) if size > 1 else (3,))
         position += size
+
+
+def _extent(tokens: Sequence[Token]) -> int:
+    """A name's span has no sign at either end, so neither counts here."""
+    positions = [at for at, token in enumerate(tokens) if token.kind != "sign"]
+    return positions[-1] - positions[0] + 1 if positions else 0
 
 
 def _value(text: str) -> float:

@@ -16,7 +16,8 @@ _TERMS = re.compile(
     | (?:train|training|test|testing)\ (?:set|size|data|split)s? | random\ (?:state|seed) | accuracy\ score
     | (?:regression|learning|linear|train|training)\ model | (?:interquartile|inter\ quartile)\ range
     | (?:first|third|lower|upper)\ quartiles? | data\ (?:points?|set) | over\ time | new\ (?:feature|column|variable)
-    | (?:mean|average)\ (?:squared?|absolute)\ error | [qQ]\ [13] | one\ hot | two\ (?:tailed|sided|sample)
+    | (?:mean|average)\ (?:squared?|absolute)\ error | [qQ]\ [13] | one\ hot | (?:heavy|long|light)\ tail\w* | nearest\ (?:hundredth|tenth|thousandth|integer|whole)
+    | two\ (?:tailed|sided|sample)
     | (?:linear|non\ ?linear)\ relationship | strength\ (?:and\ direction|of\ the) | (?:in|on)\ (?:all|average)
     )\b""",
     re.VERBOSE,
@@ -46,4 +47,4 @@ def runs(tokens: Sequence[Token]) -> Iterator[tuple[int, int, str]]:
 
 
 def text_of(tokens: Sequence[Token]) -> str:
-    return "".join(token.text if token.glued else f" {token.text}" for token in tokens).strip()
+    return "".join(token.text if token.glued and not token.text[0].islower() else f" {token.text}" for token in tokens).strip()

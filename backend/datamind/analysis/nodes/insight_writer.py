@@ -7,6 +7,8 @@ from pydantic import BaseModel, Field
 
 from datamind.analysis.checking.wording import wording_problems
 from datamind.analysis.describe import is_private
+from datamind.analysis.planning.plan import Plan
+from datamind.analysis.scan import Family
 from datamind.analysis.state import AnalysisState, RunContext, Update
 from datamind.errors import BadReply, ModelError
 from datamind.prompts import render
@@ -25,13 +27,18 @@ class Insight(BaseModel):
 async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> Update:
     context, result, question = runtime.context, state["result"], state["question"].text
     plan = state["code_history"][-1].plan
+    llm, rejected = context.models.wording, 0
     if plan:
         plain = " ".join(outcome.sentence for outcome in result.outcomes)
         plain = f"In the rows {plan.scope}: {plain}" if plan.scope else plain
+        evidence = result.evidence
+        stands_alone = evidence and Family().judge(plan, evidence) == "supported"
+        if evidence and stands_alone and context.family.judge(plan, evidence) != "supported":
+            plain += " Among the many relationships that were tested, this one could be chance."
+        llm = llm if _gains_from_rewording(state, context, plan) else None
     else:
         plain = result.printed
 
-    llm, rejected = context.models.wording, 0
     draft: str | None = None
     problems: list[str] = []
     while llm and rejected < TRIES and len(plain) <= MAX_RESULT_CHARACTERS and _may_see_result(state, context):
@@ -50,6 +57,14 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
             return {"text": draft, "wording": "model", "rejected_wordings": rejected}
         rejected += 1
     return {"text": plain, "wording": "method" if plan else "output", "rejected_wordings": rejected}
+
+
+def _gains_from_rewording(state: AnalysisState, context: RunContext, plan: Plan) -> bool:
+    """A method's sentence already answers a direct question. And a rewording loses a "no" or a "but" too easily."""
+    result = state["result"]
+    is_doubtful = result.evidence and context.family.judge(plan, result.evidence) != "supported"
+    is_qualified = any(caveat.kind == "reversal" for outcome in result.outcomes for caveat in outcome.caveats)
+    return not (state["question"].origin == "user" or is_doubtful or is_qualified)
 
 
 def _may_see_result(state: AnalysisState, context: RunContext) -> bool:

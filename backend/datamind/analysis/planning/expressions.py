@@ -31,6 +31,7 @@ FUNCTIONS = {
     "median": ("{}.median()", "the median of {}"),
     "min": ("{}.min()", "the minimum of {}"),
     "max": ("{}.max()", "the maximum of {}"),
+    "std": ("{}.std()", "the standard deviation of {}"),
     "year": ("{}.dt.year", "the year of {}"),
     "quarter": ("{}.dt.quarter", "the quarter of {}"),
     "month": ("{}.dt.month_name()", "the month of {}"),
@@ -163,7 +164,24 @@ class Bins(Part):
         return [self.column]
 
 
-Expression = Col | Const | Apply | Arithmetic | Duration | Bins
+class Cases(Part):
+    """The label of the first case whose conditions all hold. A row that meets none has no label."""
+
+    cases: tuple[tuple[str, tuple["Condition", ...]], ...]
+
+    def code(self) -> str:
+        tests = ", ".join(all_of(conditions) for _, conditions in self.cases)
+        return f"np.select([{tests}], {literal([label for label, _ in self.cases])}, None)"
+
+    def words(self) -> str:
+        cases = [(label, " and ".join(each.words() for each in conditions)) for label, conditions in self.cases]
+        return "; ".join(f'"{label}" where {condition}' for label, condition in cases)
+
+    def reads(self) -> list[str]:
+        return [name for _, conditions in self.cases for condition in conditions for name in condition.reads()]
+
+
+Expression = Col | Const | Apply | Arithmetic | Duration | Bins | Cases
 
 
 class Condition(Part):
@@ -189,6 +207,9 @@ class Condition(Part):
 
     def reads(self) -> list[str]:
         return [*self.subject.reads(), *(self.target.reads() if self.target else [])]
+
+
+Cases.model_rebuild()
 
 
 def equals(column: str, value: Value) -> Condition:

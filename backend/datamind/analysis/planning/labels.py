@@ -29,6 +29,8 @@ def with_labels(plan: Plan, request: Request, fields: Sequence[str], column_name
     calls = list(plan.calls)
     not_options = {squash(name) for name in [*request.placeholders, *fields, *column_names]}
     for field in fields:
+        if re.search(r"\b(?:float|integer|decimal)", request.about(field)) and "string" not in request.about(field):
+            continue
         options = _options(request.about(field), not_options) or _plain_options(request, field, not_options)
         if len(options) < 2:
             continue
@@ -39,10 +41,13 @@ def with_labels(plan: Plan, request: Request, fields: Sequence[str], column_name
 
 
 def _options(text: str, not_options: set[str]) -> list[str]:
-    quoted = [match[0][1:-1].strip(" ,.") for match in QUOTED.finditer(text)]
-    # A name is explained, as in '"x" is a string'. A word for a result is not, even if a name is spelled like it.
-    explained = set(re.findall(r"""["']([^"']+)["'](?:,? (?:and )?["'][^"']+["'])* (?:is|are|should be) (?:an?|the|str)""", text))
-    options = [each for each in quoted if each not in explained and not ("_" in each and squash(each) in not_options)]
+    options = []
+    for match in QUOTED.finditer(text):
+        word = match[0][1:-1].strip(" ,.")
+        # A name that the layout explains is no word for a result, unless it stands among alternatives.
+        is_offered = re.search(r"(?:either|or|be|value|/) *$", text[: match.start()]) or re.match(r",? *(?:or|if|/)", text[match.end() :])
+        if squash(word) not in not_options or (is_offered and "_" not in word):
+            options.append(word)
     if re.search(r"\bboolean\b|\btrue\b.*\bfalse\b|\bfalse\b", text, re.IGNORECASE) and len(set(options)) < 2:
         return ["True", "False"]
     return list(dict.fromkeys(options))

@@ -20,6 +20,7 @@ from datamind.analysis.question import Question
 from datamind.datasets.store import Dataset
 
 MAX_DECISIONS = 3
+MAX_BRIEF_WORDS = 32
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,8 @@ def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled:
     for column in profile.columns:
         if len(parts := words_of(column.name)) > 1:
             field_words = re.sub(rf"\b{' ?'.join(map(re.escape, parts))}\b", "column", field_words)
-    plan = draft_plan(Draft(profile, links, field_words, _row_words(dataset)), named)
+    is_brief = len(links.sentences) <= 2 and len(request.task.split()) <= MAX_BRIEF_WORDS and "\n" not in question.text
+    plan = draft_plan(Draft(profile, links, field_words, _row_words(dataset), is_brief), named)
     return with_labels(plan, request, question.fields, [column.name for column in profile.columns])
 
 

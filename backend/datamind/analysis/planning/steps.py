@@ -52,16 +52,24 @@ class ColumnStep(Part):
 class Impute(ColumnStep):
     kind: Literal["impute"] = "impute"
     filler: Literal["mean", "median", "mode"] | Const
+    by: str | None = None
 
     def code(self) -> str:
         source = self._source()
         if isinstance(self.filler, Const):
-            return f"{source} = {source}.fillna({self.filler.code()})"
-        return f"{source} = {source}.fillna({source}.{self.filler}(){'[0]' if self.filler == 'mode' else ''})"
+            filler = self.filler.code()
+        elif self.by:
+            filler = f"{source}.groupby(df[{literal(self.by)}]).transform({literal(self.filler)})"
+        else:
+            filler = f"{source}.{self.filler}(){'[0]' if self.filler == 'mode' else ''}"
+        return f"{source} = {source}.fillna({filler})"
 
     def words(self) -> str:
         filler = self.filler.words() if isinstance(self.filler, Const) else f"its {self.filler}"
-        return f"Filled the gaps in {noun(self.column)} with {filler}."
+        return f"Filled the gaps in {noun(self.column)} with {filler}{f' for each {noun(self.by)}' if self.by else ''}."
+
+    def reads(self) -> list[str]:
+        return [self.column, *([self.by] if self.by else [])]
 
 
 class Scale(ColumnStep):
@@ -93,15 +101,22 @@ class RemoveOutliers(ColumnStep):
     kind: Literal["remove_outliers"] = "remove_outliers"
     rule: Literal["iqr", "zscore"] = "iqr"
     threshold: float = 1.5
+    # With this, the rows stay and only their values go.
+    replacement: Literal["mean", "median"] | None = None
 
     def code(self) -> str:
         arguments = f"{literal(self.column)}, rule={literal(self.rule)}, threshold={self.threshold:g}"
-        return f"df = methods.without_outliers(df, {arguments})"
+        kept, source = f"methods.without_outliers(df, {arguments})", self._source()
+        if self.replacement:
+            return f"{source} = {source}.where(df.index.isin({kept}.index), {source}.{self.replacement}())"
+        return f"df = {kept}"
 
     def words(self) -> str:
         reach = "interquartile ranges beyond the quartiles"
         if self.rule == "zscore":
             reach = "standard deviations from the mean"
+        if self.replacement:
+            return f"Put the {self.replacement} in place of each {noun(self.column)} over {self.threshold:g} {reach}."
         return f"Removed the rows whose {noun(self.column)} is over {self.threshold:g} {reach}."
 
 

@@ -8,14 +8,14 @@ from datamind.analysis.planning.drafting.distributions import take_gaps_and_repe
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.figures import take_figures
 from datamind.analysis.planning.drafting.formulas import take_formulas
-from datamind.analysis.planning.drafting.groups import filters
+from datamind.analysis.planning.drafting.groups import filters, take_contrast, take_least_size
 from datamind.analysis.planning.drafting.preparation import take_preparation
 from datamind.analysis.planning.drafting.rankings import take_ranking
 from datamind.analysis.planning.drafting.relationships import take_regression, take_relationships
 from datamind.analysis.planning.drafting.remarks import take_remarks
 from datamind.analysis.planning.drafting.shares import take_difference, take_share
 from datamind.analysis.planning.plan import Plan
-from datamind.analysis.planning.steps import Step
+from datamind.analysis.planning.steps import Derive, Step
 from datamind.datasets.profile import Column
 
 # Gaps are filled and columns scaled over the whole table; outliers and ranks are those of the chosen rows.
@@ -28,24 +28,31 @@ def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
     coverage.refuse_what_is_beyond_plans(draft)
     take_preparation(draft)
     take_formulas(draft, new_columns)
+    draft.least_size = take_least_size(draft)
     take_conditions(draft)
     combine(draft)
+    take_contrast(draft)
     draft.with_conditions = draft.text
 
     take_regression(draft, choices)
-    take_relationships(draft, choices)
     take_normality(draft, choices)
     take_outliers(draft, choices)
+    take_relationships(draft, choices)
     take_gaps_and_repeats(draft)
     if draft.calls or not (take_difference(draft) or take_share(draft) or take_ranking(draft)):
         take_figures(draft)
 
     take_flags(draft, keep={name for call in draft.calls for name in call.subjects} | _read(draft.steps))
     coverage.check_words(draft)
-    steps = sorted([*draft.steps, *filters(draft)], key=lambda step: _ORDER.index(step.kind))
+    steps = sorted([*draft.steps, *filters(draft)], key=_position)
     plan = Plan(steps=steps, calls=sorted(draft.calls, key=lambda call: not call.early))
     coverage.check_coverage(draft, plan)
     return plan
+
+
+def _position(step: Step) -> int:
+    converts = isinstance(step, Derive) and step.name in step.reads()
+    return -1 if converts else _ORDER.index(step.kind)
 
 
 def _read(steps: Sequence[Step]) -> set[str]:

@@ -3,6 +3,7 @@
 import re
 from typing import cast
 
+from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import ValueMention
 from datamind.analysis.planning.drafting.draft import C, WORD, Draft, F, Match, N, Q, Reader, V, is_amount, is_label, is_number
 from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered, Unlinked
@@ -29,6 +30,17 @@ def take_conditions(draft: Draft) -> None:
     _take_equalities(draft)
     _take_labels(draft)
     _take_bare_comparisons(draft)
+
+    def described(match: Match) -> str | None:
+        column = draft.column(match[2], lambda each: yes_of(each) is not None)
+        return f"{match[1]}{draft.symbol_if(equals(column.name, cast(Value, yes_of(column))))}" if column else None
+
+    draft.rewrite(rf"((?:who|that|and(?= did not)) (?:(?:did|do|are|were|have|has|had|not) )*)({C})", described)
+
+    def the_others(match: Match) -> str:
+        return f"{match[1]} not {draft.symbol_if(draft.condition(match[2]))}"
+
+    draft.rewrite(rf"((?<!not )({F})(?: (?!F)\S+){{1,5}} (?:who|that) (?:did|do|are|were|have)) not(?! [FC]\d)", the_others)
 
 
 def take_flags(draft: Draft, keep: set[str]) -> None:
@@ -77,15 +89,22 @@ def _compare(draft: Draft, column: Column, sign: str, target: Expression) -> str
 
 
 def _take_gaps(draft: Draft) -> None:
+    def gap_in(symbol: str) -> str:
+        return draft.symbol_if(Condition(subject=Col(column=draft.columns_in(symbol)[0].name), comparison="missing"))
+
     def gap(match: Match) -> str | None:
         symbol = next(group for group in match.groups() if group)
         column = draft.column(symbol)
         says_so = re.search(rf"\b(?:{MISSING}|recorded|given|listed|known|unknown)\b", match[0])
         if not column or not (says_so or (column.nulls and yes_of(column) is None)):
             return None
-        return draft.symbol_if(Condition(subject=Col(column=column.name), comparison="missing"))
+        return gap_in(symbol)
 
-    if draft.is_brief and len(re.findall(C, draft.text)) < 4 and not draft.find(r"which column\w*|each column"):
+    draft.rewrite(rf"({C})(?: values?)? (?:is|are) (?:not (?:{MISSING})|present|recorded|known)", lambda m: f"not {gap_in(m[1])}")
+    if not draft.is_brief:
+        draft.rewrite(rf"(?<=where )({C}) (?:is|are) (?:{MISSING})", lambda match: gap_in(match[1]))
+        draft.rewrite(rf"(?:(?<=rows with )|(?<=without ))(?:{MISSING})(?: values?)?(?: in)? ({C})", lambda m: gap_in(m[1]))
+    elif len(re.findall(C, draft.text)) < 4 and not draft.find(r"which column\w*|each column"):
         absent = rf"{MISSING}|unknown|unrecorded"
         draft.rewrite(
             rf"(?:no|without|lack\w*|not have) (?:recorded |known )?({C})(?: (?:recorded|given|listed|known))?"
@@ -177,13 +196,18 @@ def _take_bare_comparisons(draft: Draft) -> None:
         ages = [column for column in draft.profile.columns if noun(column.name).lower() == "age"]
         if not columns and ages and (match["years"] or re.search(r"\b(?:aged|those|people|[a-z]+s|F\d+)( who)?( are| were)? $", line)):
             columns = ages
+        listed = [draft.condition(each).subject for each in re.findall(rf"({F})(?: ,)?(?: and| or)? $", line)]
+        columns = columns or [draft.profile.column(each.column) for each in listed if isinstance(each, Col) and each.column in names and is_amount(draft.profile.column(each.column))]
         columns = columns or draft.columns_in(line, is_amount)[-1:]
         if not columns:
             return None
+        if match["low"]:
+            low, high = (Const(value=draft.number(match[end])) for end in ("low", "high"))
+            return f"{_compare(draft, columns[0], '>=', low)} and {_compare(draft, columns[0], '<=', high)}"
         return _compare(draft, columns[0], match["sign"], Const(value=draft.number(match["number"])))
 
     names = {column.name for column in draft.profile.columns}
-    draft.rewrite(rf"(?P<sign>{_SIGN}) (?P<number>{N})(?P<years> years(?: age| of age)?)?", bare)
+    draft.rewrite(rf"(?:(?P<sign>{_SIGN}) (?P<number>{N})|between (?P<low>{N}) and (?P<high>{N}))(?P<years> years(?: age| of age| C\d+)?)?", bare)
 
 
 def _take_equalities(draft: Draft) -> None:
@@ -220,6 +244,8 @@ def _take_labels(draft: Draft) -> None:
         readings = list(mention.readings)
         if not mention.firm and not any(column in beside | in_line for column, _ in readings):
             return None
+        if lexicon.singular(mention.text.casefold()) in draft.row_words & lexicon.THINGS and beside.isdisjoint(dict(readings)):
+            return f"{match['before_all'] or ''}{mention.text.casefold()}{match['after_all'] or ''}"
         for preferred in (beside, in_line, set(draft.links.columns), in_use):
             readings = [each for each in readings if each[0] in preferred] or readings
         # Among equals, the column with the fewest labels is the one that the word is a kind of.

@@ -4,7 +4,8 @@ import re
 
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import ColumnMention, Quotation
-from datamind.analysis.planning.drafting.draft import C, Draft, F
+from datamind.analysis.linking.tokens import squash
+from datamind.analysis.planning.drafting.draft import C, Draft, F, is_amount
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.measures import unknown_words
 from datamind.analysis.planning.plan import Plan
@@ -18,7 +19,7 @@ _BEYOND_PLANS = r"""
     | bootstrap\w* | covariance | entropy | gini | autocorrelat\w+ | partial\ correlation | paired | one\ (?:tailed|sided)
     | box\ cox | interpolat\w+ | (?:forward|backward)\ fill\w* | [fb]fill | coefficient\ of\ variation | standard\ error
     | (?:mean|median)\ absolute\ deviation | (?:second|third|next)\ (?:highest|lowest|most|least) | modified\ z
-    | isolation\ forest | pivot | bins? | binning | buckets? | categori[sz]e | classify | extract\w* | growth | tertiles?
+    | isolation\ forest | pivot | growth | first\ coefficient | tertiles?
     | deciles? | quintiles? | (?:first|last)\ N\d+ | random(?:ly)?\ (?:sample|select)\w* | stratif\w+ | solver | tukey
     | (?:day|month|year)\ (?:over|on|to)\ (?:day|month|year) | spring | summer | autumn | winter | morning | afternoon
     | evening | night\w*
@@ -28,6 +29,8 @@ _LEFT_OVER = r"""
     correlat\w+ | regress\w+ | outliers? | imput\w+ | standard\ deviations? | median | variance | skewness | kurtosis
     | percentiles? | quartiles? | highest | lowest | fewest | ratio | divid\w+ | subtract\w+ | multipl(?:y|ied|ying)
     | log(?:arithm\w*)? | normali[sz]\w+ | standardi[sz]\w+ | encod\w+ | duplicat\w+ | anova | chi | t\ test | top
+    | bins? | binning | buckets? | categori[sz]e | classify
+    | most\ (?:common|frequent)\w* | (?:each|every)(?:\ [a-z]+){0,3}\ C\d+
 """
 # In a brief question these always change what is asked.
 _LEFT_OVER_IF_BRIEF = r"""
@@ -58,15 +61,19 @@ def check_words(draft: Draft) -> None:
 
 
 def check_coverage(draft: Draft, plan: Plan) -> None:
-    used = {*plan.columns, *(name for call in plan.calls for name in call.subjects), *draft.replaced}
+    used = {*plan.columns, *(name for call in plan.calls for name in call.subjects), *draft.replaced, *draft.excused}
     used |= {getattr(step, "name", "") for step in plan.steps}
     script = plan.script()
+    if draft.least_size:
+        raise Uncovered("a least size of group here")
     for symbol in re.findall(r"\b[CVND]\d+\b", draft.text):
         mention = draft.mention(symbol)
         if isinstance(mention, ColumnMention):
             is_used = any(column.name in used for column in mention.columns)
-            is_row = lexicon.singular(mention.text.casefold()) in draft.row_words | lexicon.THINGS
-            if mention.firm and not is_used and not is_row:
+            # In a long question, "for the recorded countries" only says what the table is about.
+            is_aside = not draft.is_brief and mention.text.islower() and mention.text != lexicon.singular(mention.text)
+            is_aside = is_aside and squash(mention.text) != squash(mention.columns[0].name) and not is_amount(mention.columns[0])
+            if mention.firm and not (is_used or is_aside or draft.is_row_word(mention.text)):
                 raise Uncovered(f"the column {mention.columns[0].name!r}")
         elif mention.firm and not isinstance(mention, Quotation):
             if not re.search(rf"(?<![\w.]){re.escape(mention.text)}(?![\w.])", script):
@@ -79,8 +86,11 @@ def check_coverage(draft: Draft, plan: Plan) -> None:
 
 def _is_idle(match: re.Match[str], draft: Draft) -> bool:
     word, after = match[0], match.string[match.end() :].split()[:1]
+    if word[-1].isdigit():
+        mention = draft.mention(word.split()[-1])
+        return word.split()[1] == "value" or draft.is_row_word(word.split()[1]) or draft.is_row_word(mention.text) or not mention.firm
     if word in ("each", "every", "per"):
-        return bool(after) and (lexicon.singular(after[0]) in draft.row_words | lexicon.THINGS | lexicon.ROW_NOUNS or after[0][0] == "C")
+        return bool(after) and (draft.is_row_word(after[0]) or after[0][0] == "C")
     if word in ("who", "when", "where", "between", "both"):
         return match.start() > 0 or any(call.method == "lookup" for call in draft.calls)
     # A long question explains its formula again, in words that its step already covers.

@@ -5,6 +5,7 @@ the end is what the plan would ignore.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -25,7 +26,6 @@ Reader = Callable[[Match], str | None]
 
 C, V, N, D, Q, F = (rf"\b{letter}\d+\b" for letter in "CVNDQF")
 WORD = r"[a-z]+"
-MAX_BRIEF_WORDS = 32
 
 
 def anything(column: Column) -> bool:
@@ -33,11 +33,15 @@ def anything(column: Column) -> bool:
 
 
 def is_number(column: Column) -> bool:
-    return column.type in ("integer", "decimal", "boolean", "time")
+    """Numbers, or text that is mostly numbers."""
+    figures = [bool(re.fullmatch(r" *-?\d[\d.]* *", str(top.value))) for top in column.top_values]
+    is_mistyped = column.type == "text" and sum(figures) > 0.7 * len(figures)
+    return column.type in ("integer", "decimal", "boolean", "time") or is_mistyped
 
 
 def is_amount(column: Column) -> bool:
-    return is_number(column) and column.role not in ("identifier", "date") and not column.is_year
+    is_plain = column.type != "text" and column.role != "identifier" and not column.is_year
+    return is_number(column) and is_plain
 
 
 def is_label(column: Column) -> bool:
@@ -61,6 +65,8 @@ class Draft:
     field_words: str
     # What the table's rows may be called, going by its file's name.
     row_words: set[str]
+    # In a brief question every word counts. A long one explains itself, in words that no list could hold.
+    is_brief: bool
     text: str = field(init=False)
     original: str = field(init=False)
     # The text once its conditions are symbols, and before any call has taken its words.
@@ -71,14 +77,16 @@ class Draft:
     conditions: list[Condition] = field(default_factory=list)
     # Columns that a step has replaced, for everything after it.
     replaced: dict[str, Column] = field(default_factory=dict)
+    # The fewest rows that a group must have to count, until a call takes it.
+    least_size: int | None = None
+    # Columns that were named only for something that already holds, such as having no gaps.
+    excused: set[str] = field(default_factory=set)
 
     def __post_init__(self) -> None:
         self.original = self.text = "\n".join(self.links.sentences)
 
-    @property
-    def is_brief(self) -> bool:
-        """In a brief question every word counts. A long one explains itself, in words that no list could hold."""
-        return len(self.original.split()) <= MAX_BRIEF_WORDS and len(self.links.sentences) <= 2
+    def is_row_word(self, word: str) -> bool:
+        return not {word, lexicon.singular(word.casefold())}.isdisjoint(self.row_words | lexicon.THINGS | lexicon.ROW_NOUNS)
 
     def find(self, pattern: str) -> Match | None:
         return re.search(rf"(?<!\w)(?:{pattern})(?!\w)", self.text, re.MULTILINE)
@@ -140,21 +148,39 @@ class Draft:
             if len(fitting) > 1 and re.search(rf"\b(?:{asked}) {symbol}\b", self.original):
                 fitting = [each for each in fitting if lexicon.synonyms(ending) & set(words_of(each.name))] or fitting
         if len(fitting) > 1:
+            said = set(words_of(self.mention(symbol).text)) | {"name", "id", "count", "number", "num", "type"}
+            said |= set(map(lexicon.singular, said))
+            fitting = [each for each in fitting if set(words_of(each.name)) <= said] or fitting
+        if len(fitting) > 1:
             raise Unlinked(self.mention(symbol).text, "other", tuple(each.name for each in fitting))
         return fitting[0] if fitting else None
 
     def columns_in(self, text: str, accepts: Accepts = anything, at_least: int = 1) -> list[Column]:
         """The columns named in a stretch. Loose mentions count only where the firm ones are too few."""
         symbols = [symbol for symbol in re.findall(C, text) if self.candidates(symbol, accepts)]
-        found: dict[str, Column] = {}
-        for symbol in sorted(symbols, key=lambda each: (not self.mention(each).firm, len(self.candidates(each)))):
-            if self.mention(symbol).firm or len(found) < at_least or re.search(rf"(?:and|,) {symbol}\b", text):
-                if not any(each.name in found for each in self.candidates(symbol, accepts)):
-                    column = self.column(symbol, accepts)
-                    assert column
-                    found[column.name] = column
+        listed = [each for each in symbols if self.mention(each).firm or re.search(rf"{C} (?:and|,|or) {each}\b|{each} (?:and|,) {C}", text)]
+        found = {column.name: column for symbol in listed if (column := self.column(symbol, accepts))}
+        while len(found) < at_least:
+            loose = [each for each in symbols if found.keys().isdisjoint(c.name for c in self.candidates(each, accepts))]
+            loose = [each for each in loose if not self.is_row_word(self.mention(each).text)] or loose
+            if not loose:
+                break
+            column = self._likeliest(loose, accepts, at_least - len(found))
+            found[column.name] = column
         order = [each.name for symbol in symbols for each in self.candidates(symbol, accepts)]
         return sorted(found.values(), key=lambda column: order.index(column.name))
+
+    def _likeliest(self, symbols: list[str], accepts: Accepts, room: int) -> Column:
+        """Loose words vote: "calls" and "abandoned" together mean the column that has both."""
+        by_text = {self.mention(symbol).text.casefold(): symbol for symbol in symbols}
+        votes = Counter(each.name for symbol in by_text.values() for each in self.candidates(symbol, accepts))
+        most = [name for name, count in votes.items() if count == max(votes.values())]
+        backing = [each for each in by_text.values() if any(c.name in most for c in self.candidates(each, accepts))]
+        if len(most) > room and len(backing) > room and not self.is_brief:
+            raise Unlinked(self.mention(backing[0]).text, "other", tuple(most))
+        column = self.column(backing[0], lambda each: accepts(each) and self.replaced.get(each.name, each).name in most)
+        assert column
+        return column
 
     def subjects(self, pattern: str, accepts: Accepts = is_number, at_least: int = 1) -> list[Column]:
         """The columns of the sentences that ask for an operation, or else those of the whole question."""
@@ -175,13 +201,16 @@ class Draft:
     def derive(self, name: str, expression: Expression, role: Role = "measure") -> Column:
         step = next((each for each in self.steps if isinstance(each, Derive) and each.expression == expression), None)
         if step is None:
-            taken = {column.name for column in self.profile.columns}
+            taken = {column.name for column in self.profile.columns if column.distinct or column.nulls}
             step = Derive(name=f"{name} (derived)" if name in taken else name, expression=expression)
             self.steps.append(step)
         return new_column(step.name, role)
 
     def as_number(self, column: Column) -> str:
         """The name under which a column can be computed with. A time of day counts in seconds."""
+        if column.type == "text":
+            step = Derive(name=column.name, expression=Apply(function="number", operand=Col(column=column.name)))
+            self.steps += [] if step in self.steps else [step]
         if column.type != "time":
             return column.name
         return self.derive(f"{column.name} (seconds)", Apply(function="seconds", operand=Col(column=column.name))).name

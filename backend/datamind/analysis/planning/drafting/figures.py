@@ -18,7 +18,7 @@ from datamind.analysis.planning.drafting.measures import (
     take_statistics,
 )
 from datamind.analysis.planning.drafting.rankings import take_order
-from datamind.analysis.planning.expressions import Apply, Col
+from datamind.analysis.planning.expressions import Apply, Col, Condition, Const
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Derive, Group, Impute, RemoveOutliers, Scale
 from datamind.datasets.profile import Column
@@ -35,6 +35,8 @@ _GIVEN_BY = {"normality": {"mean", "median", "std", *_MOMENTS}, "compare_groups"
 def take_figures(draft: Draft) -> None:
     if draft.calls and not (draft.find(ANY_STATISTIC) or draft.wants(ANY_STATISTIC)):
         return
+    if not (draft.find(ANY_STATISTIC) or draft.steps) and any(call.method not in _GIVEN_BY for call in draft.calls):
+        return
     measured = re.findall(rf"(?:{ANY_STATISTIC})(?: of)? ({C})", draft.text)
     by = take_grouping(draft)
     if not draft.calls and (draft.is_brief or draft.find(_COUNT)):
@@ -49,6 +51,8 @@ def take_figures(draft: Draft) -> None:
             raise Uncovered("a statistic of the highest rows")
         statistics = ["max" if order == "highest" else "min"]
     statistics = list(dict.fromkeys(statistics))
+    if by and not draft.is_brief and not draft.calls and not statistics:
+        draft.text += "\ncount"
     if not draft.calls and _take_count(draft, statistics, by, by_name):
         return
     if statistics:
@@ -70,6 +74,8 @@ def _describe(draft: Draft, statistics: list[str], by: Column | None, by_name: s
     made = [step.name for step in draft.steps if isinstance(step, Derive) and step.name != by_name]
     called = [name for call in draft.calls for name in call.subjects if call.method in _GIVEN_BY]
     names = [draft.as_number(column) for column in columns] or called[:1] or made[-1:] or prepared
+    if not names and draft.calls and not draft.is_brief:
+        return
     if not names:
         raise missing_measure(draft)
     if draft.is_brief and by and statistics == ["mean"] and _is_a_unit(draft, by) and adds_up(columns[0]):
@@ -135,7 +141,12 @@ def _take_count(draft: Draft, statistics: list[str], by: Column | None, by_name:
     elif lexicon.singular(what) == "day" and not by and draft.find(F) is None:
         raise Uncovered("a number of days")
     conditions = merged([draft.condition(symbol) for symbol in re.findall(F, draft.text)])
-    if kind and not (kind.distinct == draft.profile.row_count and conditions):
+    if kind and draft.least_size:
+        draft.steps.append(Group(by=(kind.name,), name="rows"))
+        large = Condition(subject=Col(column="rows"), comparison=">=", target=Const(value=draft.least_size))
+        draft.calls.append(Call(method="share", where=[large], answer="count"))
+        draft.least_size = None
+    elif kind and not (kind.distinct == draft.profile.row_count and conditions):
         arguments: dict[str, str | list[str]] = {"columns": [kind.name]} | ({"by": by.name} if by else {})
         call = Call(method="describe", columns=arguments, answer=None if by else "distinct")
         draft.calls.append(call.with_options(statistics=["distinct"]))

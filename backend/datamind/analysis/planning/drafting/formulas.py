@@ -6,8 +6,10 @@ from functools import reduce
 from typing import cast
 
 from datamind.analysis.linking.tokens import QUOTED, squash
+from datamind.analysis.planning.drafting.categories import take_categories
 from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, is_amount, is_date, is_number, new_column
 from datamind.analysis.planning.drafting.gaps import Uncovered
+from datamind.analysis.planning.drafting.periods import PARTS, PERIOD
 from datamind.analysis.planning.expressions import Apply, Arithmetic, Col, Const, Duration, Expression, Operator
 from datamind.analysis.planning.steps import Derive
 from datamind.datasets.profile import Column, Profile
@@ -18,7 +20,6 @@ _NAMING = re.compile(
     r"|\b(?:feature|column|variable|field),? (?:called|named) (\w+)",
     re.IGNORECASE,
 )
-_NOTE = r"(?: \( [^()\n]* \))?"
 _TERM = rf"(?:{C}|{N})"
 _TO = r"(?: [a-z]+){0,3}?"
 _SERIES = rf"{_TERM}(?:(?: ,)?(?: and| with| to| by| plus)?{_TO} {_TERM})+"
@@ -48,16 +49,27 @@ def new_columns(question: str, profile: Profile) -> list[Column]:
 
 def take_formulas(draft: Draft, named: Sequence[Column]) -> None:
     formulas = _Formulas(draft, [column.name for column in named])
+    draft.rewrite(rf"add\w*(?: small)? (?:constant|value|offset)[a-z (]* ({N})(?: \))? to(?: [a-z(]+){{0,3}} ({C}).*", formulas.offset)
+    centre = r"(?P<function>mean|median|average|min|max|std|standard deviation)(?:imum)?(?: value)?(?: of| \()?"
+    draft.rewrite(rf"subtract\w* {centre}(?: {C})? from(?: [a-z]+){{0,4}}(?: {C})?", formulas.centred)
+    draft.rewrite(rf"({_TERM}) \( [a-z ]+ \)(?= [-+*/] )", lambda match: match[1])
+    draft.rewrite(rf"(?:length|number of characters)(?: of| in)? ({C})|({C}) (?:length|character count)", formulas.length)
     for words, sign in _SIGNS.items():
         draft.rewrite(rf"({C}|\)){_TO} {words}{_TO} (?={_TERM}|\()({_TERM}|\()", lambda m, s=sign: f"{m[1]} {s} {m[2]}")  # type: ignore[misc]
     draft.rewrite(rf"(?:\( )*{_TERM}(?: \))*(?: [-+*/] (?:\( )*{_TERM}(?: \))*)+", formulas.written)
     span = r"(?P<unit>days|hours|minutes|time|length|duration|difference|gap)"
-    draft.rewrite(rf"(?:how many )?{span}{_TO} (?:between|from) ({C}) (?:and|to|until) ({C})", formulas.duration)
+    draft.rewrite(rf"(?:how many )?{span}(?: \S+){{0,8}}? (?:between|from) ({C})(?: [a-z]+)? (?:and|to|until) ({C})", formulas.duration)
     for operator, pattern in _PHRASES:
         draft.rewrite(pattern, lambda match, sign=operator: formulas.worded(match, sign))  # type: ignore[misc]
     draft.rewrite(rf"({C}) per ({C})", formulas.rate)
+    if named:
+        draft.rewrite(rf"({PERIOD})(?: [a-z]+){{0,2}} (?:from|of) ({C})", formulas.period)
     for function, pattern in _FUNCTIONS.items():
         formulas.transform(function, pattern)
+
+    if formulas.offsets:
+        raise Uncovered("a constant that belongs to no formula")
+    take_categories(draft, formulas.unused())
 
     made = [step.name for step in draft.steps if isinstance(step, Derive)]
     if undefined := [name for name in formulas.names if name not in made]:
@@ -74,6 +86,35 @@ def take_formulas(draft: Draft, named: Sequence[Column]) -> None:
 class _Formulas:
     def __init__(self, draft: Draft, names: list[str]) -> None:
         self.draft, self.names = draft, names
+        # Constants that are added to a column wherever a formula uses it, until one has.
+        self.offsets: dict[str, Expression] = {}
+        self._shifted: dict[str, Expression] = {}
+
+    def unused(self) -> list[str]:
+        made = {step.name for step in self.draft.steps if isinstance(step, Derive)}
+        return [name for name in self.names if name not in made]
+
+    def offset(self, match: Match) -> str | None:
+        if not (column := self.draft.column(match[2], is_amount)):
+            return None
+        shifted = Arithmetic(left=Col(column=column.name), operator="+", right=Const(value=self.draft.number(match[1])))
+        self.offsets[column.name] = self._shifted[column.name] = shifted
+        return ""
+
+    def centred(self, match: Match) -> str | None:
+        columns = self.draft.columns_in(self._line(match), lambda each: is_amount(each) and each.name not in self.names)
+        if len(columns) != 1:
+            return None
+        function = {"average": "mean", "standard deviation": "std"}.get(match["function"], match["function"])
+        source = Col(column=columns[0].name)
+        return self._define(match, Arithmetic(left=source, operator="-", right=Apply(function=function, operand=source)))
+
+    def period(self, match: Match) -> str | None:
+        column = self.draft.column(match[2], lambda each: is_date(each) or (each.type == "time" and "hour" in match[1]))
+        if column is None:
+            return None
+        function = "clock_hour" if column.type == "time" else PARTS.get(match[1], match[1])
+        return self._define(match, Apply(function=function, operand=Col(column=column.name)))
 
     def written(self, match: Match) -> str | None:
         symbols = match[0].split()
@@ -82,7 +123,7 @@ class _Formulas:
         while symbols.count("(") > symbols.count(")") and symbols[0] == "(":
             symbols.pop(0)
         terms = {each: self._term(each) for each in symbols if each[0] in "CN"}
-        if None in terms.values() or not any(isinstance(each, Col) for each in terms.values()):
+        if not all(terms.values()) or not any(each and each.reads() for each in terms.values()):
             return None
         if symbols.count("(") != symbols.count(")"):
             raise Uncovered("a formula with an open bracket")
@@ -92,9 +133,11 @@ class _Formulas:
         symbols = [each for each in re.findall(_TERM, match[0]) if each[0] == "N" or self.draft.candidates(each)]
         terms = [term for each in symbols if (term := self._term(each)) and not set(term.reads()) & set(self.names)]
         terms = list(dict.fromkeys(terms))
-        if len(terms) < 2 or not any(isinstance(term, Col) for term in terms):
+        if len(terms) < 2 or not any(term.reads() for term in terms):
             return None
         line = self._line(match)
+        if match[0].startswith("combining") and self.draft.find(r"product|multipl\w+|ratio|divid\w+|[*/]"):
+            return ""
         # "The sum of sales and costs" may ask for two sums, unless it is then named or measured.
         is_measured = r"\b(?:mean|average|median|highest|lowest|correlat\w+|new|creat\w+|defin\w+|combined)\b"
         if match[0].startswith(("sum of", "total of")) and not (self.names or re.search(is_measured, line)):
@@ -111,6 +154,12 @@ class _Formulas:
         if all(self.draft.candidates(each, lambda column: column.role == "measure") for each in match.groups()):
             return self.worded(match, "/")
         return None
+
+    def length(self, match: Match) -> str | None:
+        column = self.draft.column(match[1] or match[2], lambda each: each.type == "text")
+        if column is None:
+            return None
+        return self._define(match, Apply(function="length", operand=Col(column=column.name)), f"length of {noun(column.name)}")
 
     def duration(self, match: Match) -> str | None:
         start, end = (self.draft.column(each, is_date) for each in match.groups()[1:])
@@ -129,13 +178,13 @@ class _Formulas:
             if bases not in ({10}, {2}):
                 raise Uncovered("a logarithm to this base")
             function, pattern = f"log{bases.pop()}", r"log\w*"
-        unnamed = [name for name in self.names if not any(getattr(step, "name", "") == name for step in draft.steps)]
+        unnamed = self.unused()
         columns = draft.subjects(pattern, lambda column: is_amount(column) and column.name not in unnamed)
         if len(columns) > 1 and (nearest := draft.find(rf"(?:{pattern})(?: [a-z]+){{0,3}} ({C})")):
             columns = draft.columns_in(nearest[1], is_number)
         if len(columns) != 1:
             raise Uncovered(f"the {function} of more than one column")
-        expression = Apply(function=function, operand=Col(column=columns[0].name))
+        expression = Apply(function=function, operand=self._source(columns[0]))
         made = draft.derive(unnamed[0] if unnamed else f"{function} of {noun(columns[0].name)}", expression)
         if not unnamed and not draft.said("before|original"):
             draft.replaced[columns[0].name] = made
@@ -147,7 +196,11 @@ class _Formulas:
         if symbol[0] == "N":
             return Const(value=self.draft.number(symbol))
         column = self.draft.column(symbol, is_number)
-        return Col(column=self.draft.as_number(column)) if column else None
+        return self._source(column) if column else None
+
+    def _source(self, column: Column) -> Expression:
+        self.offsets.pop(column.name, None)
+        return self._shifted.get(column.name) or Col(column=self.draft.as_number(column))
 
     def _line(self, match: Match) -> str:
         return match.string[: match.start()].rpartition("\n")[2] + match.string[match.start() :].partition("\n")[0]
@@ -163,7 +216,7 @@ class _Formulas:
                 if first in second:
                     draft.steps[position] = Derive(name=step.name, expression=expression)
                     return draft.symbol_for(new_column(step.name))
-        unused = [each for each in self.names if not any(getattr(step, "name", "") == each for step in draft.steps)]
+        unused = self.unused()
         here = [each.name for each in draft.columns_in(self._line(match), lambda column: column.name in unused, 0)]
         return draft.symbol_for(draft.derive([*here, *unused, name or expression.words()][0], expression))
 

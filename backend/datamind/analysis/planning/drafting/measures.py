@@ -5,7 +5,7 @@ import re
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, Q, is_amount, is_number
-from datamind.analysis.planning.drafting.gaps import NoOperation, Unlinked
+from datamind.analysis.planning.drafting.gaps import NoOperation, Uncovered, Unlinked
 from datamind.datasets.profile import Column
 
 STATISTICS = {
@@ -77,6 +77,8 @@ def missing_measure(draft: Draft) -> Exception:
     if phrase and phrase[1][0] == "Q":
         return Unlinked(draft.mention(phrase[1]).text, "number")
     near = [word for word in (phrase[1].split() if phrase else []) if word in words or word in lexicon.DIMENSIONS]
+    if not draft.is_brief:
+        return Uncovered("what it asks to measure")
     if near or words:
         return Unlinked((near or words)[0], "number")
     return NoOperation()
@@ -84,6 +86,6 @@ def missing_measure(draft: Draft) -> Exception:
 
 def unknown_words(draft: Draft) -> list[str]:
     """What is left that is neither everyday English nor a name for the rows."""
-    rows = draft.row_words | lexicon.THINGS | lexicon.UNITS
     words = re.findall(r"\b[^\W\dA-Z]{2,}\b", draft.text)
-    return [word for word in words if not lexicon.is_known(word) and rows.isdisjoint({word, lexicon.singular(word)})]
+    is_plain = (lexicon.is_known, draft.is_row_word, lambda word: lexicon.singular(word) in lexicon.UNITS)
+    return [word for word in words if not any(test(word) for test in is_plain)]

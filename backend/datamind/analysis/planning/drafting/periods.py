@@ -16,7 +16,7 @@ PERIOD = r"day of week|weekday|month of year|hour of day|time of day|year|quarte
 CHANGE = r"chang\w+|ris(?:e|en)|rose|gr[oe]w\w*|increas\w+|improv\w+|gain\w*|go up|went up"
 FALL = r"f[ae]ll\w*|drop\w*|decreas\w+|declin\w+|shr[ia]nk|go down|went down"
 
-_PARTS = {"day of week": "weekday", "month of year": "month", "hour of day": "hour", "time of day": "hour"}
+PARTS = {"day of week": "weekday", "month of year": "month", "hour of day": "hour", "time of day": "hour"}
 _OPENINGS: dict[str, Comparison] = {"before": "<", "after": ">", "since": ">=", "until": "<=", "through": "<="}
 _OPENINGS |= {"<": "<", ">": ">", "<=": "<=", ">=": ">="}
 _OPENING = "|".join(_OPENINGS)
@@ -33,7 +33,7 @@ def date_column(draft: Draft, word: str) -> Column:
 
 def period_column(draft: Draft, period: str) -> Column:
     """A column to group by."""
-    part = _PARTS.get(period, period)
+    part = PARTS.get(period, period)
     if part == "hour" and (clocks := [column for column in draft.profile.columns if column.type == "time"]):
         return draft.derive("hour", Apply(function="clock_hour", operand=Col(column=clocks[0].name)), "category")
     if part == "year" and (years := [column for column in draft.profile.columns if column.is_year]):

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, Q, V, is_number
+from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, Q, V, is_label, is_number
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.expressions import Col, Condition, Const
 from datamind.analysis.planning.steps import DropDuplicates, Encode, Filter, Impute, Scale
@@ -37,7 +37,7 @@ def _take_filling(draft: Draft) -> None:
     if not (draft.said(MISSING) or draft.said(r"imput\w+")):
         return
     fillers: dict[str, Literal["mean", "median", "mode"] | Const] = {}
-    waiting = draft.columns_in("\n".join(draft.lines(MISSING)))
+    groups: list[str] = []
 
     def clause(match: Match) -> str | None:
         line = match[0]
@@ -45,21 +45,35 @@ def _take_filling(draft: Draft) -> None:
         found = list(re.finditer(given, line)) or list(re.finditer(rf"\b({_FILLER}) imputation", line))
         if not found:
             return None
-        if re.search(rf"\b(?:each|per|within|same|respective|corresponding|by) (?:[a-z]+ )?{C}", line):
-            raise Uncovered("filling gaps group by group")
+        if grouped := re.search(rf" (?:[a-z]+ )?(?:each|per|within|same|respective|corresponding) (?:[a-z]+ )?({C})", line):
+            groups.extend(column.name for column in draft.columns_in(grouped[1], is_label))
+            line = line[: grouped.start()] + " " * len(grouped[0]) + line[grouped.end() :]
         start = 0
         for each in found:
             columns = draft.columns_in(line[start : each.start()], at_least=1)
             if not columns and len(found) == 1:
                 rest = re.split(r"\b(?:then|calculate|compute|find)\b", line[each.start() :])[0]
-                columns, start = draft.columns_in(rest) or waiting, each.start() + len(rest)
+                earlier = [each for each in match.string[: match.start()].split("\n") if re.search(C, each)]
+                columns = draft.columns_in(rest) or draft.columns_in("".join(earlier[-1:]))
+                start = each.start() + len(rest)
             start = max(start, each.end())
-            fillers.update({column.name: _filler(draft, each[1], column) for column in columns})
+            for column in columns:
+                fillers.setdefault(column.name, _filler(draft, each[1], column))
         # The columns stay in the text, since "then give its mean" is about them.
-        return " ".join([*re.findall(C, line[:start]), "filled", line[start:].strip()]).strip()
+        return " ".join([*re.findall(C, line[:start]), "filled", *line[start:].split()]).strip()
 
     draft.rewrite(rf"^(?=.*\b(?:{_FILL})\b)(?!.*\boutliers?\b).*", clause)
-    draft.steps += [Impute(column=name, filler=filler) for name, filler in fillers.items()]
+    for name, filler in fillers.items():
+        if name in groups:
+            continue
+        if filler in ("mean", "median") and not is_number(draft.profile.column(name)):
+            raise Uncovered(f"the {filler} of labels")
+        if filler in ("mean", "median"):
+            draft.as_number(draft.profile.column(name))
+        by = next((group for group in groups if group != name), None)
+        if by and filler not in ("mean", "median"):
+            raise Uncovered("filling gaps group by group in this way")
+        draft.steps.append(Impute(column=name, filler=filler, by=by))
     if fillers:
         draft.take(rf"(?:{_FILL})|(?:{MISSING})(?: values?)?")
 
@@ -82,6 +96,8 @@ def _take_dropping(draft: Draft) -> None:
 
     def clause(match: Match) -> str:
         line = match[0]
+        if len(re.findall(rf"\b(?:{MISSING})\b", line)) > 1 and re.search(r"\b(?:between|separately|versus|vs)\b", line):
+            return line  # It compares the rows that have a gap with those that have none.
         if re.search(r"\b(?:rows?|pairs|records?|entries|observations|dropna|without)\b", line):
             for column in draft.columns_in(line, at_least=0):
                 step = Filter(condition=Condition(subject=Col(column=column.name), comparison="present"))
@@ -89,14 +105,15 @@ def _take_dropping(draft: Draft) -> None:
                     draft.steps.append(step)
         if not match.start():
             return " ".join(re.sub(rf"\b(?:{MISSING}|{REMOVE}|non|not|without)\b", "", line).split())
-        return " ".join(re.findall(rf"{V}|{N}", line))
+        draft.excused |= {column.name for column in draft.columns_in(line, at_least=0)}
+        return " ".join(re.findall(rf"{V}|{N}|{C}", line))
 
     handles = rf"{REMOVE}|handl\w+|clean\w*|ensure|treat\w*|no(?= (?:{MISSING}))(?<!^no)"
     leaves_out = rf"\b(?:{handles})\b.*\b(?:{MISSING})\b|\b(?:{MISSING})\b.*\b(?:{handles})\b"
     others = rf"\b(?:non|not|without) (?:{MISSING})\b|\bexclude .*\bwithout {C}"
     asks = r"how many|number of|count|outliers?|calculate|compute"
     draft.rewrite(rf"(?:\A(?!.*\b(?:how many|which)\b)|(?<=\n)(?!.*\b(?:{asks})\b))(?=.*(?:{leaves_out}|{others})).*", clause)
-    draft.take(rf"(?:{REMOVE})(?: (?!outlier)[a-z]+){{0,3}} (?:{MISSING})(?: values?)?|(?:non|not|without) (?:{MISSING})")
+    draft.take(rf"(?:{REMOVE})(?: (?!outlier)[a-z]+){{0,3}} (?:{MISSING})(?: values?)?|non (?:{MISSING})(?! {C})")
 
 
 def _take_scaling(draft: Draft) -> None:

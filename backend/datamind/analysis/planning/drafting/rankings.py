@@ -40,7 +40,7 @@ def take_asked_group(draft: Draft) -> Column | None:
     for pattern in (
         rf"(?P<keep>(?:{_ASKING}){fill}|(?:top|bottom) {N}) (?:(?P<column>{C})|(?P<period>{PERIOD})s?)",
         rf"(?P<keep>(?:most|least) (?:common|frequent|popular|used|often|frequently [a-z]+)|highest|lowest) (?:(?P<column>{C})|(?P<period>{PERIOD}))",
-        rf"(?P<keep>)(?:(?P<column>{C})|(?P<period>{PERIOD}))(?= (?:with|that has|having) (?:{ORDER}))",
+        rf"(?P<keep>)(?:(?P<column>{C})|(?P<period>{PERIOD}))(?=(?: [a-z()]+){{0,4}} (?:with|that has|having) (?:{ORDER}))",
     ):
         for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", draft.text.split("\n")[0]):
             is_counted = match["keep"].startswith(("most", "least"))
@@ -102,7 +102,8 @@ def _rank(draft: Draft, group: Column) -> bool:
         statistic = "count"
     count = int(draft.number(top[0][0])) if top else None
     call = Call(method="aggregate", columns=columns, answer="top_groups" if count and count > 1 else "group")
-    draft.calls.append(call.with_options(statistic=statistic, order=order, top=count))
+    draft.calls.append(call.with_options(statistic=statistic, order=order, top=count, min_rows=draft.least_size))
+    draft.least_size = None
     draft.take(r"how (?:many|much)|number of|count|rank\w*|distinct|unique|different|than")
     return True
 

@@ -9,8 +9,8 @@ from datamind.analysis.planning.catalog import is_group, is_measure, is_outcome,
 from datamind.analysis.planning.drafting.conditions import yes_of
 from datamind.analysis.planning.drafting.draft import C, Draft, F, is_amount, is_label, is_number
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.groups import named_values, take_grouping
-from datamind.analysis.planning.drafting.measures import missing_measure
+from datamind.analysis.planning.drafting.groups import Named, named_values, take_grouping
+from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, missing_measure
 from datamind.analysis.planning.drafting.periods import date_column
 from datamind.analysis.planning.drafting.remarks import Choices
 from datamind.analysis.planning.expressions import equals
@@ -20,7 +20,7 @@ from datamind.datasets.profile import Column
 MAX_CALLS = 12
 MAX_FEATURES = 40
 
-CORRELATION = r"correlat\w+|pearsonr?|spearman\w*|kendall\w*"
+CORRELATION = r"correlat\w+|(?<!fisher )pearsonr?(?! (?:coefficient of )?(?:skew|kurt|chi))|spearman\w*|kendall\w*"
 RELATION = (
     r"relationships?|relations?|relate[sd]?|associat\w+|linked|link between|depend(?:s|ent)? on|affects?|influences?"
     r"|(?:effect|impact) (?:of|on)|(?:go(?:es)?|moves?|rises?|var(?:y|ies)|increases?|falls?) (?:up |down )?(?:with|together)"
@@ -47,11 +47,12 @@ def take_regression(draft: Draft, choices: Choices) -> None:
         column
         for pattern in (
             rf"({C})(?: \))? (?:is|as)(?: [a-z]+)? (?:dependent|target|response|outcome)",
-            rf"(?:predict\w*|target|dependent|regress|regression of)(?: (?!based|using|from)[a-z(:=]+){{0,6}} ({C})",
+            rf"\b(?:predict(?:s|ing)?|target|dependent|regress|regression of)(?: (?!based|using|from|and|independent)[a-z(:=]+){{0,6}} ((?:{C} ?){{1,2}})",
         )
         for match in re.finditer(pattern, draft.text)
         for column in draft.columns_in(match[1])
     ]
+    targets = [each for each in targets if each.name in draft.links.columns] or targets
     if len({column.name for column in targets}) != 1:
         raise Uncovered("a model without one clear target")
     target = targets[0]
@@ -75,7 +76,8 @@ def take_regression(draft: Draft, choices: Choices) -> None:
 
 
 def take_relationships(draft: Draft, choices: Choices) -> None:
-    if not draft.calls or draft.find(CORRELATION):
+    compares = any(draft.find(pattern) for name, pattern in _TESTS.items() if name != "ks")
+    if not draft.calls or draft.find(CORRELATION) or compares:
         _take_drivers(draft) or _take_time(draft) or _take_comparison(draft, choices) or _take_correlation(draft, choices)
 
 
@@ -142,6 +144,8 @@ def _take_correlation(draft: Draft, choices: Choices) -> bool:
     asks = rf"{CORRELATION}|{RELATION}|chi squared?|chi N\d+"
     if not (draft.find(asks) or both_ways):
         return False
+    if not (draft.is_brief or draft.find(rf"{CORRELATION}|chi")) and draft.find(ANY_STATISTIC):
+        return False
     by = take_grouping(draft) if draft.find("each|every|separately|per") else None
     named = draft.subjects(asks, lambda column: column.role not in ("identifier", "text"), at_least=2)
     numbers = draft.subjects(asks, is_number, at_least=2)
@@ -154,8 +158,10 @@ def _take_correlation(draft: Draft, choices: Choices) -> bool:
     if method != "pearson" and draft.said(r"pearsonr?"):
         raise Uncovered("two kinds of correlation")
     pairs = _pairs(draft, numbers)
-    groups = [top.value for top in by.top_values if top.value is not None] if by else []
-    if by and (len(groups) < by.distinct or len(pairs) > 1):
+    split = named_values(draft) if not by and draft.find(r"separately|each|respectively|compar\w+|versus|vs") else None
+    if by:
+        split = Named(by.name, [top.value for top in by.top_values if top.value is not None])
+    if split and (len(split.values) < (by.distinct if by else 0) or not split.values or len(pairs) > 1):
         raise Uncovered("correlations for this many groups")
     if len(pairs) > MAX_CALLS:
         raise Uncovered("this many correlations")
@@ -166,7 +172,7 @@ def _take_correlation(draft: Draft, choices: Choices) -> bool:
         call = call.with_options(independent=bool(choices.alpha) or None)
         call = call.with_options(method=None if method == "pearson" else method)
         call = call.model_copy(update={"answer": "r", "tag": f"{first.name}, {second.name}" if len(pairs) > 1 else ""})
-        subsets = [{"rows": [equals(by.name, group)], "tag": str(group)} for group in groups] if by else [{}]
+        subsets = [{"rows": [equals(split.column, each)], "tag": str(each)} for each in split.values] if split else [{}]
         draft.calls += [call.model_copy(update=subset) for subset in subsets]
     draft.take(rf"{asks}|number of|(?:more|less)(?= {C})")
     return True

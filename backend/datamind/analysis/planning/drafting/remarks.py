@@ -61,10 +61,19 @@ def _take_split(draft: Draft) -> tuple[float | None, int | None]:
     shares = [draft.number(match[1]) for match in draft.take(rf"test size(?: [a-z=]+){{0,3}} ({N})(?: %)?")]
 
     def split(match: Match) -> str:
-        figures = [draft.number(each) for each in re.findall(rf"{N}(?= %| [:/] N)|(?<=[:/] ){N}", match[0])]
-        figures += [abs(draft.number(each)) for pair in re.findall(rf"({N}) ({N})", match[0]) for each in pair]
-        shares.extend(min(figure, 100 - figure) for figure in figures if 0 < figure < 100)
-        return re.sub(N, lambda each: "" if abs(draft.number(each[0])) in figures else each[0], match[0])
+        def pair(found: Match) -> str:
+            first, second = (abs(draft.number(each)) for each in found.groups())
+            if first + second not in (1, 10, 100):
+                return found[0]
+            shares.append(min(first, second) / (first + second))
+            return ""
+
+        def percentage(found: Match) -> str:
+            shares.append(min(draft.number(found[1]), 100 - draft.number(found[1])) / 100)
+            return ""
+
+        line = re.sub(rf"({N})(?: %)?(?: [:/])? ({N})(?: %)?", pair, match[0])
+        return " ".join(re.sub(r"\bratio\b", "", re.sub(rf"({N}) (?:%|percent)", percentage, line)).split())
 
     draft.rewrite(r"^.*\b(?:split\w*|train(?:ing)? (?:set|data)|test(?:ing)? (?:set|data)|held out|hold out)\b.*", split)
     sizes = {round(share if share < 1 else share / 100, 6) for share in shares}

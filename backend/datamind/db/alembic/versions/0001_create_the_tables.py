@@ -192,6 +192,8 @@ def upgrade() -> None:
         sa.Column("cached_tokens", sa.Integer(), nullable=False),
         sa.Column("duration_ms", sa.Integer(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("replayed", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["dataset_id"], ["dataset.id"], name=op.f("fk_model_call_dataset_id"), ondelete="CASCADE"
         ),
@@ -200,6 +202,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("model_call", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_model_call_dataset_id"), ["dataset_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_model_call_key"), ["key"], unique=False)
         batch_op.create_index(batch_op.f("ix_model_call_run_id"), ["run_id"], unique=False)
 
     op.create_table(
