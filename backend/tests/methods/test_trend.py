@@ -62,3 +62,54 @@ def test_every_way_to_store_dates_gives_the_same_trend(random):
     expected = methods.trend(df, "day", "level").outcome
     for days in (df["day"].dt.date, df["day"].dt.tz_localize("Asia/Tokyo"), df["day"].astype("datetime64[ms]")):
         assert methods.trend(df.assign(day=days), "day", "level").outcome == expected
+
+
+def events(random, rows=1500):
+    days = random.integers(0, 730, rows)
+    return pd.DataFrame(
+        {
+            "day": pd.Timestamp("2022-01-01") + pd.to_timedelta(days, unit="D"),
+            "years": days / 365.25,
+            "team": random.choice(["east", "north", "south", "west"], rows),
+            "level": random.normal(size=rows),
+        }
+    )
+
+
+def test_the_group_that_falls_is_named(random):
+    df = events(random)
+    df["level"] -= df["years"] * (df["team"] == "south")
+    outcome = methods.trend(df, "day", "level", by="team").outcome
+    assert outcome.headline == "Mean level fell for south"
+    assert outcome.facts["slope_low"] < -1 / 12 < outcome.facts["slope_high"]
+
+
+def test_a_group_that_takes_off_halfway_is_named(random):
+    df = events(random)
+    df["level"] += 20 * (df["years"] - 1).clip(lower=0) * (df["team"] == "west")
+    outcome = methods.trend(df, "day", "level", by="team").outcome
+    assert (outcome.facts["group"], outcome.facts["direction"]) == ("west", "rising")
+    assert outcome.evidence.p_value < 1e-4
+
+
+def test_groups_that_grow_in_proportion_do_not_differ(random):
+    df = events(random, 6000).assign(team=random.choice(["large", "small"], 6000, p=[0.85, 0.15]))
+    df = df[random.random(6000) < 0.2 + 0.4 * df["years"]]
+    assert methods.trend(df, "day").outcome.facts["direction"] == "rising"
+    assert methods.trend(df, "day", by="team").outcome.evidence.p_value > 0.05
+
+
+def test_a_yes_or_no_column_is_followed_as_a_rate(random):
+    df = events(random, 4000)
+    df["late"] = np.where(random.random(4000) < 0.1 + 0.2 * df["years"], "yes", "no")
+    outcome = methods.trend(df, "day", "late").outcome
+    assert outcome.facts["slope_low"] < 20 / 12 < outcome.facts["slope_high"]
+    assert "percentage points per" in outcome.sentence
+
+
+def test_a_panel_of_random_walks_seldom_has_a_trend(random):
+    def panel():
+        walks = random.normal(size=(40, 25)).cumsum(axis=1) + 3 * random.normal(size=(40, 1))
+        return pd.DataFrame({"year": np.tile(np.arange(1990, 2015), 40), "level": walks.ravel()})
+
+    assert sum(methods.trend(panel(), "year", "level").outcome.evidence.p_value < 0.05 for _ in range(80)) <= 10

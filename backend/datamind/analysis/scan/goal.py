@@ -65,8 +65,8 @@ class Goal:
         if not isinstance(label, str):
             return False
         # A short code counts only as it is written: IT is a department, and "it" is not.
-        if len(label) <= 3:
-            return len(label) > 1 and label.isupper() and label in _WORD.findall(self.text)
+        if len(label) <= 2:
+            return len(label) == 2 and label.isupper() and label in _WORD.findall(self.text)
         parts = [part for part in _WORD.findall(label.lower()) if part not in _FILLER and not part.isdigit()]
         return bool(parts) and _stems(parts) <= self.stems
 

@@ -91,7 +91,7 @@ def segments(
         axes = frame.start(figure, "bar", title + frame.part(len(shown), len(search.segments)), told.effect, "Segment")
         order = sorted(range(len(shown)), key=lambda at: -shown[at].effect)
         notes = [f"{words.number(shown[at].effect)} ({words.count(shown[at].rows, 'row')})" for at in order]
-        ranking.bars(axes, [names[at] for at in order], [shown[at].effect for at in order], notes)
+        ranking.bars(axes, [_short_name(shown[at], groups) for at in order], [shown[at].effect for at in order], notes)
         for at, bar in zip(order, axes.patches, strict=True):
             bar.set_facecolor(style.PALE if at or found.p_value >= ALPHA else style.ACCENT)
         axes.axvline(told.reference, color=style.MUTED, linestyle=":", label="All rows", zorder=0.8)
@@ -120,6 +120,10 @@ def _focus(df: pd.DataFrame, where: object) -> Mask:
 def _name(segment: Segment, groups: list[Groups]) -> str:
     labels = ((groups[position], code) for position, code in segment.labels)
     return " and ".join(f"{words.noun(each.column)} = {words.shorten(each.text(code))}" for each, code in labels)
+
+
+def _short_name(segment: Segment, groups: list[Groups]) -> str:
+    return " and ".join(groups[position].phrase(code) for position, code in segment.labels)
 
 
 def _standout(what: Measure, search: Search, name: str, tried: str, values: Floats, p: float) -> _Told:

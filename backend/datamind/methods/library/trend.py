@@ -145,7 +145,7 @@ def _by_group(followed: Followed, groups: Groups) -> Result:
         headline=headline,
         sentence=sentence,
         computed=(
-            f"A straight line through {_each_period(followed, period)}, for each of the {len(lines)} largest groups "
+            f"A straight line through {_each_period(followed, period)}, for {len(lines)} groups "
             f"of {by}. Each slope is tested against the others'{', in proportion to size' * followed.counting}."
         ),
         facts=plain_facts(facts | caveats.facts),

@@ -52,7 +52,7 @@ def _cycle(data: Levels) -> Cycle | None:
     seasons, codes = np.unique(data.line.seasons(data.used), return_inverse=True)
     count, weights = len(data.used), data.weights
     freedom = count - len(seasons) - 2
-    if len(seasons) < 2 or freedom < max(3, len(seasons) - 4) or data.variation == 0:
+    if len(seasons) < 2 or freedom < max(3, len(seasons) - 4):
         return None
 
     def inside(values: Floats) -> Floats:
@@ -65,7 +65,7 @@ def _cycle(data: Levels) -> Cycle | None:
     scatter = float(weights @ residuals**2) / (freedom + 1)
     between = float(weights @ (means[codes] - data.mean) ** 2) / (len(seasons) - 1)
     measured = autocorrelation(residuals * np.sqrt(weights))
-    if between <= 1e-20 * data.variation:
+    if between <= 1e-20 * (data.variation + data.mean**2):
         p = 1.0
     elif data.chance_of(scatter, freedom + 1) > 0.1 and data.sizes.sum() > count and measured < 2 / count**0.5:
         p = special.fdtrc(len(seasons) - 1, data.sizes.sum() - len(seasons), between / max(scatter, data.noise))

@@ -18,10 +18,13 @@ MIN_PERIODS = 3
 
 @dataclass(frozen=True)
 class TrendLine:
+    """`chance` is how often sampling alone would scatter the levels this far about the line."""
+
     data: Levels
     slope: Slope
     fitted: Floats
     seasonal: bool
+    chance: float
     evidence: Evidence
 
 
@@ -35,7 +38,7 @@ class GroupTrends:
     evidence: Evidence
 
 
-def trend_line(data: Levels) -> TrendLine:
+def trend_line(data: Levels, may_drift: bool = True) -> TrendLine:
     """Fit the levels by weighted least squares. There are at least `MIN_PERIODS` of them."""
     elapsed, weights = data.line.elapsed[data.used], data.weights
     time = elapsed - np.average(elapsed, weights=weights)
@@ -48,11 +51,11 @@ def trend_line(data: Levels) -> TrendLine:
         seasonal = _fits_better(full, design, values)
         design = full if seasonal else design
 
-    slope, test = _slope(data, design, values)
+    slope, test, chance = _slope(data, design, values, may_drift)
     fitted = data.mean + slope.value * time
     p = t_test(slope.value, slope.error, slope.freedom)
     found = evidence(test, p, f"change per {data.line.unit}", slope.value, data.strength(fitted))
-    return TrendLine(data, slope, fitted, seasonal, found)
+    return TrendLine(data, slope, fitted, seasonal, chance, found)
 
 
 def group_trends(line: Timeline, values: Floats | None, codes: Ints) -> GroupTrends | None:
@@ -61,6 +64,10 @@ def group_trends(line: Timeline, values: Floats | None, codes: Ints) -> GroupTre
     lines = {code: trend_line(data) for code, data in usable if len(data.used) >= MIN_PERIODS}
     if len(lines) < 2:
         return None
+    loose = [code for code, fit in lines.items() if not 0.001 < fit.chance < 0.999]
+    # Where the other groups show that such series do not wander, one that leaves its line is not wandering either.
+    if len(loose) == 1 and len(lines) > 2 and lines[loose[0]].data.noise > 0:
+        lines = {code: trend_line(fit.data, may_drift=False) for code, fit in lines.items()}
     fits = list(lines.values())
     scales = np.array([fit.data.mean if values is None else 1 for fit in fits])
     slopes = np.array([fit.slope.value for fit in fits]) / scales
@@ -68,9 +75,9 @@ def group_trends(line: Timeline, values: Floats | None, codes: Ints) -> GroupTre
     shares = np.array([fit.data.sizes.sum() for fit in fits]) * (1 - np.eye(len(fits)))
     shares /= shares.sum(axis=1, keepdims=True)
     gaps, errors = slopes - shares @ slopes, np.sqrt(variances + shares**2 @ variances)
-    tests = [t_test(gap, error, fit.slope.freedom) for gap, error, fit in zip(gaps, errors, fits, strict=True)]
-    # Of two groups, each differs from the other by as much, and the one that moves is the news.
-    best = int(np.abs(slopes).argmax() if len(fits) == 2 else np.lexsort((-np.abs(gaps), tests))[0])
+    # Measured from the median, or one wild group would make all the rest look odd. Of two, the one that moves counts.
+    distances = np.abs(slopes - np.median(slopes)) / np.maximum(errors, 1e-12 * np.abs(slopes).max() + 1e-300)
+    best = int(np.abs(slopes).argmax() if len(fits) == 2 else distances.argmax())
     data = fits[best].data
     elapsed = line.elapsed[data.used]
     apart = gaps[best] * scales[best] * (elapsed - np.average(elapsed, weights=data.weights))
@@ -81,30 +88,30 @@ def group_trends(line: Timeline, values: Floats | None, codes: Ints) -> GroupTre
     strength = (moved / (moved + scatter)) ** 0.5 if moved else 0
     if values is None:
         strength = min(strength, np.ptp(apart) / data.mean)
-    p = min(1, tests[best] * (1 if len(fits) == 2 else len(fits)))
+    p = min(1, t_test(gaps[best], errors[best], fits[best].slope.freedom) * (1 if len(fits) == 2 else len(fits)))
     gap = gaps[best] * scales[best]
     found = evidence("difference of linear trends", p, f"gap in change per {line.unit}", gap, strength)
     return GroupTrends(lines, list(lines)[best], float(shares[best] @ (slopes * scales)), found)
 
 
-def _slope(data: Levels, design: Floats, values: Floats) -> tuple[Slope, str]:
+def _slope(data: Levels, design: Floats, values: Floats, may_drift: bool) -> tuple[Slope, str, float]:
     freedom, spread = len(values) - design.shape[1], float(design[:, 0] @ design[:, 0])
     scatter, value = _misfit(design, values) / freedom, float(np.linalg.lstsq(design, values)[0][0])
     by_rows = Slope(value, (max(data.noise, scatter) / spread) ** 0.5, max(1, data.sizes.sum() - 2))
     chance = data.chance_of(scatter, freedom)
     # When sampling explains all the scatter about the line, the rows are independent evidence for it.
-    explained = chance > 0.05
+    explained = chance > 0.05 or not may_drift
     # Far less scatter than sampling would give means that the same things were measured in every period.
     panel = chance > 0.99 and not data.counting
     if len(values) >= FEW_PERIODS and (panel or not explained):
         serial = serial_slope(design, values)
         if not panel or serial.error > by_rows.error:
-            return serial, "linear trend with AR(1) errors"
+            return serial, "linear trend with AR(1) errors", chance
     # A few periods say little alone, so their rows also speak for them if every step goes the same way.
     steps = np.diff(data.values)
     if explained or (data.noise > 0 and ((steps > 0).all() or (steps < 0).all())):
-        return by_rows, "linear trend over rows"
-    return Slope(value, (scatter / spread) ** 0.5, freedom), "linear trend over periods"
+        return by_rows, "linear trend over rows", chance
+    return Slope(value, (scatter / spread) ** 0.5, freedom), "linear trend over periods", chance
 
 
 def _misfit(design: Floats, values: Floats) -> float:
