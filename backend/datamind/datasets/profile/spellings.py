@@ -12,6 +12,8 @@ MOST_LABELS_FOR_TYPOS = 200
 # Signs and marks beside digits carry meaning (A+ and A-, 1.5 and 15), so only those between letters are dropped.
 _DECORATION = re.compile(r"(?<=[^\W\d_])[\s_.,'’/-]+(?=[^\W\d_])|(?<=[^\W\d_])\.$|(?<!\d)\s+|\s+(?!\d)")
 _UNIT_CASE = re.compile(r"[a-z][A-Z]")
+# Not all of NFKC, which would also take 10² for 102.
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _LONG_WORD = re.compile(r"[^\W\d_]{6,}")
 
 
@@ -28,7 +30,7 @@ def find_variants(tally: LabelTally) -> list[Variants]:
     counts = _candidates(tally)
     by_key: defaultdict[str, list[str]] = defaultdict(list)
     for label in sorted(counts, key=lambda label: (-counts[label], label != label.strip())):
-        by_key[_DECORATION.sub("", " ".join(label.casefold().split()))].append(label)
+        by_key[_DECORATION.sub("", " ".join(label.translate(_FULL_WIDTH).casefold().split()))].append(label)
     groups = [_group(labels, counts, _is_safe(key, labels, counts)) for key, labels in by_key.items() if key]
     if len(tally.values) <= MOST_LABELS_FOR_TYPOS:
         groups += _typos({group.spellings[0]: sum(map(counts.__getitem__, group.spellings)) for group in groups})
@@ -38,7 +40,7 @@ def find_variants(tally: LabelTally) -> list[Variants]:
 def _candidates(tally: LabelTally) -> dict[str, int]:
     labels, counts = tally.values, tally.counts
     if len(labels) > MOST_LABELS_FOR_TYPOS:
-        alike = labels.str.to_lowercase().str.replace_all(r"[\s_.,'’/-]+", "").is_duplicated()
+        alike = labels.str.normalize("NFKC").str.to_lowercase().str.replace_all(r"[\s_.,'’/-]+", "").is_duplicated()
         labels, counts = labels.filter(alike), pl.Series(counts).filter(alike).to_numpy()
     return dict(zip(labels.to_list(), counts.tolist(), strict=True))
 

@@ -56,7 +56,8 @@ def _leaves(records: list[dict[str, Any]], parent: KeyPath) -> Iterator[tuple[Ke
     if len(parent) >= limits.MAX_JSON_DEPTH:
         raise limits.too_deep()
     # The fullest record sets the order, so that a key which the first one lacks keeps its place.
-    keys = dict.fromkeys(chain(max(records, key=len), *records))
+    fullest = max(records, key=len)
+    keys = dict.fromkeys(chain(fullest, *records))
     limits.check_width(len(keys))
     for key in keys:
         values = [record.get(key) for record in records]

@@ -75,6 +75,13 @@ def test_duplicates_are_exact_when_every_hash_collides(tmp_path_factory, rows):
     assert found == rows.to_pandas().duplicated().sum()
 
 
+@pytest.mark.parametrize(("last", "repeats"), [([0, 0, 0, 1], 1), ([0, 1, 0, 1], 0)])
+@pytest.mark.parametrize("width", [4, 5, 25])
+def test_rows_that_differ_only_in_a_late_column_are_not_duplicates(profile, width, last, repeats):
+    columns = {f"c{n}": [1, 1, 2, 2] for n in range(width)} | {"last": last, "after": [7] * 4}
+    assert profile(columns).duplicate_rows == repeats
+
+
 def test_batches_and_threads_do_not_change_the_profile(profile, monkeypatch):
     random = np.random.default_rng(0)
     rows = {
