@@ -14,6 +14,7 @@ from datamind.datasets.profile import Column
 from datamind.methods.words import noun
 
 _MARKERS = {"column", "columns", "variable", "variables", "field", "fields"}
+_TELLING = lexicon.ROW_NOUNS | lexicon.THINGS | {"spend", "spent", "place", "kind", "type", "category"}
 _SHORTEST_PREFIX = 3
 # Short words that begin longer ones without being their abbreviations.
 _WHOLE_WORDS = {"age", "car", "sex", "win", "wind", "bar", "pass", "part", "pay", "art", "man", "air", "tip", "sun"}
@@ -22,10 +23,14 @@ _WHOLE_WORDS = {"age", "car", "sex", "win", "wind", "bar", "pass", "part", "pay"
 class ColumnFinder:
     def __init__(self, columns: Sequence[Column], aliases: Mapping[str, str]) -> None:
         """`aliases` are further names for columns."""
+        self._initials: dict[str, Column] = {}
         by_name = {column.name: column for column in columns}
         self._named: defaultdict[str, dict[str, Column]] = defaultdict(dict)
         for name, column in [*by_name.items(), *((alias, by_name[name]) for alias, name in aliases.items())]:
             self._named[squash(name)][column.name] = column
+        for column in columns:
+            if len(words := words_of(column.name)) > 2 and not lexicon.is_known(initials := "".join(word[0] for word in words)):
+                self._initials.setdefault(initials, column)
         self._aliases = {squash(alias) for alias in aliases}
         self._parts = [(column, _parts(column.name)) for column in columns]
 
@@ -57,6 +62,9 @@ class ColumnFinder:
     def _spelled_out(self, tokens: Sequence[Token]) -> Iterator[Span]:
         """Names that run abbreviations together, as `lifeexp` does."""
         words = [token.word for token in tokens]
+        for at, token in enumerate(tokens):
+            if (column := self._initials.get(token.word)) and (token.text.isupper() or len(token.word) > 3):
+                yield Span(at, at + 1, ColumnMention(token.text, (column,), firm=True), (1, -1, 0))
         for name, found in self._named.items():
             for start, word in enumerate(words):
                 by_initial = len(name) > 4 and len(word) > 3 and word[0] + "".join(words[start + 1 : start + 2]) == name
@@ -105,7 +113,8 @@ def _stretches(
             return
         left.remove(part)
         total += likeness
-        telling = telling or not lexicon.is_known(word) or lexicon.singular(word) in lexicon.ROW_NOUNS
+        telling = telling or not lexicon.is_known(word) or lexicon.singular(word) in _TELLING
+        telling = telling or (word in ("high", "low") and (at + 1 == len(tokens) or lexicon.is_known(tokens[at + 1].word)))
         # "Total charges" is all of TotalCharges, but in "total price" of UnitPriceTotal, "total" asks for a sum.
         opens_plainly = lexicon.is_known(tokens[start].word) and at > start and len(parts) - len(left) < len(parts) - 1
         if (not left and (telling or at > start)) or (telling and not opens_plainly):
@@ -127,6 +136,8 @@ def _likeness(word: str, part: str) -> float:
         abbreviation = len(short) >= _SHORTEST_PREFIX + (short != part) and long.startswith(short)
         if abbreviation and short not in _WHOLE_WORDS and not lexicon.is_known(short) and not word.endswith("ed"):
             return 0.95
+        if len(root := lexicon.stem(word)) > 3 and part.startswith(root) and root not in _WHOLE_WORDS and len(part) - len(root) < 4:
+            return 0.9 if not lexicon.is_known(part) else 0
         if len(word) > 3 and lexicon.singular(part[1:]) == lexicon.singular(word):
             return 0.9
         if min(len(word), len(part)) > 4 and DamerauLevenshtein.distance(word, part, score_cutoff=1) == 1:

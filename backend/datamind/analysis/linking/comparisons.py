@@ -13,7 +13,7 @@ _SIGNS = [
         (">=", rf"not? (?:{_LESS}) than|not below|on or after", _FIGURE),
         ("<=", rf"(?:{_LESS}) than or equal to|equal to or (?:{_LESS}) than|at or below|at most|≤", _FIGURE),
         ("<=", rf"not? (?:{_MORE}) than|not above|not exceed(?:ing)?|on or before", _FIGURE),
-        ("<=", "up to", _NUMBER),
+        ("<=", "up to|within", r"N\d"),
         ("!=", "not equal to|other than", _NUMBER),
         (">", rf"(?:strictly )?(?:{_MORE}) than|exceed(?:s|ed|ing)?|above", _FIGURE),
         (">", "over|in excess of", _NUMBER),
@@ -23,7 +23,7 @@ _SIGNS = [
     )
 ]
 _TRAILING = [
-    (re.compile(rf"(N\d+)((?: C\d+| [a-z]+)?) (?:(?:or|and) (?:{words}))(?! than| [<>N])((?: C\d+)?)"), sign)
+    (re.compile(rf"(N\d+)((?: C\d+| [a-z%]+)?) (?:(?:or|and) (?:{words}))(?! than| [<>N])((?: C\d+)?)"), sign)
     for sign, words in ((">=", "more|above|over|up"), ("<=", "less|fewer|below|under"))
 ]
 _AROUND = [

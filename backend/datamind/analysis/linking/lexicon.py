@@ -21,7 +21,7 @@ GRAMMAR = JOINING | _words("""
     over overall own please respectively same separately shall she should since so some something still such than that
     their them then there these they this those through throughout thus together too under until up upon us very vs
     versus was we were what whats when where whether which while who whom whose why will with within without would yes
-    yet you your true false
+    yet you your true false inclusive inclusively currently actually really today ago
 """)
 
 ANALYSIS = _words("""
@@ -50,7 +50,7 @@ VERBS = _words("""
     got grew grow grown happen held hold identify improve include increase indicate influence know lack leave left lie
     listed live lived living located logged look made make marked measured move need note observe observed occur occurred
     offer paid pay paying perform predict present produce provide provided calculated purchase purchased put ran reach receive received
-    recorded reflect registered remain remove report represent return rise risen rose round run saw say see seen sell
+    recorded reflect registered remain remove report represent rise risen rose round run saw say see seen sell
     selling show shown sold sort spend spent stand start state stay suggest summarise summarize take taken tell tend
     think took turn use used using vary want went work worth
 """)
@@ -79,15 +79,25 @@ _SYNONYMS = [
         "sex gender",
         "price cost fare fee charge",
         "quantity qty unit item piece",
-        "sales revenue turnover takings total spend spending",
+        "sales revenue turnover takings total money",
         "salary wage pay income earning",
         "population pop people inhabitant resident",
+        "amount cost total charge spend spent spending money expense",
         "country nation",
-        "city town",
+        "city town location",
+        "location place site office",
+        "region continent",
+        "department dept division team",
+        "status state",
+        "category type kind",
+        "capita person head",
+        "sms text message",
+        "tenure seniority",
+        "temperature temp degree",
         "rating rated stars",
         "precipitation rainfall rain",
-        "maximum max",
-        "minimum min",
+        "maximum max high",
+        "minimum min low",
         "average avg ave mean",
         "number num no count",
         "percent percentage pct",

@@ -44,6 +44,8 @@ def runs(tokens: Sequence[Token]) -> Iterator[tuple[int, int, str]]:
             has_ends = squashed[start] and squashed[end - 1]
             if has_ends and is_whole(tokens, start, end) and not stock.issuperset(range(start, end)):
                 yield start, end, "".join(squashed[start:end])
+                if "the" in squashed[start + 1 : end - 1]:
+                    yield start, end, "".join(word for word in squashed[start:end] if word != "the")
 
 
 def text_of(tokens: Sequence[Token]) -> str:

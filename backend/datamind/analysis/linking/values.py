@@ -1,10 +1,13 @@
 """Find the table's labels in a sentence. This happens here, so that no model needs to see them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import polars as pl
+from rapidfuzz import process
+from rapidfuzz.distance import DamerauLevenshtein
 
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import Span, ValueMention
@@ -51,12 +54,16 @@ class ValueFinder:
     def __init__(self, labels: Labels) -> None:
         self._whole: defaultdict[str, Readings] = defaultdict(list)
         self._partial: defaultdict[str, Readings] = defaultdict(list)
+        self._initials: defaultdict[str, Readings] = defaultdict(list)
         self._few = {column for column, values in labels.items() if len(values) <= MAX_FOR_PARTIAL_MATCH}
         for column, values in labels.items():
             for value in values:
                 self._whole[squash(value)].append((column, value))
                 for part in _pieces(value) if column in self._few else ():
                     self._partial[part].append((column, value))
+                if column in self._few and re.fullmatch(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+", value):
+                    self._initials["".join(word[0] for word in words_of(value))].append((column, value))
+        self._common = [text for text, found in self._whole.items() if found[0][0] in self._few and text.isalpha()]
 
     def spans(self, tokens: Sequence[Token]) -> Iterator[Span]:
         for start, end, text in runs(tokens):
@@ -78,18 +85,23 @@ class ValueFinder:
                 yield Span(start, end, ValueMention(written, tuple(found), firm=True), (1, start - end, 2.5))
 
     def _like(self, text: str, size: int) -> Readings:
-        """The labels that this is another form of, or else the one label of a column that it is a part of."""
+        """The labels that this is another form of, or a part of, or a slip for."""
         forms = [text[:-cut] for cut in (1, 2, 3) if text[-cut:] in ("y", "n", "ed", "an", "ny", "gy", "ing", "ese")]
         for form in [*forms, *sorted(lexicon.synonyms(text), key=len, reverse=True)] if size == 1 else []:
             if found := [each for each in self._whole.get(form, []) if each[0] in self._few]:
                 if len(form) > 2 or (form not in forms and {"m", "f"} <= self._whole.keys()):
                     return found
-        found = self._partial.get(text) or self._partial.get(lexicon.singular(text), [])
-        return found if len(dict(found)) == len(found) else []
+        if found := self._partial.get(text) or self._partial.get(lexicon.singular(text)):
+            return found
+        # NYC is New York.
+        if size == 1 and (found := self._initials.get(text) or self._initials.get(text.removesuffix("c"))):
+            return found
+        typed = process.extractOne(text, self._common, scorer=DamerauLevenshtein.distance, score_cutoff=1)
+        return self._whole[typed[0]] if typed and len(text) > 5 and typed[0][0] == text[0] else []
 
 
 def _pieces(label: str) -> set[str]:
     words = words_of(label)
     stretches = (words[start:end] for start in range(len(words)) for end in range(start + 1, len(words) + 1))
     pieces = ("".join(part) for part in stretches if not lexicon.GRAMMAR & {part[0], part[-1]})
-    return set() if len(words) > 6 else {piece for piece in pieces if len(piece) > 3 and not piece.isdigit()}
+    return set() if len(words) > 6 or words[:1] in (["no"], ["not"], ["non"]) else {piece for piece in pieces if len(piece) > 3 and not piece.isdigit()}

@@ -73,6 +73,8 @@ class Call(Part):
 class Plan(Part):
     steps: list[Step] = []
     calls: list[Call]
+    # Words of the question that name nothing in the table, and seemed to ask for nothing.
+    unmatched: list[str] = []
 
     @property
     def columns(self) -> list[str]:

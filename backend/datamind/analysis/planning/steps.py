@@ -156,7 +156,7 @@ class Group(Part):
 
 
 class Rank(ColumnStep):
-    """Keep the rows with the highest or lowest values, and any that tie with the last of them."""
+    """Keep the rows with the highest or lowest values. Those that tie for the very top all stay."""
 
     kind: Literal["rank"] = "rank"
     count: int
@@ -164,7 +164,8 @@ class Rank(ColumnStep):
 
     def code(self) -> str:
         function = "nlargest" if self.order == "highest" else "nsmallest"
-        return f'df = df.{function}({self.count}, {literal(self.column)}, keep="all")'
+        ties = ', keep="all"' if self.count == 1 else ""
+        return f"df = df.{function}({self.count}, {literal(self.column)}{ties})"
 
     def words(self) -> str:
         rows = "row" if self.count == 1 else f"{self.count} rows"

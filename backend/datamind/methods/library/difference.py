@@ -39,6 +39,7 @@ def difference(
         "second_value": b,
         "ratio": a / b if b else None,
         "change_percent": 100 * (a - b) / abs(b) if b else None,
+        "drop_percent": 100 * (b - a) / abs(b) if b and a < b else None,
         "gap_percent": 100 * gap / abs(b) if b else None,
         "higher_group": "neither" if equal else groups.value(codes[a < b]),
         "lower_group": "neither" if equal else groups.value(codes[a > b]),

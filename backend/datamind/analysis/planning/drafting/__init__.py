@@ -43,9 +43,9 @@ def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
         take_figures(draft)
 
     take_flags(draft, keep={name for call in draft.calls for name in call.subjects} | _read(draft.steps))
-    coverage.check_words(draft)
+    unmatched = coverage.unmatched_words(draft)
     steps = sorted([*draft.steps, *filters(draft)], key=_position)
-    plan = Plan(steps=steps, calls=sorted(draft.calls, key=lambda call: not call.early))
+    plan = Plan(steps=steps, calls=sorted(draft.calls, key=lambda call: not call.early), unmatched=unmatched)
     coverage.check_coverage(draft, plan)
     return plan
 

@@ -5,6 +5,7 @@ from typing import cast
 
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import ValueMention
+from datamind.analysis.linking.tokens import squash
 from datamind.analysis.planning.drafting.draft import C, WORD, Draft, F, Match, N, Q, Reader, V, is_amount, is_label, is_number
 from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered, Unlinked
 from datamind.analysis.planning.drafting.periods import take_periods
@@ -20,6 +21,7 @@ _BETWEEN = r"(?: (?:in|from|on|at|for|by|with|have|has|had|be|been|any|all|of|us
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _OPPOSITES: dict[Comparison, Comparison] = {"==": "!=", "in": "not in", ">": "<=", "<": ">=", "missing": "present"}
 _OPPOSITES |= {opposite: comparison for comparison, opposite in _OPPOSITES.items()}
+MAX_LABELS_A_WORD = 4
 _YES = ("yes", "y", "true", "t", "1")
 
 
@@ -50,7 +52,7 @@ def take_flags(draft: Draft, keep: set[str]) -> None:
         mention, found = draft.mention(match[0]), draft.candidates(match[0], lambda each: yes_of(each) is not None)
         if len(found) != 1 or found[0].name in keep or not (mention.firm or draft.is_brief):
             return None
-        if not mention.firm and (len(draft.candidates(match[0])) > 1 or mention.text.casefold() in draft.row_words):
+        if not mention.firm and (len(draft.candidates(match[0])) > 1 or draft.is_row_word(mention.text)):
             return None
         return draft.symbol_if(equals(found[0].name, cast(Value, yes_of(found[0]))))
 
@@ -152,17 +154,24 @@ def _take_comparisons(draft: Draft) -> None:
     draft.rewrite(rf"(?P<column>{C}){_LINK} {bounds}", ranged)
     draft.rewrite(rf"{bounds}(?: {WORD}){{0,2}} (?P<column>{C})", ranged)
     # "Orders of more than 5 items": the column after the figure is the one that it counts.
-    draft.rewrite(rf"(?P<sign>{_SIGN}) {number}(?: (?:of|in|years?|[a-z]{{1,2}}))? (?P<column>{C})", _unless_led(draft, compared))
+    draft.rewrite(rf"(?P<sign>{_SIGN}) {number}(?: (?:from|years?|met[er]+s|[a-z]{{1,2}})){{0,2}} (?P<column>{C})", _unless_led(draft, compared))
     draft.rewrite(rf"(?P<column>{C}){_LINK} (?P<sign>{_SIGN}) {target}(?<! )", compared)
     draft.rewrite(rf"(?P<sign>[<>]) (?P<centre>mean|average|median) (?P<column>{C})(?P<number>)(?P<other>)", compared)
     zero = Const(value=0)
-    signed = {"positive": ">", "negative": "<", "non zero": "!=", "nonzero": "!=", "any": ">", "some": ">", "no": "=="}
+    signed = {"positive": ">", "negative": "<", "non zero": "!=", "nonzero": "!=", "any": ">", "some": ">", "no": "==", "without": "=="}
 
     def by_sign(match: Match) -> str | None:
         column = draft.column(match[2], lambda each: is_amount(each) and yes_of(each) is None)
         return _compare(draft, column, signed[match[1]], zero) if column and draft.is_brief else None
 
     draft.rewrite(rf"({'|'.join(signed)}) ({C})", by_sign)
+    if draft.find(r"how many|number of|percent\w*|share|proportion|fraction|how often") and not draft.find("highest|lowest|most"):
+        signed |= dict.fromkeys(("got", "get", "had", "have", "has", "with", "received", "saw"), ">")
+        draft.rewrite(rf"({'|'.join(signed)}) ({C})(?! (?:of|is|=|[<>]=?|between|{N}))", lambda match: by_sign(match) if _has_zeros(draft, match[2]) else None)
+
+
+def _has_zeros(draft: Draft, symbol: str) -> bool:
+    return any(column.numbers and column.numbers.min == 0 for column in draft.candidates(symbol, is_amount))
 
 
 def _unless_led(draft: Draft, read: Reader) -> Reader:
@@ -214,10 +223,12 @@ def _take_equalities(draft: Draft) -> None:
     def equal(match: Match) -> str | None:
         written = re.findall(rf"{N}|{'|'.join(_ORDINALS)}", match["values"])
         explicit = re.search(r"=| is | of ", match[0])
+        explicit = explicit or (written[0][0] == "N" and draft.number(written[0]) == 0) or re.match(rf"{N} {C}$", match[0]) and _is_had(match)
         column = draft.column(match["column"], is_number if explicit else _takes_few_values)
         if not column or not (explicit or draft.is_brief or written[0] in _ORDINALS or draft.mention(written[0]).firm):
             return None
-        values = [_ORDINALS.get(each) or draft.number(each) for each in written]
+        values = [_ORDINALS.get(each) or draft.number(each) / (100 if _is_fraction(column, match) else 1) for each in written]
+        values = [int(value) if value % 1 == 0 else value for value in values]
         if column.numbers and not all(column.numbers.min <= value <= column.numbers.max for value in values):
             if column.role == "measure" or not explicit:
                 return None
@@ -225,8 +236,23 @@ def _take_equalities(draft: Draft) -> None:
 
     one = rf"(?:{N}(?: (?:st|nd|rd|th))?|{'|'.join(_ORDINALS)})"
     values = rf"(?P<values>{one}(?:(?: ,)?(?: and| or| ,) {one})*)"
-    draft.rewrite(rf"(?P<column>{C})(?: (?:is|of|=|was|equal|number|no))* (?!first|second|third){values}", equal)
-    draft.rewrite(rf"(?<![<>=] )(?<!top ){values} (?P<column>{C})", equal)
+    draft.rewrite(rf"(?P<column>{C})(?: (?:is|of|=|was|equal|number|no))* (?!first|second|third){values}(?: %)?", equal)
+    draft.rewrite(rf"(?<![<>=] )(?<!top ){values}(?: %)? (?P<column>{C})", equal)
+
+    def numbered(match: Match) -> str | None:
+        """ "House no. 25", in a table whose identifier has another name."""
+        numbers = [each for each in draft.profile.columns if each.role == "identifier" and each.type == "integer"]
+        return draft.symbol_if(equals(numbers[0].name, draft.number(match[1]))) if len(numbers) == 1 else None
+
+    draft.rewrite(rf"(?:{C} )?(?:no|number|id) ({N})", numbered)
+
+
+def _is_had(match: Match) -> bool:
+    return bool(re.search(r"\b(?:with|have|has|had|got|bought) $", match.string[: match.start()]))
+
+
+def _is_fraction(column: Column, match: Match) -> bool:
+    return "%" in match[0] and column.numbers is not None and column.numbers.max <= 1
 
 
 def _takes_few_values(column: Column) -> bool:
@@ -250,9 +276,11 @@ def _take_labels(draft: Draft) -> None:
             readings = [each for each in readings if each[0] in preferred] or readings
         # Among equals, the column with the fewest labels is the one that the word is a kind of.
         column, value = min(readings, key=lambda each: draft.profile.column(each[0]).distinct)
-        if len({each for each in readings if each[0] == column}) > 1:
-            raise Unlinked(mention.text, "other")
-        symbol = draft.symbol_if(equals(column, value))
+        values = tuple(label for name, label in readings if name == column)
+        if len({squash(label) for label in values}) < len(values) or len(values) > MAX_LABELS_A_WORD:
+            raise Unlinked(mention.text, "other", values)
+        among = Condition(subject=Col(column=column), comparison="in", target=Const(value=values))
+        symbol = draft.symbol_if(among if len(values) > 1 else equals(column, value))
         before, after = (
             "" if match[side] and column in {each.name for each in draft.candidates(match[side])} else match[f"{side}_all"]
             for side in ("before", "after")
@@ -268,6 +296,13 @@ def _take_labels(draft: Draft) -> None:
         if not column or word not in (*_YES, "no", "false"):
             return None
         return f"{'' if word in _YES else 'not '}{draft.symbol_if(equals(column.name, cast(Value, yes_of(column))))}"
+
+    def lacks(match: Match) -> str | None:
+        """ "Without internet", of a column whose labels are kinds of internet and "No"."""
+        none = {(each.name, top.value) for each in draft.candidates(match[1]) for top in each.top_values if str(top.value).casefold() in ("no", "none")}
+        return draft.symbol_if(equals(*none.pop())) if len(none) == 1 else None  # type: ignore[arg-type]
+
+    draft.rewrite(rf"(?:no|without|not have|not use)(?: any)? ({C})", lacks)
 
     def unknown(match: Match) -> str | None:
         column, text = draft.column(match[1], lambda each: each.type == "text"), draft.mention(match[3]).text

@@ -5,9 +5,10 @@ import re
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import ColumnMention, Quotation
 from datamind.analysis.linking.tokens import squash
-from datamind.analysis.planning.drafting.draft import C, Draft, F, is_amount
+from datamind.analysis.planning.drafting.draft import C, Draft, F, Q, is_amount
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.measures import unknown_words
+from datamind.analysis.planning.expressions import Col
 from datamind.analysis.planning.plan import Plan
 
 # Operations that no plan performs, wherever a question names them.
@@ -38,8 +39,10 @@ _LEFT_OVER_IF_BRIEF = r"""
     | average | mean | percent\w* | share | rate | differen\w+ | chang\w+ | increas\w+ | decreas\w+ | before | after
     | since | until | first | last | second | above | below | between | same | both | only\ one | missing | [<>=]=?
     | daily | weekly | monthly | yearly | annual\w* | half | why | high | low | large | small | big | new | other
+    | gain\w* | gr[oe]w\w* | ris(?:e|en) | rose | f[ae]ll | drop\w* | declin\w+ | improv\w+
     | positive | negative | who | when | where
 """
+_PREPOSITIONS = {"in", "on", "at", "for", "from", "with", "without", "among", "by", "of", "to", "during", "near"}
 
 
 def refuse_what_is_beyond_plans(draft: Draft) -> None:
@@ -47,17 +50,35 @@ def refuse_what_is_beyond_plans(draft: Draft) -> None:
         raise Uncovered(f'"{re.sub(r"N[0-9]+", "n", match[0])}"')
 
 
-def check_words(draft: Draft) -> None:
-    """In a brief question, a word that links to nothing may be a condition that the table cannot meet."""
+def unmatched_words(draft: Draft) -> list[str]:
+    """The words of a brief question that link to nothing. One that stands where a condition would is an error."""
     if not draft.is_brief:
-        return
-    for symbol in re.findall(r"\bQ\d+", draft.text):
+        return []
+    for symbol in re.findall(Q, draft.text):
         raise Unlinked(draft.mention(symbol).text, "other")
-    for word in unknown_words(draft):
-        # A verb that leads to a condition or a column says nothing by itself: "settled in cash".
-        leads_on = re.search(rf"\b{word}(?: (?:in|on|at|by|with|for|from|to|as|up|out|most|least))* (?:{F}|{C})", draft.with_conditions)
-        if word in draft.links.proper_names or not (leads_on and not word.endswith("s")):
+    words = list(dict.fromkeys(unknown_words(draft)))
+    for word in words:
+        if word in draft.links.proper_names or _may_restrict(word, draft):
             raise Unlinked(draft.links.proper_names.get(word, word), "other")
+    return [word for word in words if not word.endswith(("ed", "ing", "ly"))]
+
+
+def _may_restrict(word: str, draft: Draft) -> bool:
+    before, _, after = (part.split() for part in re.split(rf"\b({word})\b", draft.with_conditions, maxsplit=1))
+    last, following = "".join(before[-1:]), "".join(after[:1])
+    text_after = draft.mention(following).text if re.fullmatch(C, following) else following
+    is_participle = word.endswith(("ed", "ing"))
+    if following and (draft.is_row_word(text_after) or (following[0] == "C" and not is_participle)):
+        return last not in ("who", "we", "they", "you") and not re.fullmatch(C, last)  # "Juvenile penguins"
+    if is_participle:
+        # "Were settled in cash" only leads to its condition. "Were returned in May" is one itself.
+        led = re.match(rf"(?:[a-z]+ )?({F})", " ".join(after))
+        leads_on = led and isinstance(subject := draft.condition(led[1]).subject, Col) and draft.profile.column(subject.column).role != "date"
+        return last in ("got", "get", "were", "was", "are", "is", "been", "be", "not") and not leads_on
+    if last in ("many", "of") and re.search(r"\b(?:how many|number of)$", " ".join(before)):
+        return not draft.conditions  # Is each row one of these?
+    describes_a_column = len(before) > 1 and before[-2][0] == "C" and last in ("to", "from")
+    return last in _PREPOSITIONS | {"are", "were", "have", "had", "has"} and not describes_a_column
 
 
 def check_coverage(draft: Draft, plan: Plan) -> None:
@@ -91,7 +112,15 @@ def _is_idle(match: re.Match[str], draft: Draft) -> bool:
         return word.split()[1] == "value" or draft.is_row_word(word.split()[1]) or draft.is_row_word(mention.text) or not mention.firm
     if word in ("each", "every", "per"):
         return bool(after) and (draft.is_row_word(after[0]) or after[0][0] == "C")
-    if word in ("who", "when", "where", "between", "both"):
+    if word in ("fall", "fell"):
+        return not draft.said(r"from \S+ to|between")  # Rain falls without changing.
+    if word == "daily":
+        return any(column.type == "date" and column.distinct * 4 > draft.profile.row_count for column in draft.profile.columns)
+    if word == "who" and any(call.method == "aggregate" for call in draft.calls):
+        return True
+    if word in ("between", "both"):
+        return True
+    if word in ("who", "when", "where"):
         return match.start() > 0 or any(call.method == "lookup" for call in draft.calls)
     # A long question explains its formula again, in words that its step already covers.
     is_arithmetic = re.fullmatch(r"ratio|divid\w+|subtract\w+|multipl\w+|log\w*", word)

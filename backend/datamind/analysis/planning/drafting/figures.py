@@ -17,7 +17,7 @@ from datamind.analysis.planning.drafting.measures import (
     statistic_in_name,
     take_statistics,
 )
-from datamind.analysis.planning.drafting.rankings import take_order
+from datamind.analysis.planning.drafting.rankings import sole_kind, take_order
 from datamind.analysis.planning.expressions import Apply, Col, Condition, Const
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Derive, Group, Impute, RemoveOutliers, Scale
@@ -117,7 +117,9 @@ def _take_count(draft: Draft, statistics: list[str], by: Column | None, by_name:
         return False
     what = counted["what"] or ""
     amount = draft.column(what, lambda each: is_amount(each) and yes_of(each) is None) if what.startswith("C") else None
-    if amount and not counted["distinct"] and (draft.mention(what).firm or adds_up(amount)):
+    is_rows = amount and amount.type == "decimal" and lexicon.singular(draft.mention(what).text.lower()) in lexicon.THINGS
+    is_named = amount and (draft.mention(what).firm or (adds_up(amount) and not is_rows))
+    if amount and is_named and not (counted["distinct"] and not statistics):
         if not statistics:
             _take_plain(draft, by_name, amount)
         return not statistics
@@ -131,11 +133,11 @@ def _take_count(draft: Draft, statistics: list[str], by: Column | None, by_name:
         return False
 
     kind = None
-    if what.startswith("C"):
+    if what.startswith("C") and not is_rows:
         is_firm = draft.mention(what).firm or counted["distinct"]
         kind = draft.column(what, lambda each: bool(is_firm) or _names_things(each, draft.mention(what).text))
     elif counted["distinct"] or draft.find(_DISTINCT):
-        kind = next(iter(draft.columns_in(draft.text)), None)
+        kind = next(iter(draft.columns_in(draft.text) or sole_kind(draft)), None)
         if kind is None:
             raise missing_measure(draft)
     elif lexicon.singular(what) == "day" and not by and draft.find(F) is None:
@@ -183,7 +185,7 @@ def _take_plain(draft: Draft, by: str | None, column: Column | None = None) -> N
         draft.calls.append(Call(method="lookup", columns={"columns": [columns[0].name]}, answer="value"))
     elif is_amount(columns[0]):
         named = statistic_in_name(draft, columns[0])
-        is_sum = adds_up(columns[0]) or (column and not named)
+        is_sum = adds_up(columns[0]) or (column and not named) or draft.said(r"how much (?:did|have|has|was spent)")
         if not (named or is_sum or by or draft.find(rf"{F}|how")):
             raise NoOperation()
         draft.text += f"\nS {draft.symbol_for(columns[0])}"

@@ -59,6 +59,7 @@ def take_formulas(draft: Draft, named: Sequence[Column]) -> None:
     draft.rewrite(rf"(?:\( )*{_TERM}(?: \))*(?: [-+*/] (?:\( )*{_TERM}(?: \))*)+", formulas.written)
     span = r"(?P<unit>days|hours|minutes|time|length|duration|difference|gap)"
     draft.rewrite(rf"(?:how many )?{span}(?: \S+){{0,8}}? (?:between|from) ({C})(?: [a-z]+)? (?:and|to|until) ({C})", formulas.duration)
+    draft.rewrite(rf"(?P<unit>subtract)\w* ({C}) from ({C})", formulas.duration)
     for operator, pattern in _PHRASES:
         draft.rewrite(pattern, lambda match, sign=operator: formulas.worded(match, sign))  # type: ignore[misc]
     draft.rewrite(rf"({C}) per ({C})", formulas.rate)
@@ -136,7 +137,7 @@ class _Formulas:
         if len(terms) < 2 or not any(term.reads() for term in terms):
             return None
         line = self._line(match)
-        if match[0].startswith("combining") and self.draft.find(r"product|multipl\w+|ratio|divid\w+|[*/]"):
+        if match[0].startswith("combining") and self.draft.said(r"product|multipl\w+|ratio|divid\w+|times"):
             return ""
         # "The sum of sales and costs" may ask for two sums, unless it is then named or measured.
         is_measured = r"\b(?:mean|average|median|highest|lowest|correlat\w+|new|creat\w+|defin\w+|combined)\b"

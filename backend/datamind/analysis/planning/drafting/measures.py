@@ -63,6 +63,10 @@ def adds_up(column: Column) -> bool:
     return bool(words & _ADDS_UP) and words.isdisjoint({"per", "rate", "avg", "average", "mean", "percentage"})
 
 
+def is_money(column: Column) -> bool:
+    return not {"cost", "price", "charges", "fare", "fee", "expense", "value"}.isdisjoint(words_of(column.name))
+
+
 def require_measures(draft: Draft, operation: str) -> list[Column]:
     columns = draft.subjects(operation, is_amount) or draft.subjects(operation, is_number)
     if not columns:

@@ -4,11 +4,12 @@ import re
 from typing import Literal
 
 from datamind.analysis.linking import lexicon
+from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.conditions import take_flags
 from datamind.analysis.planning.drafting.draft import C, Draft, F, N, is_amount, is_date, is_label
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.groups import named_values, take_grouping
-from datamind.analysis.planning.drafting.measures import adds_up, missing_measure, take_statistics, unknown_words
+from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, adds_up, is_money, missing_measure, take_statistics, unknown_words
 from datamind.analysis.planning.drafting.periods import PERIOD, date_column, period_column
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Rank
@@ -20,6 +21,8 @@ _HIGH = r"highest|most(?! recent)|top|more|leads?|strongest|dominant|commonest"
 _LOW = r"lowest|least|fewest|bottom|less|fewer|rarest|weakest"
 ORDER = rf"{_HIGH}|{_LOW}"
 _ASKING = r"which|what|identify|name|find|determine|show|list|give|tell me"
+_PEOPLE = {"user", "owner", "customer", "employee", "person", "name", "agent", "author", "player"}
+_KINDS = {"name", "type", "class", "kind", "category", "label", "group", "species", "variety"}
 _AGGREGATES = ("sum", "mean", "median", "min", "max", "std", "range", "variance")
 
 
@@ -53,7 +56,32 @@ def take_asked_group(draft: Draft) -> Column | None:
             if column:
                 draft.text = f"{draft.text[: match.start()]}{match['keep']}{draft.text[match.end() :]}".strip()
                 return column
-    return None
+    return _implied_group(draft) if draft.is_brief else None
+
+
+def _implied_group(draft: Draft) -> Column | None:
+    """The column behind a bare "who" or "which", or behind a noun that the table has no name for."""
+    asking = draft.find(r"(?P<who>who)|which(?: one)? (?P<noun>[a-z]+)")
+    if not asking or draft.find(rf"{F} or {F}"):
+        return None
+    texts = [each for each in draft.profile.columns if each.type == "text" and each.role != "constant"]
+    if asking["who"] or asking["noun"] in lexicon.GRAMMAR or asking["noun"].endswith("ed"):
+        named = draft.columns_in(draft.text, lambda each: each in texts, at_least=0)
+        people = [each for each in texts if each.personal or _PEOPLE & set(words_of(each.name))]
+        found = named or (people if asking["who"] else [])
+    else:
+        found = sole_kind(draft)
+        if not (found or draft.is_row_word(asking["noun"]) or asking["noun"] in ("column", "feature", "variable")):
+            raise Unlinked(asking["noun"], "group")
+        if found:
+            draft.take(asking["noun"])
+    return found[0] if len(found) == 1 else None
+
+
+def sole_kind(draft: Draft) -> list[Column]:
+    """A table's only category, if its name says no more than "kind"."""
+    kinds = [each for each in draft.profile.columns if each.role == "category" and each.type == "text"]
+    return kinds if len(kinds) == 1 and kinds[0].name.casefold() in _KINDS else []
 
 
 def take_ranking(draft: Draft) -> bool:
@@ -71,6 +99,10 @@ def take_ranking(draft: Draft) -> bool:
 
 def _rank(draft: Draft, group: Column) -> bool:
     take_flags(draft, keep={group.name} | _averaged_flags(draft))
+    # "The species of the lightest bird" is about one row.
+    one = draft.find(rf"(?:{ORDER}) {C} ([a-z]+|{C})")
+    word = draft.mention(one[1]).text if one and one[1][0] == "C" else one[1] if one else ""
+    is_one_row = bool(word) and draft.is_row_word(word) and word == lexicon.singular(word) and not draft.find("mean|average")
     top = draft.take(rf"(?<=top ){N}|(?<=bottom ){N}|(?<=which ){N}|{N}(?= (?:{ORDER}))")
     order = take_order(draft)
     statistics = take_statistics(draft)
@@ -86,12 +118,14 @@ def _rank(draft: Draft, group: Column) -> bool:
     columns: dict[str, str | list[str]] = {"by": group.name}
     if amounts:
         column = amounts[0]
-        names_one_row = group.role in ("identifier", "text", "measure") and group.distinct > 0.5 * draft.profile.row_count
+        names_one_row = is_one_row or (group.role != "date" and group.distinct > 0.9 * draft.profile.row_count)
         single = draft.take(r"single|ever|on record|individual") or names_one_row or is_date(group)
         extreme = "max" if order == "highest" else "min"
-        default = "sum" if adds_up(column) and not draft.said("single|individual") else extreme if single else "mean"
+        is_summed = adds_up(column) or (draft.said(rf"most {C}|most$") and column.role == "measure" and is_money(column))
+        is_summed = is_summed and not (names_one_row or draft.said("single|individual"))
+        default = "sum" if is_summed else extreme if single else "mean"
         statistic = statistics[0] if statistics else default
-        if statistic == extreme and names_one_row and not top:
+        if names_one_row and not top and (not statistics or statistic in ("sum", extreme)):
             return _look_up(draft, column, order, [group])
         columns["column"] = draft.as_number(column)
     elif set(statistics) - {"sum"} or (draft.is_brief and _unknown_amount(draft)):
@@ -117,20 +151,27 @@ def _unknown_amount(draft: Draft) -> bool:
     """ "The highest rating" of a table without ratings must not become "the most rows"."""
     ranked_by = re.search(r"\b(?:highest|lowest|more|less) ([a-z]+)", draft.original)
     word = ranked_by[1] if ranked_by else ""
-    return bool(unknown_words(draft)) or word in lexicon.DIMENSIONS or word in ("score", "rate", "value", "amount")
+    counted = re.search(r"\b(?:highest|lowest|more|less|most|least|fewest)(?: number of)? ([a-z]+)", draft.original)
+    is_unknown = counted is not None and counted[1] in unknown_words(draft)
+    return is_unknown or word in lexicon.DIMENSIONS or word in ("score", "rate", "value", "amount")
 
 
 def _take_row(draft: Draft) -> bool:
     """ "Who is the oldest?", "When was it hottest?", or "What does the largest house cost?"."""
+    ends = rf"(?:highest|lowest|max\w*|min\w*)(?: {C})? and (?:highest|lowest|max\w*|min\w*) ({C})"
+    draft.rewrite(rf"(?:difference|gap|spread|range) between {ends}", lambda match: f"range {match[1]}")
+    if not draft.find(ORDER):
+        return False
     ranked_by = draft.find(rf"(?:{ORDER}) ({C})")
     column = draft.column(ranked_by[1], lambda each: is_amount(each) or is_date(each)) if ranked_by else None
-    which = draft.find(r"\A(?:(?:in|on|at|for) )?(?:which|what(?! is| was| are| were| S| highest| lowest)) ([a-z]+)")
+    which = draft.find(r"\A(?:(?:in|on|at|for) )?(?:which|what) ([a-z]+)")
+    which = which if which and (draft.is_row_word(which[1]) or not lexicon.is_known(which[1])) else None
     if which and which[1] in unknown_words(draft):
         raise Unlinked(which[1], "group")
     if draft.find(r"(?:most|least) (?:common|frequent|popular)"):
         raise Unlinked(unknown_words(draft)[0], "group") if unknown_words(draft) else Uncovered("the commonest of what")
-    others = [each for each in draft.columns_in(draft.text, at_least=2) if each != column and each.role != "identifier"]
-    others = [each for each in others if each.name in draft.links.columns or is_amount(each)]
+    others = [each for each in draft.columns_in(draft.text, at_least=2) if each != column]
+    others = [each for each in others if each.name in draft.links.columns or (is_amount(each) and not draft.find(rf"per {C}"))]
     if column is None and len(others) == 1 and is_amount(others[0]):
         column, others = others[0], []
     if column is None:
@@ -144,7 +185,14 @@ def _take_row(draft: Draft) -> bool:
         if not others or not is_row:
             raise Unlinked(which[1] if which else "who", "group")
     if not others:
-        return False
+        top = draft.take(rf"{N}(?= (?:{ORDER}))|(?<=top ){N}|(?<=bottom ){N}")
+        if not top:
+            return False
+        order = take_order(draft) or "highest"
+        draft.steps.append(Rank(column=column.name, count=int(draft.number(top[0][0])), order=order))
+        if not draft.find(ANY_STATISTIC):
+            draft.calls.append(Call(method="lookup", columns={"columns": [column.name]}, answer="value"))
+        return bool(draft.calls)
     if draft.find(rf"mean|average|median|sum|total|{N}"):
         raise Uncovered("a statistic of the highest rows")
     order = take_order(draft)

@@ -80,12 +80,13 @@ def take_difference(draft: Draft) -> bool:
 
     first, second = named.values
     in_percent = draft.find(r"percent\w*|%")
-    if draft.find(rf"{CHANGE}|less|fewer") and not draft.find("ratio|times"):
+    falls = draft.find(FALL)
+    if (draft.find(CHANGE) or (in_percent and falls) or (draft.find("less|fewer") and not in_percent)) and not draft.find("ratio|times"):
         first, second = second, first
-    if in_percent and draft.find(rf"{FALL}|less|fewer"):
-        raise Uncovered("a fall in percent")
-    answer = "gap" if draft.find("differences?|gap") else "difference"
-    answer = "change_percent" if in_percent else "ratio" if draft.find("ratio|times") else answer
+    answer = "gap" if draft.find("differences?|gap") and not draft.said("from") else "difference"
+    if in_percent:
+        answer = "drop_percent" if falls or draft.find("less|fewer") else "change_percent"
+    answer = "ratio" if draft.find("ratio|times") else answer
     columns: dict[str, str | list[str]] = {"by": named.column} | ({"column": amounts[0].name} if amounts else {})
     options = {"first": first, "second": second, "statistic": statistics[0] if statistics else default}
     call = Call(method="difference", columns=columns, options={} if amounts else {"column": None}, answer=answer)
