@@ -51,9 +51,10 @@ def is_closing_total(row: list[str], above: pl.DataFrame, *, whole: bool) -> boo
             or (alone and (largest > 0 or compared > 1))
         )
     if gaps and not words:
-        # Its publisher may have taken rows out since, so a lone figure that tops its column need not add up.
-        lone = len(filled(row)) <= len(filled(recent[-1])) / 4 and above.height > 3 and largest == compared > 0
-        return lone or (whole and exact > 0 and exact >= compared / 2)
+        # Its publisher may have taken rows out since, so a lone figure far above its column need not add up.
+        lone = len(filled(row)) <= len(filled(recent[-1])) / 4 and above.height > 3
+        towers = lone and _against_sums(row, above, margin=2)[2] == compared > 0
+        return towers or (whole and exact > 0 and exact >= compared / 2)
     return above.height > 3 and exact > max(1, compared / 2) and len(words) == 1
 
 
@@ -97,7 +98,7 @@ def _has_gaps(row: list[str], others: list[list[str]]) -> bool:
     return any(at == 0 or kind(others[0][at]) != "number" for at in always)
 
 
-def _against_sums(row: list[str], rows: pl.DataFrame) -> tuple[int, int, int, int]:
+def _against_sums(row: list[str], rows: pl.DataFrame, margin: float = 1) -> tuple[int, int, int, int]:
     """How many of the row's numbers equal their column's sum, come close to it, exceed every value, and were tried."""
     exact = close = largest = compared = 0
     positions = [at for at, cell in enumerate(row) if kind(cell) == "number"][:COMPARED_COLUMNS]
@@ -114,5 +115,5 @@ def _against_sums(row: list[str], rows: pl.DataFrame) -> tuple[int, int, int, in
             math.isclose(total, parts.sum(), rel_tol=1e-5) and (parts != 0).sum() > 1 for total, parts in pairs
         )
         close += any(math.isclose(total, parts.sum(), rel_tol=0.01) for total, parts in pairs)
-        largest += any((parts < total).all() for total, parts in pairs[:1])
+        largest += any((parts * margin < total).all() for total, parts in pairs[:1])
     return exact, close, largest, compared

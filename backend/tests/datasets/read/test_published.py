@@ -47,6 +47,11 @@ def test_a_total_is_left_out_though_it_is_stale_or_not_last(read, ending):
     assert "Left out the totals" in result.notes
 
 
+def test_a_last_row_with_only_its_serial_number_is_no_total(read):
+    content = "n,trade,a,b,c\n" + "".join(f"{n},Trade {n},5,6,7\n" for n in range(9)) + "10,,,,\n"
+    assert read(content).data["n"][-1] == 10
+
+
 def test_an_ordinary_amount_without_its_details_stays(read):
     assert read(SPENDING + ",,,,,70.25\n").data["Amount"][-1] == 70.25
 
