@@ -56,7 +56,7 @@ class Analyst:
         runs: list[asyncio.Task[Finding]] = []
         try:
             async for question in questions:
-                runs.append(asyncio.create_task(answer(question)))  # noqa: PERF401
+                runs.append(asyncio.create_task(answer(question)))
             await asyncio.gather(*runs)
         finally:
             for run in runs:

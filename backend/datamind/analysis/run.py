@@ -109,4 +109,8 @@ def _unmatched(plan: Plan | None) -> list[Caveat]:
     if not (plan and plan.unmatched):
         return []
     words = listing([f'"{word}"' for word in plan.unmatched], "or")
-    return [Caveat(kind="unmatched_words", text=f"Nothing in the table matches {words}, so the answer takes no account of it.")]
+    return [
+        Caveat(
+            kind="unmatched_words", text=f"Nothing in the table matches {words}, so the answer takes no account of it."
+        )
+    ]

@@ -16,7 +16,12 @@ _RELOAD = re.compile(r"^(\w+) = pd\.read_(?:csv|excel|parquet|json)\(.*\) *(?:#.
 
 
 async def write_script(
-    llm: LLM, context: RunContext, question: Question, prompt_name: str = "code", temperature: float = 0, **values: object
+    llm: LLM,
+    context: RunContext,
+    question: Question,
+    prompt_name: str = "code",
+    temperature: float = 0,
+    **values: object,
 ) -> Script:
     # Refuse now what the sandbox would refuse after the tokens were spent.
     context.sandbox.require_confinement()
@@ -32,7 +37,9 @@ async def write_script(
         prompt, max_tokens=MAX_SCRIPT_TOKENS, temperature=temperature, record=context.journal.model_call
     )
     block = _CODE_BLOCK.search(reply)
-    code = _RELOAD.sub(lambda match: "" if match[1] == "df" else f"{match[1]} = df", block[1] if block else reply).strip()
+    code = _RELOAD.sub(
+        lambda match: "" if match[1] == "df" else f"{match[1]} = df", block[1] if block else reply
+    ).strip()
     assigned = names_assigned(code)
     prints = [f'print("{field}:", {field})' for field in question.fields if field in assigned]
     return Script("\n".join([code, *(line for line in prints if line not in code)]) + "\n")

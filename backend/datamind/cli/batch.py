@@ -36,7 +36,9 @@ def read_batch(path: Path) -> list[str]:
     return lines
 
 
-async def answer_batch(session: Session, path: Path, lines: list[str], options: ReadOptions, clean: str) -> list[Finding]:
+async def answer_batch(
+    session: Session, path: Path, lines: list[str], options: ReadOptions, clean: str
+) -> list[Finding]:
     """A line that cannot be used gets a failed finding, and the others go on."""
     from datamind.analysis.question import user_question
 

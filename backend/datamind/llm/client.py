@@ -131,7 +131,9 @@ class LLM:
             )
 
     def _key(self, request: Request) -> str:
-        return hashlib.sha256(repr((self.spec, self._settings.api_base, self._settings.seed, request)).encode()).hexdigest()
+        return hashlib.sha256(
+            repr((self.spec, self._settings.api_base, self._settings.seed, request)).encode()
+        ).hexdigest()
 
     async def _send_in_time(self, request: Request) -> Reply:
         try:

@@ -15,7 +15,14 @@ _OPPOSITES = [
     (r"strong\w*", r"weak\w*|slight\w*"),
     (r"right", r"left"),
 ]
-_DEGREES = {"most": "highest", "more": "highest", "top": "highest", "least": "lowest", "fewest": "lowest", "less": "lowest"}
+_DEGREES = {
+    "most": "highest",
+    "more": "highest",
+    "top": "highest",
+    "least": "lowest",
+    "fewest": "lowest",
+    "less": "lowest",
+}
 
 
 def false_claims(draft: str, plain: str, question: str, facts: Mapping[str, Fact]) -> Iterator[str]:
@@ -67,7 +74,9 @@ def _misplaced_numbers(draft: str, facts: Mapping[str, Fact], labels: list[str])
         searched = at + len(number.text)
         sources = [name for name, fact in facts.items() if isinstance(fact, int | float) and number.matches(fact)]
         owners = {label for name in sources for label in labels if f"[{label}]" in name}
-        beside = [label for start, label in positions if start < at][-1:] + [label for start, label in positions if start > at][:1]
+        beside = [label for start, label in positions if start < at][-1:] + [
+            label for start, label in positions if start > at
+        ][:1]
         if owners and beside and owners.isdisjoint(beside) and all("[" in name or "est_" in name for name in sources):
             yield f"{number.text} belongs to {min(owners)}."
 

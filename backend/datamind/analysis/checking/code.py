@@ -62,7 +62,9 @@ def code_problems(code: str, question: str, fields: list[str], profile: Profile)
         named = re.search(rf"\b(?:{asked})\b", "\n".join(links.sentences))
         if named and not re.search(needed, code, re.IGNORECASE):
             yield f"The question asks for the {named[0]}, which the script does not compute."
-    written = {abs(node.value) for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, int | float)}
+    written = {
+        abs(node.value) for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, int | float)
+    }
     for number in links.numbers:
         forms = {abs(number), number / 100, round(1 - number / 100, 6), number - 1, number + 1}
         is_rounding = re.search(rf"{number} (?:decimal|d\.?p)", task)

@@ -12,7 +12,15 @@ from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.columns import ColumnFinder
 from datamind.analysis.linking.comparisons import with_signs
 from datamind.analysis.linking.literals import literal_spans
-from datamind.analysis.linking.mentions import SYMBOLS, ColumnMention, Mention, NumberMention, Quotation, Span, ValueMention
+from datamind.analysis.linking.mentions import (
+    SYMBOLS,
+    ColumnMention,
+    Mention,
+    NumberMention,
+    Quotation,
+    Span,
+    ValueMention,
+)
 from datamind.analysis.linking.runs import stock_terms
 from datamind.analysis.linking.tokens import Token, sentences, tokenise
 from datamind.analysis.linking.values import Labels, ValueFinder, common_labels
@@ -101,11 +109,17 @@ def _symbols(tokens: Sequence[Token], spans: Mapping[int, Span], links: Links) -
         if adjective and not (token.word.endswith("ier") and token.word in adjective.nouns):
             before_a_column = after and _is_number_column(after.mention)
             yield from filter(None, [adjective.degree, *(() if before_a_column else adjective.nouns[:1])])
+        elif token.text in ("-", "–") and _is_range(tokens, at):
+            yield "to"
         elif token.word not in _LEFT_OUT and not (after_name and token.word in _AFTER_A_NAME):
             yield token.word
             if at and token.text[0].isupper() and not lexicon.is_known(token.word):
                 links.proper_names[token.word] = token.text
         at, after_name = at + 1, False
+
+
+def _is_range(tokens: Sequence[Token], at: int) -> bool:
+    return 0 < at < len(tokens) - 1 and tokens[at + 1].kind == "number" and tokens[at - 1].text[-1] in "0123456789%"
 
 
 def _is_number_column(mention: Mention) -> bool:
@@ -118,7 +132,11 @@ def _is_only_a_word(tokens: Sequence[Token], span: Span, spans: Mapping[int, Spa
     if mention.firm or token.quote:
         return False
     if isinstance(mention, ValueMention):
-        near = (other.mention for other in spans.values() if -3 < other.start - span.end < 2 or 0 <= span.start - other.end < 3)
+        near = (
+            other.mention
+            for other in spans.values()
+            if -3 < other.start - span.end < 2 or 0 <= span.start - other.end < 3
+        )
         named = {column.name for other in near if isinstance(other, ColumnMention) for column in other.columns}
         negates = token.word in ("no", "none") and span.end in spans
         return negates or named.isdisjoint(column for column, _ in mention.readings)

@@ -29,7 +29,9 @@ class ColumnFinder:
         for name, column in [*by_name.items(), *((alias, by_name[name]) for alias, name in aliases.items())]:
             self._named[squash(name)][column.name] = column
         for column in columns:
-            if len(words := words_of(column.name)) > 2 and not lexicon.is_known(initials := "".join(word[0] for word in words)):
+            if len(words := words_of(column.name)) > 2 and not lexicon.is_known(
+                initials := "".join(word[0] for word in words)
+            ):
                 self._initials.setdefault(initials, column)
         self._aliases = {squash(alias) for alias in aliases}
         self._parts = [(column, _parts(column.name)) for column in columns]
@@ -114,7 +116,9 @@ def _stretches(
         left.remove(part)
         total += likeness
         telling = telling or not lexicon.is_known(word) or lexicon.singular(word) in _TELLING
-        telling = telling or (word in ("high", "low") and (at + 1 == len(tokens) or lexicon.is_known(tokens[at + 1].word)))
+        telling = telling or (
+            word in ("high", "low") and (at + 1 == len(tokens) or lexicon.is_known(tokens[at + 1].word))
+        )
         # "Total charges" is all of TotalCharges, but in "total price" of UnitPriceTotal, "total" asks for a sum.
         opens_plainly = lexicon.is_known(tokens[start].word) and at > start and len(parts) - len(left) < len(parts) - 1
         if (not left and (telling or at > start)) or (telling and not opens_plainly):
@@ -136,7 +140,12 @@ def _likeness(word: str, part: str) -> float:
         abbreviation = len(short) >= _SHORTEST_PREFIX + (short != part) and long.startswith(short)
         if abbreviation and short not in _WHOLE_WORDS and not lexicon.is_known(short) and not word.endswith("ed"):
             return 0.95
-        if len(root := lexicon.stem(word)) > 3 and part.startswith(root) and root not in _WHOLE_WORDS and len(part) - len(root) < 4:
+        if (
+            len(root := lexicon.stem(word)) > 3
+            and part.startswith(root)
+            and root not in _WHOLE_WORDS
+            and len(part) - len(root) < 4
+        ):
             return 0.9 if not lexicon.is_known(part) else 0
         if len(word) > 3 and lexicon.singular(part[1:]) == lexicon.singular(word):
             return 0.9

@@ -13,6 +13,7 @@ _SIGNS = [
         (">=", rf"not? (?:{_LESS}) than|not below|on or after", _FIGURE),
         ("<=", rf"(?:{_LESS}) than or equal to|equal to or (?:{_LESS}) than|at or below|at most|≤", _FIGURE),
         ("<=", rf"not? (?:{_MORE}) than|not above|not exceed(?:ing)?|on or before", _FIGURE),
+        ("<", "up to(?: ,)? but not including|to (?:under|below)", _NUMBER),
         ("<=", "up to|within", r"N\d"),
         ("!=", "not equal to|other than", _NUMBER),
         (">", rf"(?:strictly )?(?:{_MORE}) than|exceed(?:s|ed|ing)?|above", _FIGURE),

@@ -49,4 +49,6 @@ def runs(tokens: Sequence[Token]) -> Iterator[tuple[int, int, str]]:
 
 
 def text_of(tokens: Sequence[Token]) -> str:
-    return "".join(token.text if token.glued and not token.text[0].islower() else f" {token.text}" for token in tokens).strip()
+    return "".join(
+        token.text if token.glued and not token.text[0].islower() else f" {token.text}" for token in tokens
+    ).strip()

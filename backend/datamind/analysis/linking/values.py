@@ -71,6 +71,14 @@ class ValueFinder:
             written, first = text_of(stretch), stretch[0]
             if not first.quote and all(token.kind != "word" for token in stretch) and len(stretch) == 1:
                 continue
+            # In "how much rain", rain is an amount, whatever the labels are.
+            if (
+                start
+                and tokens[start - 1].word in ("much", "more", "most", "total")
+                and text in lexicon.synonyms("precipitation")
+            ):
+                if not "".join(token.word for token in tokens[end : end + 1]).startswith("day"):
+                    continue
             plain = all(lexicon.is_known(token.word) or lexicon.adjective(token.word) for token in stretch)
             if found := self._whole.get(text) or (len(text) > 3 and self._whole.get(lexicon.singular(text))):
                 found = [each for each in found if each[1] in (written, first.quote)] or found
@@ -80,7 +88,9 @@ class ValueFinder:
                 else:
                     firm = not plain or (as_labelled and not first.quote) or len(stretch) > 2
                 if firm or first.quote or as_labelled or first.word not in lexicon.JOINING:
-                    yield Span(start, end, ValueMention(written, tuple(found), firm), (0 if firm else 2, start - end, 1))
+                    yield Span(
+                        start, end, ValueMention(written, tuple(found), firm), (0 if firm else 2, start - end, 1)
+                    )
             elif not plain and (found := self._like(text, len(stretch))):
                 yield Span(start, end, ValueMention(written, tuple(found), firm=True), (1, start - end, 2.5))
 
@@ -104,4 +114,8 @@ def _pieces(label: str) -> set[str]:
     words = words_of(label)
     stretches = (words[start:end] for start in range(len(words)) for end in range(start + 1, len(words) + 1))
     pieces = ("".join(part) for part in stretches if not lexicon.GRAMMAR & {part[0], part[-1]})
-    return set() if len(words) > 6 or words[:1] in (["no"], ["not"], ["non"]) else {piece for piece in pieces if len(piece) > 3 and not piece.isdigit()}
+    return (
+        set()
+        if len(words) > 6 or words[:1] in (["no"], ["not"], ["non"])
+        else {piece for piece in pieces if len(piece) > 3 and not piece.isdigit()}
+    )

@@ -28,7 +28,14 @@ async def code_corrector(state: AnalysisState, runtime: Runtime[RunContext]) -> 
     # At temperature 0, a model that has repeated itself once will do so again.
     temperature = 0.7 if history[-1] in history[:-1] else 0
     script = await write_script(
-        llm, context, state["question"], "correction", temperature, code=code, problem=_shorten(problem), nearest=nearest
+        llm,
+        context,
+        state["question"],
+        "correction",
+        temperature,
+        code=code,
+        problem=_shorten(problem),
+        nearest=nearest,
     )
     return {"code_history": [*history, script]}
 

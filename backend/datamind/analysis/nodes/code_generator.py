@@ -22,7 +22,9 @@ async def code_generator(state: AnalysisState, runtime: Runtime[RunContext]) -> 
             return _decline(gap.reason)
         except Uncovered as gap:
             if llm is None:
-                return _decline(f"No built-in method covers {gap.what}. A model can write code: choose one with --model.")
+                return _decline(
+                    f"No built-in method covers {gap.what}. A model can write code: choose one with --model."
+                )
             if strategy == "plan":
                 return _decline(f"No built-in method covers {gap.what}. Try --strategy auto, which can write code.")
         else:

@@ -8,8 +8,8 @@ from typing import Any
 from pydantic import Field, create_model
 
 from datamind.analysis.describe import TableView, fit_prompt
-from datamind.analysis.planning.catalog import METHODS, make_call, question_for
 from datamind.analysis.linking import link
+from datamind.analysis.planning.catalog import METHODS, make_call, question_for
 from datamind.analysis.planning.schemas import any_of, call_schema, one_of
 from datamind.analysis.quality import quality_questions
 from datamind.analysis.question import Question

@@ -76,12 +76,16 @@ class Decisions:
 
 def what_is_lacking(gap: Unlinked, profile: Profile, labels: Labels) -> str:
     if gap.candidates:
-        return f'"{gap.word}" could mean {listing(gap.candidates[:MAX_NAMED_COLUMNS], "or")}. Name the one that you want.'
+        return (
+            f'"{gap.word}" could mean {listing(gap.candidates[:MAX_NAMED_COLUMNS], "or")}. Name the one that you want.'
+        )
     names = [column.name for column in profile.columns]
     known = [*names, *(label for values in labels.values() for label in values)]
     nearest = process.extractOne(gap.word, known, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=75)
     more = f" and {len(names) - MAX_NAMED_COLUMNS} more" if len(names) > MAX_NAMED_COLUMNS else ""
-    hint = f'Did you mean "{nearest[0]}"?' if nearest else f"Its columns are {', '.join(names[:MAX_NAMED_COLUMNS])}{more}."
+    hint = (
+        f'Did you mean "{nearest[0]}"?' if nearest else f"Its columns are {', '.join(names[:MAX_NAMED_COLUMNS])}{more}."
+    )
     return f'The table has no column{" or value" if gap.role == "other" else ""} for "{gap.word}". {hint}'
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from datamind.analysis.checking.fields import names_a_figure
 from datamind.analysis.linking.comparisons import with_signs
 from datamind.analysis.linking.tokens import QUOTED, sentences, squash, words_of
 from datamind.analysis.planning.drafting.gaps import Uncovered
@@ -18,9 +19,11 @@ _VERDICTS = {
     "outliers": "has_outliers",
     "missing_values": "has_missing",
 }
-_NEGATIVE = re.compile(r"\b(?:no|not|non\w*|false|insignificant|uncorrelated|abnormal|neither)\b")
+_NEGATIVE = re.compile(
+    r"\b(?:no|not|non\w*|false|insignificant|un(?:correlated|related|supported|linked)|abnormal|neither|fail\w*)\b"
+)
 _NUMBER = r"-?\d*\.?\d+"
-_SUBJECT = r"p[- _]?value|\bp\b|\br\b|correlation(?: coefficient)?|coefficient|skew\w*|kurtosis|\bit\b"
+_SUBJECT = r"p[- _]?value|\bp\b|\br\b|\brho\b|correlation(?: coefficient)?|coefficient|skew\w*|kurtosis|\bit\b"
 _FACTS = {"p": "p_value", "r": "r", "c": "r", "s": "skewness", "k": "kurtosis"}
 _FLIPPED = {"<": ">", "<=": ">="}
 
@@ -32,7 +35,7 @@ def with_labels(plan: Plan, request: Request, fields: Sequence[str], column_name
         if re.search(r"\b(?:float|integer|decimal)", request.about(field)) and "string" not in request.about(field):
             continue
         options = _options(request.about(field), not_options) or _plain_options(request, field, not_options)
-        if len(options) < 2:
+        if len(options) < 2 or not any(call.method in (*_VERDICTS, "regression", "describe") for call in calls):
             continue
         at, verdict = _verdict_for(field, calls)
         label = _label(field, options, request, verdict, calls[at])
@@ -45,7 +48,9 @@ def _options(text: str, not_options: set[str]) -> list[str]:
     for match in QUOTED.finditer(text):
         word = match[0][1:-1].strip(" ,.")
         # A name that the layout explains is no word for a result, unless it stands among alternatives.
-        is_offered = re.search(r"(?:either|or|be|value|/) *$", text[: match.start()]) or re.match(r",? *(?:or|if|/)", text[match.end() :])
+        is_offered = re.search(r"(?:either|or|be|value|/) *$", text[: match.start()]) or re.match(
+            r",? *(?:or|if|/)", text[match.end() :]
+        )
         if squash(word) not in not_options or (is_offered and "_" not in word):
             options.append(word)
     if re.search(r"\bboolean\b|\btrue\b.*\bfalse\b|\bfalse\b", text, re.IGNORECASE) and len(set(options)) < 2:
@@ -54,12 +59,13 @@ def _options(text: str, not_options: set[str]) -> list[str]:
 
 
 def _plain_options(request: Request, field: str, not_options: set[str]) -> list[str]:
-    """A question with no layout may still say: answer "yes" or "no"."""
-    if request.layout:
-        listed = re.fullmatch(r"([a-z ]+)/([a-z ]+)", request.about(field).partition(" where")[0].split('"')[0].strip(), re.I)
-        return list(listed.groups()) if listed else []
-    options = [each for each in _options(request.task, not_options) if squash(each) not in not_options]
-    return options if re.search(r"^(?:is|has|answer)|type|status|result|verdict|strength|significan", field) else []
+    """The words that the task itself offers, as in: say "yes" if so, and "no" otherwise."""
+    if listed := re.match(r"([a-z ]+)/([a-z ]+)(?:;|$| [\"'w])", request.about(field), re.IGNORECASE):
+        return [word.strip() for word in listed.groups()]
+    if names_a_figure(field) or re.search(r"\bname\b", request.about(field)):
+        return []
+    judging = [each for each in sentences(request.task) if re.search(r"\b(?:if|when|otherwise|either|or|else)\b", each)]
+    return [each for each in _options(" ".join(judging), not_options) if squash(each) not in not_options]
 
 
 def _verdict_for(field: str, calls: Sequence[Call]) -> tuple[int, str]:
@@ -85,15 +91,25 @@ def _verdict_for(field: str, calls: Sequence[Call]) -> tuple[int, str]:
 
 def _label(field: str, options: list[str], request: Request, verdict: str, call: Call) -> Label:
     rules = [rule for sentence in sentences(f"{request.task}\n{request.layout}") for rule in _rules(sentence)]
-    facts = {"correlation": {"r", "p_value"}, "normality": {"p_value", "skewness", "kurtosis"}, "describe": {"skewness"}}
+    facts = {
+        "correlation": {"r", "p_value"},
+        "normality": {"p_value", "skewness", "kurtosis"},
+        "describe": {"skewness"},
+    }
     rules = [rule for rule in rules if {each.fact for each in rule[1]} <= facts.get(call.method, {"p_value"})]
     negative = [option for option in options if _NEGATIVE.search(option.casefold())]
-    holds = Threshold(fact=verdict, comparison="==", value=True)
+    # "Rejected" is the opposite of "normal", and "independent" or "equal" of "significant".
+    reversed_ = re.search("reject" if verdict == "is_normal" else "independen|equal|same|alike", field.casefold())
+    holds = Threshold(fact=verdict, comparison="==", value=not reversed_)
 
     if len(options) == 2 and len(negative) == 1 and verdict != "skew_direction":
         positive = next(option for option in options if option not in negative)
         # A rule on the p-value alone is the method's own verdict, whose level was taken from the question.
-        own = [tests for words, tests in rules if not _NEGATIVE.search(words) and {each.fact for each in tests} != {"p_value"}]
+        own = [
+            tests
+            for words, tests in rules
+            if not _NEGATIVE.search(words) and {each.fact for each in tests} != {"p_value"}
+        ]
         is_about_p = re.search("signif", f"{field} {positive}".casefold())
         own = [tests for tests in own if not is_about_p or any(each.fact == "p_value" for each in tests)]
         return Label(name=field, cases=[(_typed(positive), own[0] if own else [holds])], otherwise=_typed(negative[0]))
@@ -101,8 +117,12 @@ def _label(field: str, options: list[str], request: Request, verdict: str, call:
     cases: list[tuple[Value, list[Threshold]]] = []
     for option in options:
         pattern = rf"(?<!non )(?<!not )(?<!no )\b{' ?'.join(map(re.escape, words_of(option)))}\b"
-        if tests := next((tests for words, tests in rules if re.search(pattern, words) and option not in negative[-1:]), None):
-            signed = _by_sign(option, verdict) if len(options) > 2 and not any(each.fact == "r" for each in tests) else []
+        if tests := next(
+            (tests for words, tests in rules if re.search(pattern, words) and option not in negative[-1:]), None
+        ):
+            signed = (
+                _by_sign(option, verdict) if len(options) > 2 and not any(each.fact == "r" for each in tests) else []
+            )
             cases += [(option, [*tests, *signed])] if signed or not any(tests == other for _, other in cases) else []
         elif tests := _by_sign(option, verdict):
             cases.append((option, [*tests, *([holds] if negative and verdict == "significant" else [])]))

@@ -22,7 +22,9 @@ class Request:
             return ""
         standing_for = assigned[1].strip("\"' ")
         # A clause runs from the names that it explains to the next name that is explained.
-        clauses = re.split(r"""(?<=[.;\n])(?<!\d\.)|(?<!['"])(?:, and|,| and)(?= ["']\w+["'] (?:is|are|should))""", self.layout)
+        clauses = re.split(
+            r"""(?<=[.;\n])(?<!\d\.)|(?<!['"])(?:, and|,| and)(?= ["']\w+["'] (?:is|are|should))""", self.layout
+        )
         names = {field, standing_for}
         explaining = [each for each in clauses if names & {match[0][1:-1] for match in QUOTED.finditer(each)}]
         return " ".join([assigned[1], *explaining])

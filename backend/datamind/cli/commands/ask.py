@@ -17,7 +17,9 @@ from datamind.errors import InvalidSetting
 def ask(
     options: ReadOptions,
     source: Annotated[str, typer.Argument(metavar="SOURCE", help=flags.SOURCE_HELP, show_default=False)] = "",
-    question: Annotated[str, typer.Argument(metavar="QUESTION", help="What you want to know.", show_default=False)] = "",
+    question: Annotated[
+        str, typer.Argument(metavar="QUESTION", help="What you want to know.", show_default=False)
+    ] = "",
     fields: Annotated[
         list[str] | None, typer.Option("--field", metavar="NAME", help="A value to return under this name. Repeatable.")
     ] = None,
@@ -33,7 +35,9 @@ def ask(
     """Answer one question about a table, or a file of questions."""
     settings: dict[str, Any] = {"llm": {"model": model}, "analysis": {"strategy": strategy}}
     if bool(batch) == bool(source) or (batch and fields):
-        raise InvalidSetting('Give either a table and a question, as in `ask sales.csv "Mean price?"`, or --batch alone.')
+        raise InvalidSetting(
+            'Give either a table and a question, as in `ask sales.csv "Mean price?"`, or --batch alone.'
+        )
     if batch:
         lines = read_batch(batch)
         exit_if_all_failed(run_session(lambda session: answer_batch(session, batch, lines, options, clean), **settings))

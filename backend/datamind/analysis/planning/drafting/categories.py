@@ -17,7 +17,9 @@ _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 def take_categories(draft: Draft, names: Sequence[str]) -> None:
     """`names` are the new columns that have no formula yet."""
-    tellings = [line for line in draft.text.split("\n") if re.search(_LABEL, line) and re.search(rf"{_BOUND}|{_REST}", line)]
+    tellings = [
+        line for line in draft.text.split("\n") if re.search(_LABEL, line) and re.search(rf"{_BOUND}|{_REST}", line)
+    ]
     asks = r"categori[sz]\w+|classif\w+|bins?|binn\w+|bucket\w*|label\w*|bands?|groups|categories|divid\w+"
     if not tellings or not (names or draft.find(asks)):
         return
@@ -43,11 +45,16 @@ def take_categories(draft: Draft, names: Sequence[str]) -> None:
     labels = {label.casefold() for label in cases}
 
     def is_told(line: str) -> bool:
-        return line in tellings and any(draft.mention(each).text.casefold() in labels for each in re.findall(_LABEL, line))
+        return line in tellings and any(
+            draft.mention(each).text.casefold() in labels for each in re.findall(_LABEL, line)
+        )
 
     draft.rewrite(r"^.+", lambda match: re.split(r"\bthen\b|$", match[0], maxsplit=1)[1] if is_told(match[0]) else None)
     draft.take(rf"(?:each|every|per|by) (?:[a-z]+ )?(?:{C} )?(?:group|category|band|bin|class)|{asks}")
-    draft.rewrite(rf"(?:each|every|per|by) ({C})", lambda m: "" if draft.candidates(m[1])[0].name in (made.name, source.column) else None)
+    draft.rewrite(
+        rf"(?:each|every|per|by) ({C})",
+        lambda m: "" if draft.candidates(m[1])[0].name in (made.name, source.column) else None,
+    )
     draft.rewrite(_LABEL, lambda match: "" if draft.mention(match[0]).text.casefold() in labels else None)
     draft.excused.add(made.name)
     draft.text += f"\nfor each {draft.symbol_for(new_column(made.name, 'category'))}"
@@ -58,8 +65,12 @@ def _ranges(line: str) -> list[tuple[str, str]]:
     parts = re.split(rf"({_LABEL})", line)
     labels, before, after = parts[1::2], parts[0:-1:2], parts[2::2]
     texts = before if re.search(_BOUND, before[0]) else after
-    rest = [label for label, one, other in zip(labels, before, after, strict=True) if re.search(_REST, f"{one} {other}")]
-    return [(label, text) for label, text in zip(labels, texts, strict=True) if re.search(_BOUND, text) or label in rest]
+    rest = [
+        label for label, one, other in zip(labels, before, after, strict=True) if re.search(_REST, f"{one} {other}")
+    ]
+    return [
+        (label, text) for label, text in zip(labels, texts, strict=True) if re.search(_BOUND, text) or label in rest
+    ]
 
 
 def _conditions(draft: Draft, text: str, source: Col) -> tuple[Condition, ...]:
@@ -80,4 +91,6 @@ def _conditions(draft: Draft, text: str, source: Col) -> tuple[Condition, ...]:
         bounds.append((">=" if bounds[0][0][0] == "<" else "<=", loose[0]))
     elif loose:
         raise Uncovered("the ranges of these labels")
-    return tuple(Condition(subject=source, comparison=cast(Comparison, sign), target=figure(word)) for sign, word in bounds)
+    return tuple(
+        Condition(subject=source, comparison=cast(Comparison, sign), target=figure(word)) for sign, word in bounds
+    )

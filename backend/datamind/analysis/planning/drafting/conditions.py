@@ -6,18 +6,34 @@ from typing import cast
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import ValueMention
 from datamind.analysis.linking.tokens import squash
-from datamind.analysis.planning.drafting.draft import C, WORD, Draft, F, Match, N, Q, Reader, V, is_amount, is_label, is_number
+from datamind.analysis.planning.drafting.draft import (
+    WORD,
+    C,
+    Draft,
+    F,
+    Match,
+    N,
+    Q,
+    Reader,
+    V,
+    is_amount,
+    is_label,
+    is_number,
+)
 from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered, Unlinked
 from datamind.analysis.planning.drafting.periods import take_periods
-from datamind.analysis.planning.drafting.preparation import MISSING
+from datamind.analysis.planning.drafting.preparation import MISSING, REMOVE
 from datamind.analysis.planning.expressions import Apply, Col, Comparison, Condition, Const, Expression, Value, equals
 from datamind.datasets.profile import Column
 from datamind.methods.words import noun
 
 _SIGN = r"[<>!]=|[<>]"
 _LINK = r"(?: (?:is|are|was|were|of|that|which|has|have|had|be|being|value|score|stood|at|went|reach\w*|\())*"
-_NOT = r"not|non|no|never|without|exclud\w+|except(?: for)?|other than|outside(?: of)?|apart from|besides|ignor\w+"
-_BETWEEN = r"(?: (?:in|from|on|at|for|by|with|have|has|had|be|been|any|all|of|use|using|pay|paid|rows|those))*"
+_NOT = r"not|non|no|never|without|exclud\w+|except(?: for)?|other than|outside(?: of)?|apart from|besides|"
+_NOT += rf"(?:{REMOVE})(?! from)"
+_BETWEEN = (
+    r"(?: (?:in|from|on|at|for|by|with|have|has|had|be|been|any|all|of|use|using|pay|paid|rows|those|where|whose))*"
+)
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _OPPOSITES: dict[Comparison, Comparison] = {"==": "!=", "in": "not in", ">": "<=", "<": ">=", "missing": "present"}
 _OPPOSITES |= {opposite: comparison for comparison, opposite in _OPPOSITES.items()}
@@ -42,7 +58,9 @@ def take_conditions(draft: Draft) -> None:
     def the_others(match: Match) -> str:
         return f"{match[1]} not {draft.symbol_if(draft.condition(match[2]))}"
 
-    draft.rewrite(rf"((?<!not )({F})(?: (?!F)\S+){{1,5}} (?:who|that) (?:did|do|are|were|have)) not(?! [FC]\d)", the_others)
+    draft.rewrite(
+        rf"((?<!not )({F})(?: (?!F)\S+){{1,5}} (?:who|that) (?:did|do|are|were|have)) not(?! [FC]\d)", the_others
+    )
 
 
 def take_flags(draft: Draft, keep: set[str]) -> None:
@@ -82,7 +100,11 @@ def combine(draft: Draft) -> None:
             draft.conditions[int(symbol[1:])] = opposite
         return match[1]
 
-    draft.rewrite(rf"(?:{_NOT}){_BETWEEN}(?: [a-z]+(?= (?:with|in|from|who|that) ))?{_BETWEEN} ({F}(?: (?:or|nor) {F})*)", negate)
+    draft.rewrite(
+        rf"(?:{_NOT}){_BETWEEN}(?: [a-z]+(?= (?:with|in|from|who|that|where|whose) ))?{_BETWEEN} ({F}(?: (?:or|nor) {F})*)",
+        negate,
+    )
+    draft.rewrite(rf"({F})(?: [a-z]+)? (?:are|is|should be|must be|to be|being) (?:{REMOVE})", negate)
 
 
 def _compare(draft: Draft, column: Column, sign: str, target: Expression) -> str:
@@ -102,10 +124,14 @@ def _take_gaps(draft: Draft) -> None:
             return None
         return gap_in(symbol)
 
-    draft.rewrite(rf"({C})(?: values?)? (?:is|are) (?:not (?:{MISSING})|present|recorded|known)", lambda m: f"not {gap_in(m[1])}")
+    draft.rewrite(
+        rf"({C})(?: values?)? (?:is|are) (?:not (?:{MISSING})|present|recorded|known)", lambda m: f"not {gap_in(m[1])}"
+    )
     if not draft.is_brief:
         draft.rewrite(rf"(?<=where )({C}) (?:is|are) (?:{MISSING})", lambda match: gap_in(match[1]))
-        draft.rewrite(rf"(?:(?<=rows with )|(?<=without ))(?:{MISSING})(?: values?)?(?: in)? ({C})", lambda m: gap_in(m[1]))
+        draft.rewrite(
+            rf"(?:(?<=rows with )|(?<=without ))(?:{MISSING})(?: values?)?(?: in)? ({C})", lambda m: gap_in(m[1])
+        )
     elif len(re.findall(C, draft.text)) < 4 and not draft.find(r"which column\w*|each column"):
         absent = rf"{MISSING}|unknown|unrecorded"
         draft.rewrite(
@@ -149,25 +175,44 @@ def _take_comparisons(draft: Draft) -> None:
         return 1800 <= low <= high <= 2100 and not reaches
 
     number = rf"(?P<number>{N})(?P<percent> %| percent)?"
-    target = rf"(?:{number}|(?:overall )?(?P<centre>mean|average|median)|(?=C))(?:(?(number)|(?: of)? ?(?P<other>{C})?))"
+    target = (
+        rf"(?:{number}|(?:overall )?(?P<centre>mean|average|median)|(?=C))(?:(?(number)|(?: of)? ?(?P<other>{C})?))"
+    )
     bounds = rf"(?:between|from) (?P<low>{N})(?: {WORD})? (?:and|to) (?P<high>{N})"
     draft.rewrite(rf"(?P<column>{C}){_LINK} {bounds}", ranged)
     draft.rewrite(rf"{bounds}(?: {WORD}){{0,2}} (?P<column>{C})", ranged)
     # "Orders of more than 5 items": the column after the figure is the one that it counts.
-    draft.rewrite(rf"(?P<sign>{_SIGN}) {number}(?: (?:from|years?|met[er]+s|[a-z]{{1,2}})){{0,2}} (?P<column>{C})", _unless_led(draft, compared))
+    draft.rewrite(
+        rf"(?P<sign>{_SIGN}) {number}(?: (?:from|years?|met[er]+s|[a-z]{{1,2}})){{0,2}} (?P<column>{C})",
+        _unless_led(draft, compared),
+    )
     draft.rewrite(rf"(?P<column>{C}){_LINK} (?P<sign>{_SIGN}) {target}(?<! )", compared)
     draft.rewrite(rf"(?P<sign>[<>]) (?P<centre>mean|average|median) (?P<column>{C})(?P<number>)(?P<other>)", compared)
     zero = Const(value=0)
-    signed = {"positive": ">", "negative": "<", "non zero": "!=", "nonzero": "!=", "any": ">", "some": ">", "no": "==", "without": "=="}
+    signed = {
+        "positive": ">",
+        "negative": "<",
+        "non zero": "!=",
+        "nonzero": "!=",
+        "any": ">",
+        "some": ">",
+        "no": "==",
+        "without": "==",
+    }
 
     def by_sign(match: Match) -> str | None:
         column = draft.column(match[2], lambda each: is_amount(each) and yes_of(each) is None)
         return _compare(draft, column, signed[match[1]], zero) if column and draft.is_brief else None
 
     draft.rewrite(rf"({'|'.join(signed)}) ({C})", by_sign)
-    if draft.find(r"how many|number of|percent\w*|share|proportion|fraction|how often") and not draft.find("highest|lowest|most"):
+    if draft.find(r"how many|number of|percent\w*|share|proportion|fraction|how often") and not draft.find(
+        "highest|lowest|most"
+    ):
         signed |= dict.fromkeys(("got", "get", "had", "have", "has", "with", "received", "saw"), ">")
-        draft.rewrite(rf"({'|'.join(signed)}) ({C})(?! (?:of|is|=|[<>]=?|between|{N}))", lambda match: by_sign(match) if _has_zeros(draft, match[2]) else None)
+        draft.rewrite(
+            rf"({'|'.join(signed)}) ({C})(?! (?:of|is|=|[<>]=?|between|{N}))",
+            lambda match: by_sign(match) if _has_zeros(draft, match[2]) else None,
+        )
 
 
 def _has_zeros(draft: Draft, symbol: str) -> bool:
@@ -201,12 +246,22 @@ def _take_bare_comparisons(draft: Draft) -> None:
     def bare(match: Match) -> str | None:
         line = match.string[: match.start()].rpartition("\n")[2]
         earlier = [draft.condition(each).subject for each in re.findall(rf"({F}) (?:and|but) $", line)]
-        columns = [draft.profile.column(each.column) for each in earlier if isinstance(each, Col) and each.column in names]
+        columns = [
+            draft.profile.column(each.column) for each in earlier if isinstance(each, Col) and each.column in names
+        ]
         ages = [column for column in draft.profile.columns if noun(column.name).lower() == "age"]
-        if not columns and ages and (match["years"] or re.search(r"\b(?:aged|those|people|[a-z]+s|F\d+)( who)?( are| were)? $", line)):
+        if (
+            not columns
+            and ages
+            and (match["years"] or re.search(r"\b(?:aged|those|people|[a-z]+s|F\d+)( who)?( are| were)? $", line))
+        ):
             columns = ages
         listed = [draft.condition(each).subject for each in re.findall(rf"({F})(?: ,)?(?: and| or)? $", line)]
-        columns = columns or [draft.profile.column(each.column) for each in listed if isinstance(each, Col) and each.column in names and is_amount(draft.profile.column(each.column))]
+        columns = columns or [
+            draft.profile.column(each.column)
+            for each in listed
+            if isinstance(each, Col) and each.column in names and is_amount(draft.profile.column(each.column))
+        ]
         columns = columns or draft.columns_in(line, is_amount)[-1:]
         if not columns:
             return None
@@ -216,18 +271,27 @@ def _take_bare_comparisons(draft: Draft) -> None:
         return _compare(draft, columns[0], match["sign"], Const(value=draft.number(match["number"])))
 
     names = {column.name for column in draft.profile.columns}
-    draft.rewrite(rf"(?:(?P<sign>{_SIGN}) (?P<number>{N})|between (?P<low>{N}) and (?P<high>{N}))(?P<years> years(?: age| of age| C\d+)?)?", bare)
+    draft.rewrite(
+        rf"(?:(?P<sign>{_SIGN}) (?P<number>{N})|between (?P<low>{N}) and (?P<high>{N}))(?P<years> years(?: age| of age| C\d+)?)?",
+        bare,
+    )
 
 
 def _take_equalities(draft: Draft) -> None:
     def equal(match: Match) -> str | None:
         written = re.findall(rf"{N}|{'|'.join(_ORDINALS)}", match["values"])
-        explicit = re.search(r"=| is | of ", match[0])
-        explicit = explicit or (written[0][0] == "N" and draft.number(written[0]) == 0) or re.match(rf"{N} {C}$", match[0]) and _is_had(match)
+        explicit = re.search(r"=| is | of | in ", match[0])
+        explicit = (
+            explicit
+            or (written[0][0] == "N" and draft.number(written[0]) == 0)
+            or (re.match(rf"{N} {C}$", match[0]) and _is_had(match))
+        )
         column = draft.column(match["column"], is_number if explicit else _takes_few_values)
         if not column or not (explicit or draft.is_brief or written[0] in _ORDINALS or draft.mention(written[0]).firm):
             return None
-        values = [_ORDINALS.get(each) or draft.number(each) / (100 if _is_fraction(column, match) else 1) for each in written]
+        values = [
+            _ORDINALS.get(each) or draft.number(each) / (100 if _is_fraction(column, match) else 1) for each in written
+        ]
         values = [int(value) if value % 1 == 0 else value for value in values]
         if column.numbers and not all(column.numbers.min <= value <= column.numbers.max for value in values):
             if column.role == "measure" or not explicit:
@@ -238,6 +302,8 @@ def _take_equalities(draft: Draft) -> None:
     values = rf"(?P<values>{one}(?:(?: ,)?(?: and| or| ,) {one})*)"
     draft.rewrite(rf"(?P<column>{C})(?: (?:is|of|=|was|equal|number|no))* (?!first|second|third){values}(?: %)?", equal)
     draft.rewrite(rf"(?<![<>=] )(?<!top ){values}(?: %)? (?P<column>{C})", equal)
+
+    draft.rewrite(rf"(?:coded|value of|marked)(?: as)? {values} in (?P<column>{C})", equal)
 
     def numbered(match: Match) -> str | None:
         """ "House no. 25", in a table whose identifier has another name."""
@@ -270,7 +336,9 @@ def _take_labels(draft: Draft) -> None:
         readings = list(mention.readings)
         if not mention.firm and not any(column in beside | in_line for column, _ in readings):
             return None
-        if lexicon.singular(mention.text.casefold()) in draft.row_words & lexicon.THINGS and beside.isdisjoint(dict(readings)):
+        if lexicon.singular(mention.text.casefold()) in draft.row_words & lexicon.THINGS and beside.isdisjoint(
+            dict(readings)
+        ):
             return f"{match['before_all'] or ''}{mention.text.casefold()}{match['after_all'] or ''}"
         for preferred in (beside, in_line, set(draft.links.columns), in_use):
             readings = [each for each in readings if each[0] in preferred] or readings
@@ -282,12 +350,16 @@ def _take_labels(draft: Draft) -> None:
         among = Condition(subject=Col(column=column), comparison="in", target=Const(value=values))
         symbol = draft.symbol_if(among if len(values) > 1 else equals(column, value))
         before, after = (
-            "" if match[side] and column in {each.name for each in draft.candidates(match[side])} else match[f"{side}_all"]
+            ""
+            if match[side] and column in {each.name for each in draft.candidates(match[side])}
+            else match[f"{side}_all"]
             for side in ("before", "after")
         )
         return f"{'not ' if match['not'] and not before else ''}{before or ''}{symbol}{after or ''}"
 
-    before = rf"(?P<before_all>(?<!which )(?<!each )(?P<before>{C}) (?:(?:is|are|was|of|as|=|:|\() )*(?P<not>not |!= )?)?"
+    before = (
+        rf"(?P<before_all>(?<!which )(?<!each )(?P<before>{C}) (?:(?:is|are|was|of|as|=|:|\() )*(?P<not>not |!= )?)?"
+    )
     draft.rewrite(rf"{before}(?P<value>{V})(?P<after_all> (?P<after>{C}))?", label)
 
     def flag(match: Match) -> str | None:
@@ -299,7 +371,12 @@ def _take_labels(draft: Draft) -> None:
 
     def lacks(match: Match) -> str | None:
         """ "Without internet", of a column whose labels are kinds of internet and "No"."""
-        none = {(each.name, top.value) for each in draft.candidates(match[1]) for top in each.top_values if str(top.value).casefold() in ("no", "none")}
+        none = {
+            (each.name, top.value)
+            for each in draft.candidates(match[1])
+            for top in each.top_values
+            if str(top.value).casefold() in ("no", "none")
+        }
         return draft.symbol_if(equals(*none.pop())) if len(none) == 1 else None  # type: ignore[arg-type]
 
     draft.rewrite(rf"(?:no|without|not have|not use)(?: any)? ({C})", lacks)

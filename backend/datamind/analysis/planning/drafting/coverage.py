@@ -8,6 +8,7 @@ from datamind.analysis.linking.tokens import squash
 from datamind.analysis.planning.drafting.draft import C, Draft, F, Q, is_amount
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.measures import unknown_words
+from datamind.analysis.planning.drafting.preparation import REMOVE
 from datamind.analysis.planning.expressions import Col
 from datamind.analysis.planning.plan import Plan
 
@@ -18,10 +19,11 @@ _BEYOND_PLANS = r"""
     | cross\ valid\w+ | forecast\w* | arima | rolling | moving\ average | cumulative\w* | running\ total | consecutive\w*
     | streak | lag(?:ged)? | previous | next\ (?:day|month|year|row) | weighted | geometric | harmonic | trimmed
     | bootstrap\w* | covariance | entropy | gini | autocorrelat\w+ | partial\ correlation | paired | one\ (?:tailed|sided)
+    | levene | bartlett | wilcoxon | bonferroni | naive\ bayes | discriminant | residuals? | boxcox
     | box\ cox | interpolat\w+ | (?:forward|backward)\ fill\w* | [fb]fill | coefficient\ of\ variation | standard\ error
     | (?:mean|median)\ absolute\ deviation | (?:second|third|next)\ (?:highest|lowest|most|least) | modified\ z
     | isolation\ forest | pivot | growth | first\ coefficient | tertiles?
-    | deciles? | quintiles? | (?:first|last)\ N\d+ | random(?:ly)?\ (?:sample|select)\w* | stratif\w+ | solver | tukey
+    | deciles? | quintiles? | (?:first|last)\ N\d+ | random(?:ly)?\ (?:sample|select)\w* | stratif\w+ | solver | hsd
     | (?:day|month|year)\ (?:over|on|to)\ (?:day|month|year) | spring | summer | autumn | winter | morning | afternoon
     | evening | night\w*
 """
@@ -64,6 +66,8 @@ def unmatched_words(draft: Draft) -> list[str]:
 
 
 def _may_restrict(word: str, draft: Draft) -> bool:
+    if not re.search(rf"\b{word}\b", draft.with_conditions):
+        return False
     before, _, after = (part.split() for part in re.split(rf"\b({word})\b", draft.with_conditions, maxsplit=1))
     last, following = "".join(before[-1:]), "".join(after[:1])
     text_after = draft.mention(following).text if re.fullmatch(C, following) else following
@@ -73,7 +77,11 @@ def _may_restrict(word: str, draft: Draft) -> bool:
     if is_participle:
         # "Were settled in cash" only leads to its condition. "Were returned in May" is one itself.
         led = re.match(rf"(?:[a-z]+ )?({F})", " ".join(after))
-        leads_on = led and isinstance(subject := draft.condition(led[1]).subject, Col) and draft.profile.column(subject.column).role != "date"
+        leads_on = (
+            led
+            and isinstance(subject := draft.condition(led[1]).subject, Col)
+            and draft.profile.column(subject.column).role != "date"
+        )
         return last in ("got", "get", "were", "was", "are", "is", "been", "be", "not") and not leads_on
     if last in ("many", "of") and re.search(r"\b(?:how many|number of)$", " ".join(before)):
         return not draft.conditions  # Is each row one of these?
@@ -93,12 +101,18 @@ def check_coverage(draft: Draft, plan: Plan) -> None:
             is_used = any(column.name in used for column in mention.columns)
             # In a long question, "for the recorded countries" only says what the table is about.
             is_aside = not draft.is_brief and mention.text.islower() and mention.text != lexicon.singular(mention.text)
-            is_aside = is_aside and squash(mention.text) != squash(mention.columns[0].name) and not is_amount(mention.columns[0])
+            is_aside = (
+                is_aside
+                and squash(mention.text) != squash(mention.columns[0].name)
+                and not is_amount(mention.columns[0])
+            )
             if mention.firm and not (is_used or is_aside or draft.is_row_word(mention.text)):
                 raise Uncovered(f"the column {mention.columns[0].name!r}")
         elif mention.firm and not isinstance(mention, Quotation):
             if not re.search(rf"(?<![\w.]){re.escape(mention.text)}(?![\w.])", script):
                 raise Uncovered(f'"{mention.text}"')
+    if re.search(rf"\b(?:{REMOVE})(?! from)(?: (?!outlier|then|and)[a-z]+){{0,5}} {F}", draft.with_conditions):
+        raise Uncovered("leaving out these rows")
     leftovers = rf"{_LEFT_OVER}|{_LEFT_OVER_IF_BRIEF}" if draft.is_brief else _LEFT_OVER
     for match in re.finditer(rf"(?<!\w)(?:{leftovers})(?!\w)", draft.text, re.VERBOSE):
         if not _is_idle(match, draft):
@@ -109,13 +123,20 @@ def _is_idle(match: re.Match[str], draft: Draft) -> bool:
     word, after = match[0], match.string[match.end() :].split()[:1]
     if word[-1].isdigit():
         mention = draft.mention(word.split()[-1])
-        return word.split()[1] == "value" or draft.is_row_word(word.split()[1]) or draft.is_row_word(mention.text) or not mention.firm
+        return (
+            word.split()[1] == "value"
+            or draft.is_row_word(word.split()[1])
+            or draft.is_row_word(mention.text)
+            or not mention.firm
+        )
     if word in ("each", "every", "per"):
         return bool(after) and (draft.is_row_word(after[0]) or after[0][0] == "C")
     if word in ("fall", "fell"):
         return not draft.said(r"from \S+ to|between")  # Rain falls without changing.
     if word == "daily":
-        return any(column.type == "date" and column.distinct * 4 > draft.profile.row_count for column in draft.profile.columns)
+        return any(
+            column.type == "date" and column.distinct * 4 > draft.profile.row_count for column in draft.profile.columns
+        )
     if word == "who" and any(call.method == "aggregate" for call in draft.calls):
         return True
     if word in ("between", "both"):

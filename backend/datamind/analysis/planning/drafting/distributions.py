@@ -8,7 +8,9 @@ from datamind.analysis.planning.drafting.remarks import OUTLIERS, Choices
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import DropDuplicates, Impute, RemoveOutliers
 
-NORMALITY = r"normal(?:ly)? distribut\w+|normality|normaltest|gaussian|bell (?:shaped|curve)|shapiro|(?:is|are|be|look) normal"
+NORMALITY = (
+    r"normal(?:ly)? distribut\w+|normality|normaltest|gaussian|bell (?:shaped|curve)|shapiro|(?:is|are|be|look) normal"
+)
 _NORMALITY_TESTS = {
     "shapiro": "shapiro",
     "dagostino": r"normaltest|agostino|normal test",
@@ -19,7 +21,9 @@ _NORMALITY_TESTS = {
 
 
 def take_normality(draft: Draft, choices: Choices) -> None:
-    if not draft.find(NORMALITY) or (draft.find(r"t tests?|anova|correlat\w+") and not draft.said(r"normality|shapiro")):
+    if not draft.find(NORMALITY) or (
+        draft.find(r"t tests?|anova|correlat\w+") and not draft.said(r"normality|shapiro")
+    ):
         return
     tests = [name for name, pattern in _NORMALITY_TESTS.items() if draft.said(pattern)]
     if len(tests) > 1:
@@ -36,19 +40,23 @@ def take_normality(draft: Draft, choices: Choices) -> None:
 def take_outliers(draft: Draft, choices: Choices) -> None:
     if not draft.find(OUTLIERS):
         return
-    treats = draft.find(rf"(?:replac\w+|cap(?:s|ped|ping)?|clip\w*|winsori\w+|imput\w+|substitut\w+)")
+    treats = draft.find(r"(?:replac\w+|cap(?:s|ped|ping)?|clip\w*|winsori\w+|imput\w+|substitut\w+)")
     replacing = {match[1] for match in draft.take(r"(?:with|by) (?:[a-z]+ )?(mean|median)")} if treats else set()
     if treats and (len(replacing) != 1 or draft.find("non outlier|remaining|rest")):
         raise Uncovered("this treatment of outliers")
     columns = require_measures(draft, OUTLIERS)
     names = [draft.as_number(column) for column in columns]
-    removes = treats or draft.find(rf"(?:{REMOVE}|without|removal)\b.*\b(?:{OUTLIERS})|(?:{OUTLIERS})\b.*\b(?:{REMOVE}|removal)")
+    removes = treats or draft.find(
+        rf"(?:{REMOVE}|without|removal)\b.*\b(?:{OUTLIERS})|(?:{OUTLIERS})\b.*\b(?:{REMOVE}|removal)"
+    )
     if removes and len(names) > 1:
         raise Uncovered("removing the outliers of several columns")
     if removes:
         step = {"column": names[0], "rule": choices.outlier_rule, "threshold": choices.outlier_threshold}
         draft.steps.append(RemoveOutliers.model_validate(step | {"replacement": next(iter(replacing), None)}))
-    counts = draft.take(rf"(?:how many|(?:total )?(?:number|count) of|count) (?:[a-z]+ )?(?:{OUTLIERS})|(?<=, )how many")
+    counts = draft.take(
+        rf"(?:how many|(?:total )?(?:number|count) of|count) (?:[a-z]+ )?(?:{OUTLIERS})|(?<=, )how many"
+    )
     if counts or not removes or draft.wants(r"outliers?") or not draft.is_brief:
         answer = "count" if counts or not draft.find(r"\A(?:is|are|does|do)") else "has_outliers"
         call = Call(method="outliers", columns={"columns": names}, answer=answer, early=bool(removes))
@@ -61,7 +69,9 @@ def take_outliers(draft: Draft, choices: Choices) -> None:
 def take_gaps_and_repeats(draft: Draft) -> None:
     counting = r"(?:how many|(?:total |highest )?(?:number|count|percent\w*|share) of|count|any|most|highest)"
     dropped = any(isinstance(step, DropDuplicates) for step in draft.steps)
-    if draft.take(rf"(?:{counting} )?(?:rows are )?(?:duplicat\w+|repeated (?:rows|records))") or (dropped and draft.wants(r"duplicat\w+")):
+    if draft.take(rf"(?:{counting} )?(?:rows are )?(?:duplicat\w+|repeated (?:rows|records))") or (
+        dropped and draft.wants(r"duplicat\w+")
+    ):
         draft.calls.append(Call(method="duplicates", answer="count", early=dropped))
 
     filled = [step.column for step in draft.steps if isinstance(step, Impute)]

@@ -86,7 +86,9 @@ class Draft:
         self.original = self.text = "\n".join(self.links.sentences)
 
     def is_row_word(self, word: str) -> bool:
-        return not {word, lexicon.singular(word.casefold())}.isdisjoint(self.row_words | lexicon.THINGS | lexicon.ROW_NOUNS)
+        return not {word, lexicon.singular(word.casefold())}.isdisjoint(
+            self.row_words | lexicon.THINGS | lexicon.ROW_NOUNS
+        )
 
     def find(self, pattern: str) -> Match | None:
         return re.search(rf"(?<!\w)(?:{pattern})(?!\w)", self.text, re.MULTILINE)
@@ -158,10 +160,16 @@ class Draft:
     def columns_in(self, text: str, accepts: Accepts = anything, at_least: int = 1) -> list[Column]:
         """The columns named in a stretch. Loose mentions count only where the firm ones are too few."""
         symbols = [symbol for symbol in re.findall(C, text) if self.candidates(symbol, accepts)]
-        listed = [each for each in symbols if self.mention(each).firm or re.search(rf"{C} (?:and|,|or) {each}\b|{each} (?:and|,) {C}", text)]
+        listed = [
+            each
+            for each in symbols
+            if self.mention(each).firm or re.search(rf"{C} (?:and|,|or) {each}\b|{each} (?:and|,) {C}", text)
+        ]
         found = {column.name: column for symbol in listed if (column := self.column(symbol, accepts))}
         while len(found) < at_least:
-            loose = [each for each in symbols if found.keys().isdisjoint(c.name for c in self.candidates(each, accepts))]
+            loose = [
+                each for each in symbols if found.keys().isdisjoint(c.name for c in self.candidates(each, accepts))
+            ]
             loose = [each for each in loose if not self.is_row_word(self.mention(each).text)] or loose
             if not loose:
                 break

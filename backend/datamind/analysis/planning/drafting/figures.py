@@ -45,8 +45,16 @@ def take_figures(draft: Draft) -> None:
     by_name = by.name if by else named.column if (named := named_values(draft)) else None
 
     statistics = take_statistics(draft)
-    statistics += [name for name, pattern in STATISTICS.items() if name != "sum" and draft.wants(pattern)]
-    if order := take_order(draft) if draft.is_brief else None:
+    statistics += [
+        name for name, pattern in STATISTICS.items() if name not in ("sum", "quartiles") and draft.wants(pattern)
+    ]
+    if not draft.is_brief or (draft.find("highest") and draft.find("lowest")):
+        # "The longest and the shortest petal" are plain statistics, unless they pick rows for another one.
+        ends = draft.take(rf"(?:highest|lowest)(?=(?: {C})? and (?:highest|lowest)| (?:value|{C})(?! [CF]\d))")
+        if ends and (by or set(statistics) - {"min", "max", "range"}) and len({each[0] for each in ends}) < 2:
+            raise Uncovered("a statistic of the highest rows")
+        statistics += ["max" if match[0] == "highest" else "min" for match in ends]
+    elif order := take_order(draft):
         if set(statistics) - {"sum"}:
             raise Uncovered("a statistic of the highest rows")
         statistics = ["max" if order == "highest" else "min"]
@@ -112,12 +120,16 @@ def _is_a_unit(draft: Draft, by: Column) -> bool:
 
 
 def _take_count(draft: Draft, statistics: list[str], by: Column | None, by_name: str | None) -> bool:
-    counted = draft.find(rf"(?:{_COUNT})(?P<distinct>(?: (?:{_DISTINCT}))*)(?: {F})*(?: (?:values|of|in|are|there))*(?: (?P<what>{C}|[a-z]+))?")
+    counted = draft.find(
+        rf"(?:{_COUNT})(?P<distinct>(?: (?:{_DISTINCT}))*)(?: {F})*(?: (?:values|of|in|are|there))*(?: (?P<what>{C}|[a-z]+))?"
+    )
     if not counted:
         return False
     what = counted["what"] or ""
     amount = draft.column(what, lambda each: is_amount(each) and yes_of(each) is None) if what.startswith("C") else None
-    is_rows = amount and amount.type == "decimal" and lexicon.singular(draft.mention(what).text.lower()) in lexicon.THINGS
+    is_rows = (
+        amount and amount.type == "decimal" and lexicon.singular(draft.mention(what).text.lower()) in lexicon.THINGS
+    )
     is_named = amount and (draft.mention(what).firm or (adds_up(amount) and not is_rows))
     if amount and is_named and not (counted["distinct"] and not statistics):
         if not statistics:
@@ -149,12 +161,14 @@ def _take_count(draft: Draft, statistics: list[str], by: Column | None, by_name:
         draft.calls.append(Call(method="share", where=[large], answer="count"))
         draft.least_size = None
     elif kind and not (kind.distinct == draft.profile.row_count and conditions):
-        arguments: dict[str, str | list[str]] = {"columns": [kind.name]} | ({"by": by.name} if by else {})
+        kinds = draft.columns_in(draft.text, is_label, at_least=0) if counted["distinct"] else []
+        names = list(dict.fromkeys([kind.name, *(each.name for each in kinds)]))
+        arguments: dict[str, str | list[str]] = {"columns": names} | ({"by": by.name} if by else {})
         call = Call(method="describe", columns=arguments, answer=None if by else "distinct")
         draft.calls.append(call.with_options(statistics=["distinct"]))
     elif by or (by_name and not draft.find("or|either|total|altogether|combined|S")):
         draft.calls.append(Call(method="counts", columns={"column": by_name or ""}))
-    elif conditions and not draft.find(rf"{F}(?: [a-z]+){{0,3}} or(?: [a-z]+){{0,3}} {F}") or len(conditions) == 1:
+    elif (conditions and not draft.find(rf"{F}(?: [a-z]+){{0,3}} or(?: [a-z]+){{0,3}} {F}")) or len(conditions) == 1:
         draft.calls.append(Call(method="share", where=conditions, answer="count"))
         draft.take(F)
     elif what in ("columns", "variables", "fields"):
@@ -203,4 +217,7 @@ def _picks_one_row(draft: Draft) -> bool:
     subjects = [each.subject for each in conditions if each.comparison == "=="]
     subjects = [each.operand if isinstance(each, Apply) and each.function == "day" else each for each in subjects]
     own = {column.name: column.distinct for column in draft.profile.columns}
-    return math.prod(own.get(each.column, 1) for each in subjects if isinstance(each, Col)) >= 0.9 * draft.profile.row_count
+    return (
+        math.prod(own.get(each.column, 1) for each in subjects if isinstance(each, Col))
+        >= 0.9 * draft.profile.row_count
+    )

@@ -31,7 +31,7 @@ _PHRASES: list[tuple[Operator, str]] = [
     ("*", rf"(?:multiply\w*|multiplication of|product of){_TO} {_SERIES}"),
     ("+", rf"(?:summing(?: up)?|adding(?: up| together)?|add(?: up)?|combining|sum of|total of){_TO} {_SERIES}"),
 ]
-_SIGNS = {"plus": "+", "minus": "-", "times": "*", "×": "*", "multiplied by": "*", "divided by": "/"}
+_SIGNS = {"plus": "+", "minus": "-", "less": "-", "times": "*", "×": "*", "multiplied by": "*", "divided by": "/"}
 _FUNCTIONS = {
     "log10": r"log N\d+|(?:log\w*)(?=.*\bbase (?:of )?N\d+)",
     "log": r"(?:natural )?log(?:arithm\w*)?",
@@ -49,16 +49,26 @@ def new_columns(question: str, profile: Profile) -> list[Column]:
 
 def take_formulas(draft: Draft, named: Sequence[Column]) -> None:
     formulas = _Formulas(draft, [column.name for column in named])
-    draft.rewrite(rf"add\w*(?: small)? (?:constant|value|offset)[a-z (]* ({N})(?: \))? to(?: [a-z(]+){{0,3}} ({C}).*", formulas.offset)
+    draft.rewrite(
+        rf"add\w*(?: small)? (?:constant|value|offset)[a-z (]* ({N})(?: \))? to(?: [a-z(]+){{0,3}} ({C}).*",
+        formulas.offset,
+    )
     centre = r"(?P<function>mean|median|average|min|max|std|standard deviation)(?:imum)?(?: value)?(?: of| \()?"
     draft.rewrite(rf"subtract\w* {centre}(?: {C})? from(?: [a-z]+){{0,4}}(?: {C})?", formulas.centred)
     draft.rewrite(rf"({_TERM}) \( [a-z ]+ \)(?= [-+*/] )", lambda match: match[1])
-    draft.rewrite(rf"(?:length|number of characters)(?: of| in)? ({C})|({C}) (?:length|character count)", formulas.length)
+    draft.rewrite(
+        rf"(?:length|number of characters)(?: of| in)? ({C})|({C}) (?:length|character count)", formulas.length
+    )
+    draft.rewrite(rf"({C}) (?P<unit>minus|-) ({C})", formulas.elapsed)
     for words, sign in _SIGNS.items():
-        draft.rewrite(rf"({C}|\)){_TO} {words}{_TO} (?={_TERM}|\()({_TERM}|\()", lambda m, s=sign: f"{m[1]} {s} {m[2]}")  # type: ignore[misc]
+        gap = "" if words == "less" else _TO
+        draft.rewrite(rf"({C}|\)){gap} {words}{gap} (?={_TERM}|\()({_TERM}|\()", lambda m, s=sign: f"{m[1]} {s} {m[2]}")  # type: ignore[misc]
     draft.rewrite(rf"(?:\( )*{_TERM}(?: \))*(?: [-+*/] (?:\( )*{_TERM}(?: \))*)+", formulas.written)
     span = r"(?P<unit>days|hours|minutes|time|length|duration|difference|gap)"
-    draft.rewrite(rf"(?:how many )?{span}(?: \S+){{0,8}}? (?:between|from) ({C})(?: [a-z]+)? (?:and|to|until) ({C})", formulas.duration)
+    draft.rewrite(
+        rf"(?:how many )?{span}(?: \S+){{0,8}}? (?:between|from) ({C})(?: [a-z]+)? (?:and|to|until) ({C})",
+        formulas.duration,
+    )
     draft.rewrite(rf"(?P<unit>subtract)\w* ({C}) from ({C})", formulas.duration)
     for operator, pattern in _PHRASES:
         draft.rewrite(pattern, lambda match, sign=operator: formulas.worded(match, sign))  # type: ignore[misc]
@@ -108,7 +118,9 @@ class _Formulas:
             return None
         function = {"average": "mean", "standard deviation": "std"}.get(match["function"], match["function"])
         source = Col(column=columns[0].name)
-        return self._define(match, Arithmetic(left=source, operator="-", right=Apply(function=function, operand=source)))
+        return self._define(
+            match, Arithmetic(left=source, operator="-", right=Apply(function=function, operand=source))
+        )
 
     def period(self, match: Match) -> str | None:
         column = self.draft.column(match[2], lambda each: is_date(each) or (each.type == "time" and "hour" in match[1]))
@@ -123,6 +135,10 @@ class _Formulas:
             symbols.pop()
         while symbols.count("(") > symbols.count(")") and symbols[0] == "(":
             symbols.pop(0)
+        before, after = match.string[: match.start()], match.string[match.end() :]
+        if re.search(r"[+*/] $", before) or re.match(r" [+*/] ", after):
+            if any(self.draft.candidates(each, is_number) for each in re.findall(C, match[0])):
+                raise Uncovered("all of this formula")
         terms = {each: self._term(each) for each in symbols if each[0] in "CN"}
         if not all(terms.values()) or not any(each and each.reads() for each in terms.values()):
             return None
@@ -160,10 +176,17 @@ class _Formulas:
         column = self.draft.column(match[1] or match[2], lambda each: each.type == "text")
         if column is None:
             return None
-        return self._define(match, Apply(function="length", operand=Col(column=column.name)), f"length of {noun(column.name)}")
+        return self._define(
+            match, Apply(function="length", operand=Col(column=column.name)), f"length of {noun(column.name)}"
+        )
 
-    def duration(self, match: Match) -> str | None:
-        start, end = (self.draft.column(each, is_date) for each in match.groups()[1:])
+    def elapsed(self, match: Match) -> str | None:
+        return self.duration(match, backwards=True)
+
+    def duration(self, match: Match, backwards: bool = False) -> str | None:
+        start, end = (
+            self.draft.column(each, is_date) for each in re.findall(C, match[0])[-2:][:: -1 if backwards else 1]
+        )
         if not (start and end):
             return None
         unit = next((each for each in ("hours", "minutes") if self.draft.said(each)), "days")

@@ -32,7 +32,9 @@ def take_grouping(draft: Draft) -> Column | None:
     def group(match: Match) -> str | None:
         if match["period"]:
             column: Column | None = period_column(draft, match["period"])
-        elif match["each"] == "by" and re.search(r"\b[a-z]+(?:ed|paid|made|sold|bought) $", match.string[: match.start()]):
+        elif match["each"] == "by" and re.search(
+            r"\b(?:[a-z]+ed|paid|made|sold|bought) $|identified by .*$", match.string[: match.start()]
+        ):
             return None  # "Paid by passengers" says who paid.
         elif draft.mention(match["column"]).firm or draft.is_brief or match["each"] != "by":
             column = draft.column(match["column"], _divides_the_rows(draft))
@@ -94,12 +96,16 @@ def take_contrast(draft: Draft) -> None:
     runs = [tuple(map(draft.condition, re.findall(F, run))) for run in re.findall(rf"{F}(?: and {F})?", draft.text)]
     by_subject: defaultdict[Expression, dict[tuple[Condition, ...], None]] = defaultdict(dict)
     for run in runs:
-        is_band = len(run) == 2 and run[0].subject == run[1].subject and (run[0].comparison[0], run[1].comparison[0]) == (">", "<")
+        is_band = (
+            len(run) == 2
+            and run[0].subject == run[1].subject
+            and (run[0].comparison[0], run[1].comparison[0]) == (">", "<")
+        )
         for case in [run] if is_band else [(each,) for each in run]:
             by_subject[case[0].subject][case] = None
     for subject, cases in by_subject.items():
         signs = [case[0].comparison for case in cases]
-        are_values = all(sign == "==" for sign in signs) or all(sign == "!=" for sign in signs)
+        are_values = all(sign in ("==", "in") for sign in signs) or all(sign == "!=" for sign in signs)
         if len(cases) < 2 or are_values or (len(cases) == 2 and _overlap(*cases)):
             continue
         labelled = {_label(case): case for case in cases}
@@ -107,7 +113,9 @@ def take_contrast(draft: Draft) -> None:
         labels = {condition: label for label, case in labelled.items() for condition in case}
         draft.conditions = [equals(column.name, labels[each]) if each in labels else each for each in draft.conditions]
         draft.excused |= set(subject.reads())
-        draft.rewrite(C, lambda m, names=subject.reads(): "" if [c.name for c in draft.candidates(m[0])] == names else None)  # type: ignore[misc]
+        draft.rewrite(
+            C, lambda m, names=subject.reads(): "" if [c.name for c in draft.candidates(m[0])] == names else None
+        )  # type: ignore[misc]
 
 
 def _overlap(first: tuple[Condition, ...], second: tuple[Condition, ...]) -> bool:
@@ -115,7 +123,9 @@ def _overlap(first: tuple[Condition, ...], second: tuple[Condition, ...]) -> boo
     ends = {each.comparison[0]: each.target.value for each in (*first, *second) if isinstance(each.target, Const)}
     if len(first) + len(second) == 2 and ends.keys() == {"<", ">"}:
         return bool(ends[">"] < ends["<"])  # type: ignore[operator]
-    return {first[0].comparison, second[0].comparison} & {"present", "!="} != set() and first[0].target != second[0].target
+    return {first[0].comparison, second[0].comparison} & {"present", "!="} != set() and first[0].target != second[
+        0
+    ].target
 
 
 def _label(case: tuple[Condition, ...]) -> str:
@@ -135,7 +145,9 @@ def named_values(draft: Draft) -> Named | None:
     subject, values = split[0]
     if isinstance(subject, Col):
         return Named(subject.column, values)
-    return Named(draft.derive(subject.function if isinstance(subject, Apply) else "group", subject, "category").name, values)
+    return Named(
+        draft.derive(subject.function if isinstance(subject, Apply) else "group", subject, "category").name, values
+    )
 
 
 def filters(draft: Draft) -> list[Filter]:
@@ -151,12 +163,11 @@ def filters(draft: Draft) -> list[Filter]:
 def merged(conditions: list[Condition]) -> list[Condition]:
     values: defaultdict[Expression, list[Value]] = defaultdict(list)
     for condition in conditions:
-        if (value := _value(condition)) is not None and value not in values[condition.subject]:
-            values[condition.subject].append(value)
+        values[condition.subject] += [each for each in _values(condition) if each not in values[condition.subject]]
     return list(
         dict.fromkeys(
             Condition(subject=each.subject, comparison="in", target=Const(value=tuple(values[each.subject])))
-            if _value(each) is not None and len(values[each.subject]) > 1
+            if _values(each) and len(values[each.subject]) > 1
             else each
             for each in conditions
         )
@@ -164,16 +175,11 @@ def merged(conditions: list[Condition]) -> list[Condition]:
 
 
 def _equalities(draft: Draft) -> dict[Expression, list[Value]]:
-    conditions = merged([draft.condition(symbol) for symbol in re.findall(F, draft.text)])
-    written = {each.subject for symbol in re.findall(F, draft.text) if _value(each := draft.condition(symbol)) is not None}
-    return {
-        each.subject: list(each.target.value)
-        for each in conditions
-        if each.subject in written and isinstance(each.target, Const) and isinstance(each.target.value, tuple)
-    }
+    singles = [each for symbol in re.findall(F, draft.text) if (each := draft.condition(symbol)).comparison == "=="]
+    return {each.subject: _values(each) for each in merged(singles)}
 
 
-def _value(condition: Condition) -> Value | None:
-    target = condition.target
-    is_one = condition.comparison == "==" and isinstance(target, Const)
-    return target.value if is_one and isinstance(target, Const) and not isinstance(target.value, tuple) else None
+def _values(condition: Condition) -> list[Value]:
+    if condition.comparison not in ("==", "in") or not isinstance(condition.target, Const):
+        return []
+    return list(value) if isinstance(value := condition.target.value, tuple) else [value]

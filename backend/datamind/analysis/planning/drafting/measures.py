@@ -10,6 +10,7 @@ from datamind.datasets.profile import Column
 
 STATISTICS = {
     "iqr": r"inter ?quartile range|iqr",
+    "quartiles": r"(?<!third )quartiles",
     "q1": r"(?:first|lower) quartile|q 1",
     "q3": r"(?:third|upper) quartile|q 3",
     "std": r"standard deviations?|std(?: dev)?|stdev|stddev|sd|spread out",
@@ -41,11 +42,13 @@ def take_statistics(draft: Draft) -> list[str]:
         if match["percentile"]:
             found.append(f"p{draft.number(match['percentile']):g}")
         else:
-            found.append(str(match.lastgroup))
+            found.extend(["q1", "median", "q3"] if match.lastgroup == "quartiles" else [str(match.lastgroup)])
         return "S"
 
     named = "|".join(f"(?P<{name}>{pattern})" for name, pattern in STATISTICS.items())
-    draft.rewrite(rf"(?P<percentile>{N})(?: (?:th|st|nd|rd|%))?(?=(?: (?:,|and|{N}|th))* percentiles?)|{named}", statistic)
+    draft.rewrite(
+        rf"(?P<percentile>{N})(?: (?:th|st|nd|rd|%))?(?=(?: (?:,|and|{N}|th))* percentiles?)|{named}", statistic
+    )
     draft.take("percentiles?")
     return list(dict.fromkeys(found))
 

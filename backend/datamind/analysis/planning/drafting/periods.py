@@ -7,8 +7,17 @@ from datamind.analysis.linking.mentions import DateMention, NumberMention
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.draft import C, D, Draft, Match, N, is_date
 from datamind.analysis.planning.drafting.gaps import Lacking, Unlinked
-from datamind.analysis.planning.expressions import MONTHS, WEEKDAYS, Apply, Col, Comparison, Condition, Const
-from datamind.analysis.planning.expressions import Expression, Value
+from datamind.analysis.planning.expressions import (
+    MONTHS,
+    WEEKDAYS,
+    Apply,
+    Col,
+    Comparison,
+    Condition,
+    Const,
+    Expression,
+    Value,
+)
 from datamind.datasets.profile import Column
 from datamind.methods.words import noun
 
@@ -116,7 +125,7 @@ def _take_years(draft: Draft) -> None:
             return None
         return compare(match["year"], _OPENINGS.get(match["opening"], "=="))
 
-    draft.rewrite(rf"(?:between|from) ({N}) (?:and|to|until|through) ({N})", span)
+    draft.rewrite(rf"(?:(?:between|from) |(?={N} (?:to|through) ))({N}) (?:and|to|until|through) ({N})", span)
     draft.rewrite(rf"({N}) s", lambda m: _decade(draft, m[1]) if is_year(m[1]) else None)
     draft.rewrite(rf"(?<![<>=] )(?:(?P<opening>{_OPENING}) )?(?:year )?(?P<year>{N})", single)
     draft.rewrite(rf"({C}) (?=F\d)(F\d+)", lambda m: m[2] if draft.candidates(m[1], lambda c: c.is_year) else None)

@@ -10,7 +10,7 @@ from datamind.analysis.planning.steps import DropDuplicates, Encode, Filter, Imp
 from datamind.datasets.profile import Column
 
 MISSING = r"missing|nulls?|nans?|na n|na|n / a|blanks?|empty|gaps"
-REMOVE = r"remov\w+|drop\w*|exclud\w+|ignor\w+|omit\w*|delet\w+|discard\w*|skip\w*|prun\w+|eliminat\w+|filter\w* out|leav\w+ out"
+REMOVE = r"remov\w+|drop\w*|exclud\w+|ignor\w+|omit\w*|delet\w+|discard\w*|skip\w*|prun\w+|strip\w*|left out|eliminat\w+|filter\w* out|leav\w+ out"
 
 _FILL = r"fill\w*|imput\w+|replac\w+|substitut\w+"
 _FILLERS: dict[str, Literal["mean", "median", "mode"]] = {
@@ -45,7 +45,9 @@ def _take_filling(draft: Draft) -> None:
         found = list(re.finditer(given, line)) or list(re.finditer(rf"\b({_FILLER}) imputation", line))
         if not found:
             return None
-        if grouped := re.search(rf" (?:[a-z]+ )?(?:each|per|within|same|respective|corresponding) (?:[a-z]+ )?({C})", line):
+        if grouped := re.search(
+            rf" (?:[a-z]+ )?(?:each|per|within|same|respective|corresponding) (?:[a-z]+ )?({C})", line
+        ):
             groups.extend(column.name for column in draft.columns_in(grouped[1], is_label))
             line = line[: grouped.start()] + " " * len(grouped[0]) + line[grouped.end() :]
         start = 0
@@ -96,7 +98,9 @@ def _take_dropping(draft: Draft) -> None:
 
     def clause(match: Match) -> str:
         line = match[0]
-        if len(re.findall(rf"\b(?:{MISSING})\b", line)) > 1 and re.search(r"\b(?:between|separately|versus|vs)\b", line):
+        if len(re.findall(rf"\b(?:{MISSING})\b", line)) > 1 and re.search(
+            r"\b(?:between|separately|versus|vs)\b", line
+        ):
             return line  # It compares the rows that have a gap with those that have none.
         if re.search(r"\b(?:rows?|pairs|records?|entries|observations|dropna|without)\b", line):
             for column in draft.columns_in(line, at_least=0):
@@ -112,7 +116,9 @@ def _take_dropping(draft: Draft) -> None:
     leaves_out = rf"\b(?:{handles})\b.*\b(?:{MISSING})\b|\b(?:{MISSING})\b.*\b(?:{handles})\b"
     others = rf"\b(?:non|not|without) (?:{MISSING})\b|\bexclude .*\bwithout {C}"
     asks = r"how many|number of|count|outliers?|calculate|compute"
-    draft.rewrite(rf"(?:\A(?!.*\b(?:how many|which)\b)|(?<=\n)(?!.*\b(?:{asks})\b))(?=.*(?:{leaves_out}|{others})).*", clause)
+    draft.rewrite(
+        rf"(?:\A(?!.*\b(?:how many|which)\b)|(?<=\n)(?!.*\b(?:{asks})\b))(?=.*(?:{leaves_out}|{others})).*", clause
+    )
     draft.take(rf"(?:{REMOVE})(?: (?!outlier)[a-z]+){{0,3}} (?:{MISSING})(?: values?)?|non (?:{MISSING})(?! {C})")
 
 
@@ -120,7 +126,7 @@ def _take_scaling(draft: Draft) -> None:
     scales = r"normali[sz]\w+|standardi[sz]\w+|scal(?:e|ed|ing|er)(?! of)|rescal\w+"
     if not draft.find(scales) or draft.said(r"log\w* scale"):
         return
-    by_range = draft.take(rf"min max|minmax|(?:range|between|from) (?:of )?{N} (?:and|to|,) {N}")
+    by_range = draft.take(rf"min max|minmax|(?:(?:range|between|from|to) (?:of )?)?{N} (?:and|to|,) {N}")
     bounds = [draft.number(each) for match in by_range for each in re.findall(N, match[0])]
     by_score = draft.said(r"standardi[sz]\w+|z scores?|standard scal\w+")
     columns = draft.subjects(scales)

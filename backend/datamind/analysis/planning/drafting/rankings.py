@@ -9,7 +9,14 @@ from datamind.analysis.planning.drafting.conditions import take_flags
 from datamind.analysis.planning.drafting.draft import C, Draft, F, N, is_amount, is_date, is_label
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.groups import named_values, take_grouping
-from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, adds_up, is_money, missing_measure, take_statistics, unknown_words
+from datamind.analysis.planning.drafting.measures import (
+    ANY_STATISTIC,
+    adds_up,
+    is_money,
+    missing_measure,
+    take_statistics,
+    unknown_words,
+)
 from datamind.analysis.planning.drafting.periods import PERIOD, date_column, period_column
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Rank
@@ -88,9 +95,11 @@ def take_ranking(draft: Draft) -> bool:
     group = take_asked_group(draft)
     if group is None and draft.find(ORDER):
         if named := named_values(draft):
-            group = Column.model_validate({"name": named.column, "type": "text", "role": "category", "nulls": 0, "distinct": 2})
+            group = Column.model_validate(
+                {"name": named.column, "type": "text", "role": "category", "nulls": 0, "distinct": 2}
+            )
         elif not draft.is_brief:
-            return False
+            return bool(draft.find(r"\A(?:when|who)")) and _take_row(draft)
         else:
             group = take_grouping(draft) if draft.find(r"rank\w*|top|bottom") else None
             return _take_row(draft) if group is None else _rank(draft, group)
@@ -102,7 +111,9 @@ def _rank(draft: Draft, group: Column) -> bool:
     # "The species of the lightest bird" is about one row.
     one = draft.find(rf"(?:{ORDER}) {C} ([a-z]+|{C})")
     word = draft.mention(one[1]).text if one and one[1][0] == "C" else one[1] if one else ""
-    is_one_row = bool(word) and draft.is_row_word(word) and word == lexicon.singular(word) and not draft.find("mean|average")
+    is_one_row = (
+        bool(word) and draft.is_row_word(word) and word == lexicon.singular(word) and not draft.find("mean|average")
+    )
     top = draft.take(rf"(?<=top ){N}|(?<=bottom ){N}|(?<=which ){N}|{N}(?= (?:{ORDER}))")
     order = take_order(draft)
     statistics = take_statistics(draft)
@@ -121,7 +132,9 @@ def _rank(draft: Draft, group: Column) -> bool:
         names_one_row = is_one_row or (group.role != "date" and group.distinct > 0.9 * draft.profile.row_count)
         single = draft.take(r"single|ever|on record|individual") or names_one_row or is_date(group)
         extreme = "max" if order == "highest" else "min"
-        is_summed = adds_up(column) or (draft.said(rf"most {C}|most$") and column.role == "measure" and is_money(column))
+        is_summed = adds_up(column) or (
+            draft.said(rf"most {C}|most$") and column.role == "measure" and is_money(column)
+        )
         is_summed = is_summed and not (names_one_row or draft.said("single|individual"))
         default = "sum" if is_summed else extreme if single else "mean"
         statistic = statistics[0] if statistics else default
@@ -160,7 +173,7 @@ def _take_row(draft: Draft) -> bool:
     """ "Who is the oldest?", "When was it hottest?", or "What does the largest house cost?"."""
     ends = rf"(?:highest|lowest|max\w*|min\w*)(?: {C})? and (?:highest|lowest|max\w*|min\w*) ({C})"
     draft.rewrite(rf"(?:difference|gap|spread|range) between {ends}", lambda match: f"range {match[1]}")
-    if not draft.find(ORDER):
+    if not draft.find(ORDER) or (draft.find("highest") and draft.find("lowest")):
         return False
     ranked_by = draft.find(rf"(?:{ORDER}) ({C})")
     column = draft.column(ranked_by[1], lambda each: is_amount(each) or is_date(each)) if ranked_by else None
@@ -171,13 +184,17 @@ def _take_row(draft: Draft) -> bool:
     if draft.find(r"(?:most|least) (?:common|frequent|popular)"):
         raise Unlinked(unknown_words(draft)[0], "group") if unknown_words(draft) else Uncovered("the commonest of what")
     others = [each for each in draft.columns_in(draft.text, at_least=2) if each != column]
-    others = [each for each in others if each.name in draft.links.columns or (is_amount(each) and not draft.find(rf"per {C}"))]
+    others = [
+        each for each in others if each.name in draft.links.columns or (is_amount(each) and not draft.find(rf"per {C}"))
+    ]
     if column is None and len(others) == 1 and is_amount(others[0]):
         column, others = others[0], []
     if column is None:
         raise missing_measure(draft)
     if draft.find(r"\Awhen"):
-        others = [date_column(draft, "when")] if any(map(is_date, draft.profile.columns)) else [period_column(draft, "year")]
+        others = (
+            [date_column(draft, "when")] if any(map(is_date, draft.profile.columns)) else [period_column(draft, "year")]
+        )
     elif (which or draft.find(r"\Awho")) and not others:
         namers = [each for each in draft.profile.columns if each.role in ("text", "identifier")]
         others = sorted(namers, key=lambda each: "name" not in each.name.lower())[:1]

@@ -40,14 +40,14 @@ _DRIVERS = r"what (?:drives|predicts|explains|affects|influences)|drivers? of|(?
 
 
 def take_regression(draft: Draft, choices: Choices) -> None:
-    asks = r"(?:linear|logistic) regression|regression (?:model|analysis)|regress|predict(?:ing|s)?(?=.* (?:from|using|based on))"
+    asks = r"(?:linear|logistic) regression|regression (?:model|analysis)|regress|(?:straight|best fit|trend) line|least squares|ols|predict(?:ing|s)?(?=.* (?:from|using|based on))"
     if not draft.find(asks):
         return
     targets = [
         column
         for pattern in (
             rf"({C})(?: \))? (?:is|as)(?: [a-z]+)? (?:dependent|target|response|outcome)",
-            rf"\b(?:predict(?:s|ing)?|target|dependent|regress|regression of)(?: (?!based|using|from|and|independent)[a-z(:=]+){{0,6}} ((?:{C} ?){{1,2}})",
+            rf"\b(?:predict(?:s|ing)?|target|dependent|regress|regression of|line of)(?: (?!based|using|from|and|independent)[a-z(:=]+){{0,6}} ((?:{C} ?){{1,2}})",
         )
         for match in re.finditer(pattern, draft.text)
         for column in draft.columns_in(match[1])
@@ -55,6 +55,8 @@ def take_regression(draft: Draft, choices: Choices) -> None:
     targets = [each for each in targets if each.name in draft.links.columns] or targets
     if len({column.name for column in targets}) != 1:
         raise Uncovered("a model without one clear target")
+    if draft.find(rf"(?:each|every|separate)(?: [a-z]+)? {C}") and draft.find(r"separate\w*|within"):
+        raise Uncovered("a model for each group")
     target = targets[0]
     features = [column.name for column in draft.columns_in(draft.text, at_least=2) if column.name != target.name]
     if not features or (draft.find(r"all (?:of )?(?:other|remaining|features|columns)")):
@@ -63,32 +65,50 @@ def take_regression(draft: Draft, choices: Choices) -> None:
     model = "logistic" if draft.said("logistic") or (is_class and not draft.said("linear regression")) else "linear"
     if model == "linear" and draft.said("accuracy") and is_class:
         raise Uncovered("the accuracy of a linear model")
-    holds_out = choices.test_size or draft.said(r"split\w*|test(?:ing)? set|held out") or draft.is_brief
+    holds_out = choices.test_size or draft.said(r"split\w*|(?<!no )test(?:ing)? set|held out") or draft.is_brief
     scores = {"rmse": r"rmse|root mean", "mse": r"mse|mean squared?", "mae": "mae|mean absolute"}
     default = "accuracy" if model == "logistic" else "r_squared"
     answer = next((name for name, pattern in scores.items() if draft.said(pattern)), default)
-    if draft.said("slope|coefficient") and len(features) == 1 and answer == default and not draft.said("r squared"):
+    if (
+        (draft.said("slope|coefficient") or draft.wants("slope"))
+        and len(features) == 1
+        and answer == default
+        and not draft.said("r squared")
+    ):
         answer, holds_out = f"coefficient[{features[0]}]", choices.test_size
     call = Call(method="regression", columns={"target": target.name, "features": features}, answer=answer)
     call = call.model_copy(update={"options": {"test_size": (choices.test_size or 0.2) if holds_out else None}})
     draft.calls.append(call.with_options(model=model, seed=choices.seed))
-    draft.take(rf"{asks}|{RELATION}|(?:root )?mean (?:squared?|absolute) errors?|r squared|(?:one hot )?encod\w+|slope|{C}")
+    draft.take(
+        rf"{asks}|{RELATION}|(?:root )?mean (?:squared?|absolute) errors?|r squared|(?:one hot )?encod\w+|slope|{C}"
+    )
 
 
 def take_relationships(draft: Draft, choices: Choices) -> None:
     compares = any(draft.find(pattern) for name, pattern in _TESTS.items() if name != "ks")
     if not draft.calls or draft.find(CORRELATION) or compares:
-        _take_drivers(draft) or _take_time(draft) or _take_comparison(draft, choices) or _take_correlation(draft, choices)
+        _take_drivers(draft) or _take_time(draft) or _take_comparison(draft, choices) or _take_correlation(
+            draft, choices
+        )
 
 
 def _take_drivers(draft: Draft) -> bool:
-    if not (draft.find(_DRIVERS) and draft.find(rf"{CORRELATION}|{RELATION}|driv\w+|predict\w*|explain\w*|matter\w*")):
+    if not (
+        draft.find(rf"{_DRIVERS}|which.*(?:most|strong\w+)")
+        and draft.find(rf"{CORRELATION}|{RELATION}|driv\w+|predict\w*|explain\w*|matter\w*")
+    ):
         return False
-    targets = draft.columns_in(draft.text, is_outcome)
-    if len(targets) != 1 or draft.find("negative(?:ly)?|positive(?:ly)?|least|weakest|lowest"):
+    named = draft.columns_in(draft.text, is_outcome)
+    beside = draft.find(rf"(?:with|to|of|drives|predicts|explains|affects|influences) ({C})")
+    targets = draft.columns_in(beside[1], is_outcome) if beside and len(named) > 1 else named
+    if len(targets) != 1 or len(named) == 2 or draft.find("negative(?:ly)?|positive(?:ly)?|least|weakest|lowest"):
         raise Uncovered("this search for related columns")
     usable = is_measure if draft.find(CORRELATION) else lambda column: is_outcome(column) or is_group(column)
-    features = [each.name for each in draft.profile.columns if usable(each) and each.name != targets[0].name]
+    features = [
+        each.name
+        for each in (named if named[1:] else draft.profile.columns)
+        if usable(each) and each.name != targets[0].name
+    ]
     columns: dict[str, str | list[str]] = {"target": targets[0].name, "features": features[:MAX_FEATURES]}
     draft.calls.append(Call(method="drivers", columns=columns, answer="strongest"))
     draft.take(rf"{_DRIVERS}|{CORRELATION}|{RELATION}|most|highest|strong\w*")
@@ -118,7 +138,11 @@ def _take_comparison(draft: Draft, choices: Choices) -> bool:
     test = next((name for name, pattern in _TESTS.items() if draft.said(pattern)), None)
     if not (test or draft.find(_COMPARISON)) or (draft.find(CORRELATION) and not test):
         return False
-    if not test and not draft.said(r"significant\w*") and (draft.wants(r"(?!answer)\w+") or draft.find("how m(?:uch|any)")):
+    if (
+        not test
+        and not draft.said(r"significant\w*")
+        and (draft.wants(r"(?!answer)\w+") or draft.find("how m(?:uch|any)"))
+    ):
         return False
     named = named_values(draft)
     labels = draft.columns_in(draft.text, lambda column: is_label(column) and column.role != "identifier")
@@ -133,8 +157,14 @@ def _take_comparison(draft: Draft, choices: Choices) -> bool:
     if len(values) != 1:
         raise Uncovered("a comparison of several columns") if values else missing_measure(draft)
     call = _guarded(draft, "compare_groups", {"value": draft.as_number(values[0]), "by": by})
-    draft.calls.append(call.with_options(test=test, alpha=choices.alpha, independent=bool(test or choices.alpha) or None).model_copy(update={"answer": "significant"}))
-    draft.take(rf"{_COMPARISON}|{RELATION}|{'|'.join(_TESTS.values())}|differen\w+|distribut\w+|mean|average|median|more|less")
+    draft.calls.append(
+        call.with_options(test=test, alpha=choices.alpha, independent=bool(test or choices.alpha) or None).model_copy(
+            update={"answer": "significant"}
+        )
+    )
+    draft.take(
+        rf"{_COMPARISON}|{RELATION}|{'|'.join(_TESTS.values())}|differen\w+|distribut\w+|mean|average|median|more|less"
+    )
     return True
 
 
@@ -181,7 +211,9 @@ def _take_correlation(draft: Draft, choices: Choices) -> bool:
 def _pairs(draft: Draft, columns: list[Column]) -> list[tuple[Column, Column]]:
     pairs = list(combinations(columns, 2))
     if len(pairs) > MAX_CALLS and not draft.find("matrix|pairs?|pairwise|each other"):
-        hub = next((each for each in columns if draft.wants(squash(each.name)) or names(draft.field_words, each.name)), None)
+        hub = next(
+            (each for each in columns if draft.wants(squash(each.name)) or names(draft.field_words, each.name)), None
+        )
         return [(hub, other) for other in columns if other != hub] if hub else pairs
     return pairs
 

@@ -7,7 +7,7 @@ from typing import Literal
 from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, V
 from datamind.analysis.planning.drafting.gaps import Uncovered
 
-OUTLIERS = r"outliers?|extreme values?|anomal\w+"
+OUTLIERS = r"outliers?|outlying|extreme values?|anomal\w+|fences?"
 _RESULT = r"p value|p|r|\| r \||skew\w*|kurtosis|correlations?|coefficient|statistic"
 
 
@@ -23,9 +23,12 @@ class Choices:
 
 
 def take_remarks(draft: Draft) -> Choices:
-    draft.take(rf"(?:(?:up )?to |with |at |in )?(?:[<>]?= )?(?:{N}|first|second|third|fourth) (?:decimals?|d p|dp)\b(?: \w+)?")
+    draft.take(
+        rf"(?:(?:up )?to |with |at |in )?(?:[<>]?= )?(?:{N}|first|second|third|fourth) (?:decimals?|d p|dp)\b(?: \w+)?"
+    )
     draft.take(rf"(?:to )?nearest (?:{N}|\w+)|round(?:ed|ing)?(?: off)?")
     _take_prohibitions(draft)
+    _take_idle_figures(draft)
     alpha = _take_alpha(draft)
     test_size, seed = _take_split(draft)
     rule, threshold = _take_outlier_rule(draft)
@@ -34,7 +37,10 @@ def take_remarks(draft: Draft) -> Choices:
 
 
 def _take_prohibitions(draft: Draft) -> None:
-    draft.rewrite(rf"(?:do|should|must) not (?:include|count|consider|use)(?=.*(?:{V}|without {C}|{C} [<>=]))", lambda _: "exclude")
+    draft.rewrite(
+        rf"(?:do|should|must) not (?:include|count|consider|use)(?=.*(?:{V}|without {C}|{C} [<>=]))",
+        lambda _: "exclude",
+    )
 
     def idle(match: Match) -> str | None:
         """A plan does nothing unasked, so most prohibitions hold already. One with a label or a figure may not."""
@@ -46,12 +52,23 @@ def _take_prohibitions(draft: Draft) -> None:
     draft.rewrite(r"^note that\b.*", idle)
 
 
+def _take_idle_figures(draft: Draft) -> None:
+    """The size of the table, and the range that an answer will have anyway."""
+    draft.rewrite(rf"all ({N})", lambda match: "all" if draft.number(match[1]) == draft.profile.row_count else None)
+    draft.take(
+        rf"(?:(?<=fraction )|(?<=number )|(?<=proportion )|(?<=float )|(?<=percentage ))(?:between|from) {N} (?:and|to) {N}"
+    )
+    draft.take(rf"(?:(?<=hour )|(?<=month )|(?<=day ))\( (?:in )?{N} (?:to {N}|hour format) \)|linear interpolation")
+
+
 def _take_alpha(draft: Draft) -> float | None:
     level = r"significance level|level of significance|alpha(?: level| value)?|α|significance threshold"
     given = draft.take(rf"(?:{level})(?: \( (?:alpha|α) \))?(?: [a-z=(]+){{0,3}} ({N})( %)?(?: \( {N} % \))?")
-    given += draft.take(rf"({N})( %)? (?:{level})")
+    given += draft.take(rf"({N})( %)? (?:{level}|level|significance)")
     given += re.finditer(rf"\bp(?: value)?(?: [a-z]+){{0,8}} [<>]=? ({N})( %)?", draft.text)
     levels = [draft.number(match[1]) / (100 if match[2] else 1) for match in given]
+    if draft.find("confidence intervals?"):
+        raise Uncovered("a confidence interval on its own")
     levels += [round(1 - draft.number(match[1]) / 100, 6) for match in draft.take(rf"({N}) % confidence level")]
     return next((level for level in levels if 0 < level < 0.5), None)
 
@@ -72,10 +89,12 @@ def _take_split(draft: Draft) -> tuple[float | None, int | None]:
             shares.append(min(draft.number(found[1]), 100 - draft.number(found[1])) / 100)
             return ""
 
-        line = re.sub(rf"({N})(?: %)?(?: [:/])? ({N})(?: %)?", pair, match[0])
+        line = re.sub(rf"({N})(?: %)? (?:[:/]|to) ({N})(?: %)?", pair, match[0])
         return " ".join(re.sub(r"\bratio\b", "", re.sub(rf"({N}) (?:%|percent)", percentage, line)).split())
 
-    draft.rewrite(r"^.*\b(?:split\w*|train(?:ing)? (?:set|data)|test(?:ing)? (?:set|data)|held out|hold out)\b.*", split)
+    draft.rewrite(
+        r"^.*\b(?:split\w*|train(?:ing)? (?:set|data)|test(?:ing)? (?:set|data)|held out|hold out)\b.*", split
+    )
     sizes = {round(share if share < 1 else share / 100, 6) for share in shares}
     if len(sizes) > 1:
         raise Uncovered("more than one split of the rows")
@@ -125,5 +144,7 @@ def _take_rules_for_judging(draft: Draft) -> None:
         return " ".join(re.sub(N, lambda each: "" if abs(draft.number(each[0])) <= limit else each[0], line).split())
 
     draft.rewrite(rf"^(?=.*(?<!\w)(?:{_RESULT})(?!\w)).*(?:[<>]|between|close to|around|about|near|ranges?).*", rule)
-    draft.take(r"(?<=\n)if (?:(?:absolute value of )?(?:r|p)|coefficient|correlation|it is|they are|there is (?:no )?tie)\b.*")
+    draft.take(
+        r"(?<=\n)if (?:(?:absolute value of )?(?:r|p)|coefficient|correlation|it is|they are|there is (?:no )?tie)\b.*"
+    )
     draft.take(r"(?<=\n).*\b(?:null|alternative) hypothesis (?:is|states|for|that)\b[^CVN\n]*$")

@@ -3,7 +3,7 @@
 import re
 
 from datamind.analysis.planning.drafting.conditions import take_flags
-from datamind.analysis.planning.drafting.draft import C, Draft, F, is_amount
+from datamind.analysis.planning.drafting.draft import Draft, F, is_amount
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.groups import merged, named_values, take_grouping
 from datamind.analysis.planning.drafting.measures import adds_up, missing_measure, take_statistics, unknown_words
@@ -29,7 +29,9 @@ def take_share(draft: Draft) -> bool:
     assert asked
     # The part is the condition in "churn rate", or the first after the verb, or else the first after "share".
     rate = re.search(rf"({F}) rates?\b", line)
-    after_verb = re.search(rf"\b(?:{_VERB})\b.*?({F}(?:(?: ,)?(?: and| or| but| ,)(?: [a-z]+){{0,2}} {F})*)", line[asked.end() :])
+    after_verb = re.search(
+        rf"\b(?:{_VERB})\b.*?({F}(?:(?: ,)?(?: and| or| but| ,)(?: [a-z]+){{0,2}} {F})*)", line[asked.end() :]
+    )
     first = re.search(rf"({F}(?: (?:and|or) {F})*)", line[asked.end() :]) or re.search(rf".*({F})", line)
     if not (found := rate or after_verb or first):
         raise Uncovered("a share of no clear part")
@@ -66,7 +68,9 @@ def _take_breakdown(draft: Draft, by: str | None) -> bool:
 
 
 def take_difference(draft: Draft) -> bool:
-    asks = rf"{CHANGE}|{FALL}|differences?|gap|how (?:much|many)(?: times)?(?: [a-z]+)? (?:more|less|fewer)|ratio|times as"
+    asks = (
+        rf"{CHANGE}|{FALL}|differences?|gap|how (?:much|many)(?: times)?(?: [a-z]+)? (?:more|less|fewer)|ratio|times as"
+    )
     named = named_values(draft) if draft.find(asks) and draft.is_brief else None
     if not named or len(named.values) != 2 or draft.find("which|highest|lowest|most"):
         return False
@@ -81,7 +85,9 @@ def take_difference(draft: Draft) -> bool:
     first, second = named.values
     in_percent = draft.find(r"percent\w*|%")
     falls = draft.find(FALL)
-    if (draft.find(CHANGE) or (in_percent and falls) or (draft.find("less|fewer") and not in_percent)) and not draft.find("ratio|times"):
+    if (
+        draft.find(CHANGE) or (in_percent and falls) or (draft.find("less|fewer") and not in_percent)
+    ) and not draft.find("ratio|times"):
         first, second = second, first
     answer = "gap" if draft.find("differences?|gap") and not draft.said("from") else "difference"
     if in_percent:
