@@ -57,7 +57,7 @@ class Method:
     parameters: Mapping[str, Accepts] = field(default_factory=dict)
     category: Category = "eda"
     output: OutputType = "chart"
-    checks_reversal: bool = False
+    is_guarded: bool = False
 
 
 METHODS = {
@@ -92,7 +92,7 @@ METHODS = {
             question="How does {value} differ by {by}?",
             rationale="An overall figure can hide large differences between groups.",
             parameters={"value": is_outcome, "by": is_group},
-            checks_reversal=True,
+            is_guarded=True,
         ),
         Method(
             "correlation",
@@ -100,7 +100,7 @@ METHODS = {
             question="How is {y} related to {x}?",
             rationale="Measures that move together may share a driver.",
             parameters={"x": is_measure, "y": is_measure},
-            checks_reversal=True,
+            is_guarded=True,
         ),
         Method(
             "association",
@@ -108,6 +108,7 @@ METHODS = {
             question="Is {second} related to {first}?",
             rationale="Linked categories can confound comparisons between groups.",
             parameters={"first": is_group, "second": is_group},
+            is_guarded=True,
         ),
         Method(
             "trend",
@@ -178,10 +179,17 @@ _SEARCHES = {
 def make_call(name: str, columns: Mapping[str, str | list[str]], profile: Profile) -> Call:
     """A call to a method. A relationship is also checked for reversals, and allows for dependent rows."""
     call = Call(method=name, columns=dict(columns))
-    guards: dict[str, str | list[str]] = {}
-    if METHODS[name].checks_reversal and (within := confounders(call.subjects, profile)):
-        guards["within"] = within
-    return Call(method=name, columns={**columns, **guards})
+    if not METHODS[name].is_guarded:
+        return call
+    others = [column for column in profile.columns if column.name not in call.subjects]
+    times = sorted(filter(is_time, others), key=lambda column: (column.is_year, column.nulls))
+    entities = sorted((c for c in others if is_entity(c, profile)), key=lambda c: (c.role != "identifier", -c.distinct))
+    guards: dict[str, str | list[str]] = {
+        "within": confounders(call.subjects, profile),
+        "time": times[0].name if times else "",
+        "entity": entities[0].name if entities else "",
+    }
+    return Call(method=name, columns={**columns, **{role: names for role, names in guards.items() if names}})
 
 
 def columns_tested(call: Call) -> list[str]:

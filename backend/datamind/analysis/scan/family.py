@@ -16,14 +16,10 @@ Key = tuple[str, frozenset[str], tuple[str, ...]]
 
 @dataclass(frozen=True)
 class Family:
-    """The p-values of the scan's tests, and `room` for tests whose p-values are unknown and so count as 1.
-
-    `guarded` holds the tests in which the scan had to allow for a time or an entity.
-    """
+    """The p-values of the scan's tests, and `room` for tests whose p-values are unknown and so count as 1."""
 
     p_values: Mapping[Key, float] = field(default_factory=dict)
     room: int = 0
-    guarded: frozenset[Key] = frozenset()
 
     def with_room_for(self, more: int) -> "Family":
         return replace(self, room=self.room + more)
@@ -31,8 +27,6 @@ class Family:
     def judge(self, plan: Plan, evidence: Evidence) -> Verdict:
         """The method saw every row, so its p-value takes the place of the scan's for the same test."""
         own = _key(plan)
-        if own in self.guarded and not _is_guarded(plan):
-            evidence = evidence.model_copy(update={"p_value": max(evidence.p_value, self.p_values[own])})
         ordered = sorted(p for key, p in self.p_values.items() if key != own)
         insort(ordered, evidence.p_value)
         return "supported" if holds(evidence, self._cutoff(ordered)) else "not_supported"
@@ -53,14 +47,7 @@ def holds(evidence: Evidence, cutoff: float) -> bool:
 
 
 def family_of(tests: Iterable[tuple[Plan, Evidence]], room: int) -> Family:
-    keyed = {_key(plan): (plan, evidence) for plan, evidence in tests}
-    guarded = frozenset(key for key, (plan, _) in keyed.items() if _is_guarded(plan))
-    return Family({key: evidence.p_value for key, (_, evidence) in keyed.items()}, room, guarded)
-
-
-def _is_guarded(plan: Plan) -> bool:
-    call = plan.calls[0]
-    return any(role in call.columns and call.columns[role] not in columns_tested(call) for role in ("time", "entity"))
+    return Family({_key(plan): evidence.p_value for plan, evidence in tests}, room)
 
 
 def _key(plan: Plan) -> Key:

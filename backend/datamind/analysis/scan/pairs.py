@@ -84,7 +84,7 @@ class PairTests:
             first, second = sorted(pair, key=lambda each: (each.name in rates, self._as_outcome(each, rates)))
             rows = first.known & second.known
             if self._are_distinct(first, second) and (link := category_link(first.codes[rows], second.codes[rows])):
-                if second.name in rates:
+                if second.name in rates and (np.bincount(first.codes[rows]) >= 2).sum() >= 2:
                     yield self._lead("compare_groups", {"value": rates[second.name], "by": first}, link, rows)
                 else:
                     yield self._lead("association", {"first": first, "second": second}, link, rows)

@@ -21,6 +21,8 @@ MIN_VALUES = 5
 _WORK = 6e6
 # Pairs closer than this are usually one column twice, and would take the places of real leads.
 _COPY = 0.985
+# Products of squares overflow beyond this.
+_HUGE = 1e70
 
 
 def read_sample(table: Path, profile: Profile, interest: Mapping[str, float]) -> Sample:
@@ -76,7 +78,7 @@ def _rows(table: Path, names: list[str], height: int, most: int) -> pl.DataFrame
 
 def _floats(series: pl.Series) -> Floats:
     values = series.cast(pl.Float64).to_numpy()
-    return np.where(np.isfinite(values), values, np.nan)
+    return np.where(np.abs(values) < _HUGE, values, np.nan)
 
 
 def _varies(number: Number) -> bool:

@@ -93,7 +93,7 @@ def _overviews(sample: Sample, ranking: Ranking, tested: list[Lead]) -> list[Lea
 
 def _question(lead: Lead, profile: Profile) -> Question:
     call = lead.plan.calls[0]
-    if call.method in METHODS and METHODS[call.method].checks_reversal and "within" not in call.columns:
+    if call.method in METHODS and METHODS[call.method].is_guarded and "within" not in call.columns:
         within = confounders(sorted(lead.names), profile)
         call = call.model_copy(update={"columns": call.columns | ({"within": within} if within else {})})
     return question_for(call, "scan", lead.plan.steps)

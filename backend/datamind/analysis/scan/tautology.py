@@ -22,6 +22,7 @@ _SAME_LABELS_ECHO = 0.4
 _MAX_ROWS = 3000
 _SPANS = vocabulary("age days delay duration hours length minutes months seconds stay tenure time weeks years")
 _SCALE = vocabulary("agree average excellent fair good high low medium neutral never often poor satisfied sometimes")
+_CALENDAR = vocabulary("date datetime day epoch month period timestamp week year")
 _RUNNING = vocabulary("cum cumulative running total ytd")
 COORDINATES = vocabulary("lat latitude lon lng longitude easting northing")
 
@@ -49,6 +50,7 @@ def without_copies(sample: Sample, interest: Mapping[str, float]) -> Sample:
 def find_tautologies(sample: Sample) -> Tautologies:
     measures, categories = sample.measures, sample.categories
     pairs = [(result, term) for result, terms in formulas(measures) for term in terms]
+    pairs += [(a.name, b.name) for a, b in combinations(sample.rates, 2) if _exclude_each_other(a, b)]
     pairs += combinations([each.name for each in measures if parse_heading(each.name).has(COORDINATES)], 2)
     pairs += [(a.name, b.name) for a, b in combinations(categories, 2) if _by_definition(a, b)]
     pairs += [(a.name, b.name) for a, b in product(measures, categories) if _is_banded(a, b)]
@@ -119,6 +121,12 @@ def _by_definition(first: Category, second: Category) -> bool:
     return _fixes(counts) or _fixes(counts.T) or bool(same_rows.any()) or _agreement(first, second) >= _SAME_LABELS_ECHO
 
 
+def _exclude_each_other(first: Number, second: Number) -> bool:
+    """As two of the yes/no columns that spell out one category do."""
+    expected = np.nansum(first.values) * np.nanmean(second.values)
+    return bool(expected >= 10 and not np.nansum(first.values * second.values))
+
+
 def _is_banded(number: Number, category: Category) -> bool:
     """Whether the category was cut from the number, as an age group is, or numbers its labels."""
     known = number.known & category.known
@@ -143,8 +151,9 @@ def _read_off(time: Time, sample: Sample) -> Iterator[str]:
     parts, order = _calendar_parts(time), np.argsort(time.values, kind="stable")
     for number in (number for number in sample.measures if not number.step):
         steps = np.diff(number.values[order])
-        running = parse_heading(number.name).has(_RUNNING) and bool((steps >= 0).all())
-        numbering = running or abs(correlation_of(time.numbers, number.values)) >= _LINEAR
+        heading, r = parse_heading(number.name), abs(correlation_of(time.numbers, number.values))
+        running = heading.has(_RUNNING) and bool((steps >= 0).all())
+        numbering = running or r >= (0.95 if heading.has(_CALENDAR) else _LINEAR)
         if numbering or any(_follows(part, number.values, time.known & number.known) for part in parts):
             yield number.name
     for category in sample.categories:

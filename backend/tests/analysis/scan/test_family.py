@@ -9,8 +9,8 @@ from datamind.analysis.scan.family import family_of
 from datamind.methods.stats.evidence import evidence
 
 
-def plan(x, y="y", **guards):
-    return Plan(calls=[Call(method="correlation", columns={"x": str(x), "y": str(y), **guards})])
+def plan(x, y="y"):
+    return Plan(calls=[Call(method="correlation", columns={"x": str(x), "y": str(y)})])
 
 
 def found(p, r=0.4):
@@ -39,9 +39,3 @@ def test_a_test_cannot_vouch_for_itself_with_its_columns_swapped():
     family = family_of([(plan("a", "b"), found(0.001))], 9)
     assert family.judge(plan("b", "a"), found(0.009)) == "not_supported"
     assert family.judge(plan("b", "c"), found(0.009)) == "supported"
-
-
-def test_a_plan_that_ignores_dependent_rows_keeps_the_scans_doubt():
-    family = family_of([(plan("a", entity="shop"), found(0.3))], 0)
-    assert family.judge(plan("a"), found(1e-9)) == "not_supported"
-    assert family.judge(plan("a", entity="shop"), found(1e-9)) == "supported"

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from datamind.analysis.planning.catalog import columns_tested
+from datamind.analysis.planning.catalog import columns_tested, make_call
 from datamind.analysis.scan import sample
 
 
@@ -43,6 +43,12 @@ async def test_repeated_entities_are_no_finding(random, supported):
     table.columns = ["pulse", "iron", "sugar"]
     table["arm"], table["patient_id"] = np.where(patient % 2, "drug", "placebo"), [f"P{code}" for code in patient]
     assert await supported(table) == []
+
+
+async def test_a_call_from_elsewhere_allows_for_the_tables_time_and_entity(orders, add_table):
+    profile = (await add_table(orders.assign(customer_id=np.arange(len(orders)) % 150))).profile
+    call = make_call("correlation", {"x": "speed", "y": "load"}, profile)
+    assert (call.columns["time"], call.columns["entity"], call.subjects) == ("placed", "customer_id", ["speed", "load"])
 
 
 async def test_a_reversal_leads(orders, random, supported):
