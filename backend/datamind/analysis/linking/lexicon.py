@@ -146,6 +146,7 @@ def _adjectives() -> dict[str, Adjective]:
         for forms, degrees in zip(ends, (("", "more", "highest"), ("", "less", "lowest")), strict=True):
             for position, form in enumerate(forms.split()):
                 found[form] = Adjective(degrees[position % 3], tuple(nouns.split()))
+    del found["-"]  # It stands for a form that English lacks, or that means something else.
     return found
 
 

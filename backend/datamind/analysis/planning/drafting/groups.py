@@ -36,7 +36,7 @@ def take_grouping(draft: Draft) -> Column | None:
             r"\b(?:[a-z]+ed|paid|made|sold|bought) $|identified by .*$", match.string[: match.start()]
         ):
             return None  # "Paid by passengers" says who paid.
-        elif draft.mention(match["column"]).firm or draft.is_brief or match["each"] != "by":
+        elif draft.mention(match["column"]).firm or draft.is_brief or match["each"] not in ("by", "each", "every"):
             column = draft.column(match["column"], _divides_the_rows(draft))
         else:
             return None
