@@ -7,12 +7,10 @@ from typing import Any
 from datamind.analysis.checking.code import columns_used
 from datamind.analysis.finding import Finding, Verdict
 from datamind.analysis.graph import analysis_graph, step_limit
-from datamind.analysis.planning.plan import Plan
 from datamind.analysis.state import AnalysisState, RunContext, Unanswered
 from datamind.datasets.clean.steps import Step
 from datamind.errors import DataMindError, ModelUnavailable, SandboxUnavailable
 from datamind.methods.outcome import Caveat
-from datamind.methods.words import listing
 
 log = logging.getLogger(__name__)
 
@@ -78,6 +76,7 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
 
     result = state["result"]
     outcomes, evidence = result.outcomes, result.evidence
+    assumed = [Caveat(kind="assumption", text=text) for text in plan.assumptions] if plan else []
     verdict: Verdict = "unchecked"
     if plan:
         verdict = context.family.judge(plan, evidence) if evidence else "descriptive"
@@ -96,21 +95,10 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
         evidence=evidence,
         verdict=verdict,
         proposed_steps=remedies,
-        caveats=list(dict.fromkeys([*_unmatched(plan), *(caveat for each in outcomes for caveat in each.caveats)])),
+        caveats=list(dict.fromkeys([*assumed, *(caveat for each in outcomes for caveat in each.caveats)])),
         headline=", ".join(filter(None, [outcomes[0].headline, plan.scope])) if plan else "",
         text=state["text"],
         wording=state["wording"],
         chart=result.chart,
         chart_labels=state.get("chart_labels"),
     )
-
-
-def _unmatched(plan: Plan | None) -> list[Caveat]:
-    if not (plan and plan.unmatched):
-        return []
-    words = listing([f'"{word}"' for word in plan.unmatched], "or")
-    return [
-        Caveat(
-            kind="unmatched_words", text=f"Nothing in the table matches {words}, so the answer takes no account of it."
-        )
-    ]

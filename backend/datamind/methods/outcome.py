@@ -10,7 +10,7 @@ CHART_LABELS_FILE = "chart.json"
 
 Fact = bool | int | float | str
 Magnitude = Literal["negligible", "small", "medium", "large"]
-CaveatKind = Literal["reversal", "small_sample", "missing_data", "dependent_rows", "outlier_driven", "unmatched_words"]
+CaveatKind = Literal["reversal", "small_sample", "missing_data", "dependent_rows", "outlier_driven", "assumption"]
 
 
 class Record(BaseModel):

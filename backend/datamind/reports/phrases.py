@@ -28,7 +28,7 @@ CAVEATS: dict[CaveatKind, str] = {
     "missing_data": "Missing data",
     "dependent_rows": "Rows are not independent",
     "outlier_driven": "Driven by outliers",
-    "unmatched_words": "Words not used",
+    "assumption": "Assumption",
 }
 STATUSES: dict[Status, str] = {"failed": "Failed", "declined": "Declined", "cancelled": "Cancelled"}
 

@@ -1,14 +1,16 @@
-"""The small decisions that a model makes for a plan. Each reply is one value of an enum."""
+"""The small decisions that a model makes for a plan."""
 
 import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, TypeVar
 
-from pydantic import create_model
+from pydantic import BaseModel, Field, create_model
 from rapidfuzz import fuzz, process, utils
 
+from datamind.analysis.linking import lexicon
+from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.linking.values import Labels
 from datamind.analysis.planning.drafting.draft import is_amount, is_label
 from datamind.analysis.planning.drafting.gaps import Unlinked
@@ -23,7 +25,6 @@ MAX_REPLY_TOKENS = 60
 MAX_CHOICES = 40
 MAX_NAMED_COLUMNS = 12
 NEAREST_EXAMPLES = 5
-NONE = "none of these"
 
 # Each choice, and the words that say the same to the rules.
 OPERATIONS = {
@@ -38,6 +39,13 @@ OPERATIONS = {
 }
 
 
+Schema = TypeVar("Schema", bound=BaseModel)
+
+
+class Synonyms(BaseModel):
+    synonyms: list[str] = Field(max_length=3)
+
+
 @dataclass(frozen=True)
 class Decisions:
     question: str
@@ -46,15 +54,23 @@ class Decisions:
     record: Recorder
 
     async def column_for(self, gap: Unlinked) -> str | None:
-        """The column that a word stands for, if any."""
-        if gap.candidates:
-            return None
+        """The column that a word stands for, if any.
+
+        Offered a list, a small model always finds something: humidity becomes the temperature. So it first gives
+        synonyms without seeing the table, and only a column that one of them names can then be picked.
+        """
         accepts = {"number": is_amount, "group": is_label}.get(gap.role)
-        names = [column.name for column in self.profile.columns if accepts and accepts(column)][:MAX_CHOICES]
-        if not names:
+        if gap.candidates or not accepts:
             return None
-        choice = await self._choose(render("column", word=gap.word, names=names, none=NONE), "column", [*names, NONE])
-        return choice if choice in names else None
+        reply = await self._ask(render("synonyms", word=gap.word), Synonyms)
+        synonyms = {lexicon.stem(word.casefold()) for word in reply.synonyms} if reply else set()
+        names = [column.name for column in self.profile.columns if accepts(column)]
+        named = [name for name in names if synonyms & {lexicon.stem(word) for word in words_of(name)}]
+        if not named:
+            return None
+        offered = [name for name in names if name in named or names.index(name) < MAX_CHOICES]
+        choice = await self._choose(render("column", word=gap.word, names=offered), "column", offered)
+        return choice if choice in named else None
 
     async def operation(self) -> str | None:
         examples = _examples()
@@ -65,13 +81,14 @@ class Decisions:
 
     async def _choose(self, prompt: Prompt, name: str, choices: list[str]) -> str | None:
         field: dict[str, Any] = {name: (one_of(choices), ...)}
+        reply = await self._ask(prompt, create_model("Choice", **field))
+        return str(getattr(reply, name)) if reply else None
+
+    async def _ask(self, prompt: Prompt, schema: type[Schema]) -> Schema | None:
         try:
-            reply = await self.llm.structured(
-                prompt, create_model("Choice", **field), max_tokens=MAX_REPLY_TOKENS, record=self.record
-            )
+            return await self.llm.structured(prompt, schema, max_tokens=MAX_REPLY_TOKENS, record=self.record)
         except BadReply:
             return None
-        return str(getattr(reply, name))
 
 
 def what_is_lacking(gap: Unlinked, profile: Profile, labels: Labels) -> str:

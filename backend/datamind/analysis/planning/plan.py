@@ -73,8 +73,8 @@ class Call(Part):
 class Plan(Part):
     steps: list[Step] = []
     calls: list[Call]
-    # Words of the question that name nothing in the table, and seemed to ask for nothing.
-    unmatched: list[str] = []
+    # What had to be assumed about the question's words, as sentences.
+    assumptions: list[str] = []
 
     @property
     def columns(self) -> list[str]:

@@ -60,6 +60,8 @@ def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled:
             field_words = re.sub(rf"\b{' ?'.join(map(re.escape, parts))}\b", "column", field_words)
     is_brief = len(links.sentences) <= 2 and len(request.task.split()) <= MAX_BRIEF_WORDS and "\n" not in question.text
     plan = draft_plan(Draft(profile, links, field_words, _row_words(dataset), is_brief), named)
+    taken = [f'"{word}" was taken to mean {column}.' for word, column in settled.aliases.items()]
+    plan = plan.model_copy(update={"assumptions": [*taken, *plan.assumptions]})
     return with_labels(plan, request, question.fields, [column.name for column in profile.columns])
 
 

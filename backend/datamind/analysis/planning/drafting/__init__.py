@@ -17,6 +17,7 @@ from datamind.analysis.planning.drafting.shares import take_difference, take_sha
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.planning.steps import Derive, Step
 from datamind.datasets.profile import Column
+from datamind.methods.words import listing
 
 # Gaps are filled and columns scaled over the whole table; outliers and ranks are those of the chosen rows.
 _ORDER = ("drop_duplicates", "impute", "encode", "derive", "scale", "filter", "remove_outliers", "group", "rank")
@@ -43,9 +44,10 @@ def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
         take_figures(draft)
 
     take_flags(draft, keep={name for call in draft.calls for name in call.subjects} | _read(draft.steps))
-    unmatched = coverage.unmatched_words(draft)
+    unmatched = [f'"{word}"' for word in coverage.unmatched_words(draft)]
+    assumptions = [f"Nothing in the table matches {listing(unmatched, 'or')}, so it was ignored."] if unmatched else []
     steps = sorted([*draft.steps, *filters(draft)], key=_position)
-    plan = Plan(steps=steps, calls=sorted(draft.calls, key=lambda call: not call.early), unmatched=unmatched)
+    plan = Plan(steps=steps, calls=sorted(draft.calls, key=lambda call: not call.early), assumptions=assumptions)
     coverage.check_coverage(draft, plan)
     return plan
 
