@@ -138,6 +138,16 @@ def _is_only_a_word(tokens: Sequence[Token], span: Span, spans: Mapping[int, Spa
             if -3 < other.start - span.end < 2 or 0 <= span.start - other.end < 3
         )
         named = {column.name for other in near if isinstance(other, ColumnMention) for column in other.columns}
+        after = (
+            spans.get(span.end + 1)
+            if "".join(each.word for each in tokens[span.end : span.end + 1]) in ("or", "and")
+            else None
+        )
+        named |= (
+            {column for column, _ in after.mention.readings}
+            if after and isinstance(after.mention, ValueMention)
+            else set()
+        )
         negates = token.word in ("no", "none") and span.end in spans
         return negates or named.isdisjoint(column for column, _ in mention.readings)
     if not (isinstance(mention, ColumnMention) and span.end - span.start == 1 and token.word in lexicon.ANALYSIS):

@@ -64,6 +64,7 @@ class ValueFinder:
                 if column in self._few and re.fullmatch(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+", value):
                     self._initials["".join(word[0] for word in words_of(value))].append((column, value))
         self._common = [text for text, found in self._whole.items() if found[0][0] in self._few and text.isalpha()]
+        self._common += self._partial
 
     def spans(self, tokens: Sequence[Token]) -> Iterator[Span]:
         for start, end, text in runs(tokens):
@@ -107,7 +108,11 @@ class ValueFinder:
         if size == 1 and (found := self._initials.get(text) or self._initials.get(text.removesuffix("c"))):
             return found
         typed = process.extractOne(text, self._common, scorer=DamerauLevenshtein.distance, score_cutoff=1)
-        return self._whole[typed[0]] if typed and len(text) > 5 and typed[0][0] == text[0] else []
+        return (
+            self._whole.get(typed[0]) or self._partial[typed[0]]
+            if typed and len(text) > 4 and typed[0][0] == text[0]
+            else []
+        )
 
 
 def _pieces(label: str) -> set[str]:

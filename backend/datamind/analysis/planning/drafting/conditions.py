@@ -5,7 +5,7 @@ from typing import cast
 
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import ValueMention
-from datamind.analysis.linking.tokens import squash
+from datamind.analysis.linking.tokens import squash, words_of
 from datamind.analysis.planning.drafting.draft import (
     WORD,
     C,
@@ -23,6 +23,7 @@ from datamind.analysis.planning.drafting.draft import (
 from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered, Unlinked
 from datamind.analysis.planning.drafting.periods import take_periods
 from datamind.analysis.planning.drafting.preparation import MISSING, REMOVE
+from datamind.analysis.planning.drafting.units import factor
 from datamind.analysis.planning.expressions import Apply, Col, Comparison, Condition, Const, Expression, Value, equals
 from datamind.datasets.profile import Column
 from datamind.methods.words import noun
@@ -38,6 +39,7 @@ _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _OPPOSITES: dict[Comparison, Comparison] = {"==": "!=", "in": "not in", ">": "<=", "<": ">=", "missing": "present"}
 _OPPOSITES |= {opposite: comparison for comparison, opposite in _OPPOSITES.items()}
 MAX_LABELS_A_WORD = 4
+_SPANS = {"tenure", "duration", "length", "seniority"}
 _YES = ("yes", "y", "true", "t", "1")
 
 
@@ -145,7 +147,7 @@ def _take_gaps(draft: Draft) -> None:
 def _take_comparisons(draft: Draft) -> None:
     def target_of(match: Match, column: Column) -> Expression | None:
         if match["number"]:
-            return Const(value=_amount(draft, match["number"], bool(match["percent"]), column))
+            return Const(value=_amount(draft, match["number"], column))
         other = draft.column(match["other"], is_number) if match["other"] else column
         if match["centre"] and other:
             return Apply(function=match["centre"].replace("average", "mean"), operand=Col(column=other.name))
@@ -165,7 +167,7 @@ def _take_comparisons(draft: Draft) -> None:
             return None
         if draft.find(r"chang\w+|ris(?:e|en)|rose|gr[oe]w\w*|increas\w+|f[ae]ll\w*|decreas\w+") or _are_years(match):
             return None
-        low, high = (Const(value=draft.number(match[end])) for end in ("low", "high"))
+        low, high = _ends(draft, match, column)
         return f"{_spare(draft, match['column'])}{_compare(draft, column, '>=', low)} and {_compare(draft, column, '<=', high)}"
 
     def _are_years(match: Match) -> bool:
@@ -234,10 +236,22 @@ def _spare(draft: Draft, symbol: str) -> str:
     return f"{symbol} " if is_measured and not others else ""
 
 
-def _amount(draft: Draft, symbol: str, is_percent: bool, column: Column) -> int | float:
-    """A percentage of a column that holds fractions is a fraction."""
-    value = draft.number(symbol)
-    return value / 100 if is_percent and column.numbers and column.numbers.max <= 1 else value
+def _ends(draft: Draft, match: Match, column: Column) -> tuple[Const, Const]:
+    """In "between 3 and 4 kg", the unit of the second end is that of the first too."""
+    high = _amount(draft, match["high"], column)
+    scale = high / draft.number(match["high"]) if high else 1
+    return Const(value=draft.number(match["low"]) * scale if scale != 1 else draft.number(match["low"])), Const(
+        value=high
+    )
+
+
+def _amount(draft: Draft, symbol: str, column: Column) -> int | float:
+    """A figure in the column's own unit. A percentage of a column that holds fractions is a fraction."""
+    unit = re.search(rf"\b{symbol} (%|[a-z]+)", draft.original)
+    value = draft.number(symbol) * (factor(unit[1], column) if unit else 1)
+    if unit and unit[1] in ("%", "percent") and column.numbers and column.numbers.max <= 1:
+        value /= 100
+    return int(value) if value % 1 == 0 else round(value, 9)
 
 
 def _take_bare_comparisons(draft: Draft) -> None:
@@ -263,12 +277,16 @@ def _take_bare_comparisons(draft: Draft) -> None:
             if isinstance(each, Col) and each.column in names and is_amount(draft.profile.column(each.column))
         ]
         columns = columns or draft.columns_in(line, is_amount)[-1:]
+        if not columns and re.match(r" (?:months|years|days)\b", match["years"] or match.string[match.end() :]):
+            columns = [each for each in draft.profile.columns if is_amount(each) and _SPANS & set(words_of(each.name))][
+                :1
+            ]
         if not columns:
             return None
         if match["low"]:
-            low, high = (Const(value=draft.number(match[end])) for end in ("low", "high"))
+            low, high = _ends(draft, match, columns[0])
             return f"{_compare(draft, columns[0], '>=', low)} and {_compare(draft, columns[0], '<=', high)}"
-        return _compare(draft, columns[0], match["sign"], Const(value=draft.number(match["number"])))
+        return _compare(draft, columns[0], match["sign"], Const(value=_amount(draft, match["number"], columns[0])))
 
     names = {column.name for column in draft.profile.columns}
     draft.rewrite(
@@ -390,4 +408,11 @@ def _take_labels(draft: Draft) -> None:
         return None
 
     draft.rewrite(rf"({C}) (?:is|=|was|of) (yes|no|true|false|{Q})", flag)
+
+    def holding(match: Match) -> str | None:
+        column = draft.column(match[1], lambda each: each.type == "text")
+        word = draft.mention(match[2]).text if match[2][0] in "VC" else match[2]
+        return _compare(draft, column, "contains", Const(value=word)) if column and draft.is_brief else None
+
+    draft.rewrite(rf"({C})(?: that)? (?:contain|mention)\w*(?: word)? ([a-z]+|{V}|{C})", holding)
     draft.rewrite(rf"({C}) (is|=|of|contain\w*|includ\w+|mention\w*) ({Q})", unknown)

@@ -9,6 +9,7 @@ from datamind.analysis.planning.drafting.draft import C, Draft, F, Q, is_amount
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.measures import unknown_words
 from datamind.analysis.planning.drafting.preparation import REMOVE
+from datamind.analysis.planning.drafting.units import factor
 from datamind.analysis.planning.expressions import Col
 from datamind.analysis.planning.plan import Plan
 
@@ -21,7 +22,7 @@ _BEYOND_PLANS = r"""
     | bootstrap\w* | covariance | entropy | gini | autocorrelat\w+ | partial\ correlation | paired | one\ (?:tailed|sided)
     | levene | bartlett | wilcoxon | bonferroni | naive\ bayes | discriminant | residuals? | boxcox
     | box\ cox | interpolat\w+ | (?:forward|backward)\ fill\w* | [fb]fill | coefficient\ of\ variation | standard\ error
-    | (?:mean|median)\ absolute\ deviation | (?:second|third|next)\ (?:highest|lowest|most|least) | modified\ z
+    | (?:mean|median)\ absolute\ deviation | (?:third|next)\ (?:highest|lowest|most|least) | modified\ z
     | isolation\ forest | pivot | growth | first\ coefficient | tertiles?
     | deciles? | quintiles? | (?:first|last)\ N\d+ | random(?:ly)?\ (?:sample|select)\w* | stratif\w+ | solver | hsd
     | (?:day|month|year)\ (?:over|on|to)\ (?:day|month|year) | spring | summer | autumn | winter | morning | afternoon
@@ -29,6 +30,7 @@ _BEYOND_PLANS = r"""
 """
 # Operations that plans do perform. One that is still in the text was not understood.
 _LEFT_OVER = r"""
+    second\ (?:highest|lowest|most|least) |
     correlat\w+ | regress\w+ | outliers? | imput\w+ | standard\ deviations? | median | variance | skewness | kurtosis
     | percentiles? | quartiles? | highest | lowest | fewest | ratio | divid\w+ | subtract\w+ | multipl(?:y|ied|ying)
     | log(?:arithm\w*)? | normali[sz]\w+ | standardi[sz]\w+ | encod\w+ | duplicat\w+ | anova | chi | t\ test | top
@@ -60,7 +62,8 @@ def unmatched_words(draft: Draft) -> list[str]:
         raise Unlinked(draft.mention(symbol).text, "other")
     words = list(dict.fromkeys(unknown_words(draft)))
     for word in words:
-        if word in draft.links.proper_names or _may_restrict(word, draft):
+        counts_everything = not draft.conditions and not any(call.subjects for call in draft.calls)
+        if word in draft.links.proper_names or counts_everything or _may_restrict(word, draft):
             raise Unlinked(draft.links.proper_names.get(word, word), "other")
     return [word for word in words if not word.endswith(("ed", "ing", "ly"))]
 
@@ -72,6 +75,8 @@ def _may_restrict(word: str, draft: Draft) -> bool:
     last, following = "".join(before[-1:]), "".join(after[:1])
     text_after = draft.mention(following).text if re.fullmatch(C, following) else following
     is_participle = word.endswith(("ed", "ing"))
+    if re.fullmatch(C, following) and draft.mention(following).firm and not is_participle:
+        return word in ("net", "gross")  # "Air pressure" is the pressure.
     if following and (draft.is_row_word(text_after) or (following[0] == "C" and not is_participle)):
         return last not in ("who", "we", "they", "you") and not re.fullmatch(C, last)  # "Juvenile penguins"
     if is_participle:
@@ -93,6 +98,9 @@ def check_coverage(draft: Draft, plan: Plan) -> None:
     used = {*plan.columns, *(name for call in plan.calls for name in call.subjects), *draft.replaced, *draft.excused}
     used |= {getattr(step, "name", "") for step in plan.steps}
     script = plan.script()
+    for unit in re.findall(r"\b(?:in|many) ([a-z]+)", draft.text):
+        if any(factor(unit, draft.profile.column(name)) != 1 for name in plan.columns):
+            raise Uncovered(f"an answer in {unit}")
     if draft.least_size:
         raise Uncovered("a least size of group here")
     for symbol in re.findall(r"\b[CVND]\d+\b", draft.text):
@@ -129,6 +137,8 @@ def _is_idle(match: re.Match[str], draft: Draft) -> bool:
             or draft.is_row_word(mention.text)
             or not mention.firm
         )
+    if word == "per" and after and after[0] in ("head", "person", "capita"):
+        return any("cap" in name.casefold() for call in draft.calls for name in call.subjects)
     if word in ("each", "every", "per"):
         return bool(after) and (draft.is_row_word(after[0]) or after[0][0] == "C")
     if word in ("fall", "fell"):

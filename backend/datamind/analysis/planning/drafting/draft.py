@@ -216,7 +216,7 @@ class Draft:
 
     def as_number(self, column: Column) -> str:
         """The name under which a column can be computed with. A time of day counts in seconds."""
-        if column.type == "text":
+        if column.type == "text" and is_number(column):
             step = Derive(name=column.name, expression=Apply(function="number", operand=Col(column=column.name)))
             self.steps += [] if step in self.steps else [step]
         if column.type != "time":

@@ -6,7 +6,17 @@ import re
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.conditions import take_flags, yes_of
-from datamind.analysis.planning.drafting.draft import C, Draft, F, is_amount, is_date, is_label, is_number
+from datamind.analysis.planning.drafting.draft import (
+    C,
+    Draft,
+    F,
+    Match,
+    is_amount,
+    is_date,
+    is_label,
+    is_number,
+    new_column,
+)
 from datamind.analysis.planning.drafting.gaps import NoOperation, Uncovered
 from datamind.analysis.planning.drafting.groups import merged, named_values, take_grouping
 from datamind.analysis.planning.drafting.measures import (
@@ -17,6 +27,7 @@ from datamind.analysis.planning.drafting.measures import (
     statistic_in_name,
     take_statistics,
 )
+from datamind.analysis.planning.drafting.periods import date_column, period_column
 from datamind.analysis.planning.drafting.rankings import sole_kind, take_order
 from datamind.analysis.planning.expressions import Apply, Col, Condition, Const
 from datamind.analysis.planning.plan import Call
@@ -37,6 +48,9 @@ def take_figures(draft: Draft) -> None:
         return
     if not (draft.find(ANY_STATISTIC) or draft.steps) and any(call.method not in _GIVEN_BY for call in draft.calls):
         return
+    if draft.is_brief:
+        _take_ends_of_time(draft)
+        _take_totals_by_period(draft)
     measured = re.findall(rf"(?:{ANY_STATISTIC})(?: of)? ({C})", draft.text)
     by = take_grouping(draft)
     if not draft.calls and (draft.is_brief or draft.find(_COUNT)):
@@ -67,6 +81,34 @@ def take_figures(draft: Draft) -> None:
         _describe(draft, statistics, by, by_name)
     elif not draft.calls:
         _take_plain(draft, by_name)
+
+
+def _take_ends_of_time(draft: Draft) -> None:
+    def end(match: Match) -> str | None:
+        if match[2] in ("date", "day", "year"):
+            column: Column | None = period_column(draft, "year") if match[2] == "year" else date_column(draft, match[2])
+        else:
+            column = draft.column(match[2], lambda each: each.is_year or is_date(each))
+        return f"{'min' if match[1] == 'first' else 'max'} {draft.symbol_for(column)}" if column else None
+
+    draft.rewrite(rf"(first|last|most recent) ({C}|date|day|year)", end)
+
+
+def _take_totals_by_period(draft: Draft) -> None:
+    """ "The average daily sales" is the mean of one total for each day."""
+    periods = {"daily": "day", "monthly": "year_month", "yearly": "year", "annual": "year"}
+
+    def totals(match: Match) -> str | None:
+        column = draft.column(match[4], is_amount)
+        if not column or not (match[3] or adds_up(column)):
+            return None
+        name = f"{match[2]} total of {noun(column.name)}"
+        draft.steps.append(Group(by=(period_column(draft, periods[match[2]]).name,), name=name, column=column.name))
+        return f"{match[1]} {draft.symbol_for(new_column(name))}"
+
+    draft.rewrite(
+        rf"({ANY_STATISTIC}|highest|lowest)(?: of)? ({'|'.join(periods)})( sum of| total of| total)? ({C})", totals
+    )
 
 
 def _describe(draft: Draft, statistics: list[str], by: Column | None, by_name: str | None) -> None:
@@ -149,7 +191,12 @@ def _take_count(draft: Draft, statistics: list[str], by: Column | None, by_name:
         is_firm = draft.mention(what).firm or counted["distinct"]
         kind = draft.column(what, lambda each: bool(is_firm) or _names_things(each, draft.mention(what).text))
     elif counted["distinct"] or draft.find(_DISTINCT):
-        kind = next(iter(draft.columns_in(draft.text) or sole_kind(draft)), None)
+        kind = next(
+            iter(
+                draft.columns_in(draft.text, at_least=0) or draft.columns_in(draft.text, is_label) or sole_kind(draft)
+            ),
+            None,
+        )
         if kind is None:
             raise missing_measure(draft)
     elif lexicon.singular(what) == "day" and not by and draft.find(F) is None:
@@ -205,7 +252,8 @@ def _take_plain(draft: Draft, by: str | None, column: Column | None = None) -> N
         draft.text += f"\nS {draft.symbol_for(columns[0])}"
         _describe(draft, [named or ("sum" if is_sum else "mean")], None, by)
     elif not by and draft.find(r"which|what|list") and is_label(columns[0]):
-        draft.calls.append(Call(method="counts", columns={"column": columns[0].name}, answer="values"))
+        draft.steps.append(Group(by=(columns[0].name,), name="rows"))
+        draft.calls.append(Call(method="lookup", columns={"columns": [columns[0].name]}, answer="value"))
     else:
         raise NoOperation()
     draft.take(rf"{_OVERVIEW}|{_COUNT}")

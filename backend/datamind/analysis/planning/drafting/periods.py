@@ -60,6 +60,10 @@ def take_periods(draft: Draft) -> None:
     may = r"(?:(?<=in )|(?<=and )|(?<=to )|(?<=or )|(?<=of ))(?:may|mar)|(?:may|mar)(?= F\d)"
     draft.rewrite(rf"({months}|{may})", lambda m: _part(draft, "month", m[1], MONTHS[MONTH_NUMBERS[m[1]] - 1]))
     draft.rewrite(rf"({'|'.join(_WEEKDAYS)})s?", lambda m: _part(draft, "weekday", m[1], _WEEKDAYS[m[1]]))
+    quarters = {"first": 1, "second": 2, "third": 3, "fourth": 4} | {f"q {n}": n for n in range(1, 5)}
+    in_quarter = r"(?:in|for|during|of) (?:(q [1-4])|(first|second|third|fourth) quarter)"
+    if draft.is_brief and not draft.said(r"quartiles?|iqr|outliers?") and any(map(is_date, draft.profile.columns)):
+        draft.rewrite(in_quarter, lambda m: "in " + _part(draft, "quarter", m[0], quarters[m[1] or m[2]]))
     draft.rewrite(r"weekends?", lambda m: _part(draft, "weekday", m[0], WEEKDAYS[5:]))
     draft.rewrite(r"weekdays", lambda m: _part(draft, "weekday", m[0], WEEKDAYS[:5]))
 

@@ -92,6 +92,7 @@ def sole_kind(draft: Draft) -> list[Column]:
 
 
 def take_ranking(draft: Draft) -> bool:
+    draft.rewrite("second by", lambda _: "second most by")
     group = take_asked_group(draft)
     if group is None and draft.find(ORDER):
         if named := named_values(draft):
@@ -114,6 +115,7 @@ def _rank(draft: Draft, group: Column) -> bool:
     is_one_row = (
         bool(word) and draft.is_row_word(word) and word == lexicon.singular(word) and not draft.find("mean|average")
     )
+    is_second = draft.take(rf"second(?= (?:{ORDER}))")
     top = draft.take(rf"(?<=top ){N}|(?<=bottom ){N}|(?<=which ){N}|{N}(?= (?:{ORDER}))")
     order = take_order(draft)
     statistics = take_statistics(draft)
@@ -138,7 +140,7 @@ def _rank(draft: Draft, group: Column) -> bool:
         is_summed = is_summed and not (names_one_row or draft.said("single|individual"))
         default = "sum" if is_summed else extreme if single else "mean"
         statistic = statistics[0] if statistics else default
-        if names_one_row and not top and (not statistics or statistic in ("sum", extreme)):
+        if names_one_row and not (top or is_second) and (not statistics or statistic in ("sum", extreme)):
             return _look_up(draft, column, order, [group])
         columns["column"] = draft.as_number(column)
     elif set(statistics) - {"sum"} or (draft.is_brief and _unknown_amount(draft)):
@@ -148,7 +150,8 @@ def _rank(draft: Draft, group: Column) -> bool:
     else:
         statistic = "count"
     count = int(draft.number(top[0][0])) if top else None
-    call = Call(method="aggregate", columns=columns, answer="top_groups" if count and count > 1 else "group")
+    answer = "second_group" if is_second else "top_groups" if count and count > 1 else "group"
+    call = Call(method="aggregate", columns=columns, answer=answer)
     draft.calls.append(call.with_options(statistic=statistic, order=order, top=count, min_rows=draft.least_size))
     draft.least_size = None
     draft.take(r"how (?:many|much)|number of|count|rank\w*|distinct|unique|different|than")
