@@ -121,9 +121,9 @@ def _stretches(
         )
         # "Total charges" is all of TotalCharges, but in "total price" of UnitPriceTotal, "total" asks for a sum.
         opens_plainly = lexicon.is_known(tokens[start].word) and at > start and len(parts) - len(left) < len(parts) - 1
-        if (not left and (telling or at > start)) or (telling and not opens_plainly):
-            if is_whole(tokens, start, at + 1):
-                yield at + 1, total, 1 - len(left) / len(parts)
+        is_enough = (not left and (telling or at > start)) or (telling and not opens_plainly)
+        if is_enough and is_whole(tokens, start, at + 1):
+            yield at + 1, total, 1 - len(left) / len(parts)
 
 
 @cache

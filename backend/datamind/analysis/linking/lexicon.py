@@ -36,10 +36,10 @@ ANALYSIS = _words("""
     observation often order original outlier pair part pattern peak pearson percent percentage percentile place point
     popular positive proportion quantile quartile range rank rate ratio record related relation relationship relative
     result roughly row sample scale score second set share significance significant significantly single size skew
-    skewed skewness small smaller smallest spearman spread standard statistic statistical statistically std step strength
-    string strong strongest strongly sum summary table term test third time top total trend type typical typically
-    unique unknown usual usually value variable variance variation way weak whole big bigger biggest best blank
-    year month week day hour minute date quarter weekday weekend daily monthly yearly annual period season
+    skewed skewness small smaller smallest spearman spread standard statistic statistical statistically std step
+    strength string strong strongest strongly sum summary table term test third time top total trend type typical
+    typically unique unknown usual usually value variable variance variation way weak whole big bigger biggest best
+    blank year month week day hour minute date quarter weekday weekend daily monthly yearly annual period season
 """)
 
 VERBS = _words("""
@@ -48,11 +48,11 @@ VERBS = _words("""
     decrease define depend describe detect determine differ divide drive drop earn earned end evaluate examine exceed
     exist experience explain explore express fall fallen fell find fit follow found gave generate get give go goes gone
     got grew grow grown happen held hold identify improve include increase indicate influence know lack leave left lie
-    listed live lived living located logged look made make marked measured move need note observe observed occur occurred
-    offer paid pay paying perform predict present produce provide provided calculated purchase purchased put ran reach receive received
-    recorded reflect registered remain remove report represent rise risen rose round run saw say see seen sell
-    selling show shown sold sort spend spent stand start state stay suggest summarise summarize take taken tell tend
-    think took turn use used using vary want went work worth
+    listed live lived living located logged look made make marked measured move need note observe observed occur
+    occurred offer paid pay paying perform predict present produce provide provided calculated purchase purchased put
+    ran reach receive received recorded reflect registered remain remove report represent rise risen rose round run saw
+    say see seen sell selling show shown sold sort spend spent stand start state stay suggest summarise summarize take
+    taken tell tend think took turn use used using vary want went work worth
 """)
 
 # What people call a row, whatever the table holds.

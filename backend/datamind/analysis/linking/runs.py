@@ -16,7 +16,8 @@ _TERMS = re.compile(
     | (?:train|training|test|testing)\ (?:set|size|data|split)s? | random\ (?:state|seed) | accuracy\ score
     | (?:regression|learning|linear|train|training)\ model | (?:interquartile|inter\ quartile)\ range
     | (?:first|third|lower|upper)\ quartiles? | data\ (?:points?|set) | over\ time | new\ (?:feature|column|variable)
-    | (?:mean|average)\ (?:squared?|absolute)\ error | q\ [1-4] | one\ hot | line\ items? | (?:heavy|long|light)\ tail\w* | nearest\ (?:hundredth|tenth|thousandth|integer|whole)
+    | (?:mean|average)\ (?:squared?|absolute)\ error | q\ [1-4] | one\ hot | line\ items?
+    | (?:heavy|long|light)\ tail\w* | nearest\ (?:hundredth|tenth|thousandth|integer|whole)
     | two\ (?:tailed|sided|sample)
     | (?:linear|non\ ?linear)\ relationship | strength\ (?:and\ direction|of\ the) | (?:in|on)\ (?:all|average)
     )\b""",

@@ -22,6 +22,7 @@ MAX_LISTED = 20_000
 MAX_LABEL_CHARACTERS = 80
 # Among more labels than this, some label shares a word with any question.
 MAX_FOR_PARTIAL_MATCH = 60
+_ENDINGS = ("y", "n", "ed", "an", "ny", "gy", "ing", "ese")
 
 
 def common_labels(profile: Profile) -> Labels:
@@ -72,55 +73,65 @@ class ValueFinder:
             written, first = text_of(stretch), stretch[0]
             if not first.quote and all(token.kind != "word" for token in stretch) and len(stretch) == 1:
                 continue
-            # In "how much rain", rain is an amount, whatever the labels are.
-            if (
-                start
-                and tokens[start - 1].word in ("much", "more", "most", "total")
-                and text in lexicon.synonyms("precipitation")
-            ):
-                if not "".join(token.word for token in tokens[end : end + 1]).startswith("day"):
-                    continue
+            if _is_an_amount_of_rain(tokens, start, end, text):
+                continue
             plain = all(lexicon.is_known(token.word) or lexicon.adjective(token.word) for token in stretch)
-            if found := self._whole.get(text) or (len(text) > 3 and self._whole.get(lexicon.singular(text))):
+            if found := self._whole.get(text) or self._whole.get(lexicon.singular(text) if len(text) > 3 else text):
                 found = [each for each in found if each[1] in (written, first.quote)] or found
                 as_labelled = any(value == written for _, value in found) and start > 0 and not written.islower()
-                if len(text) < 3 or first.word in lexicon.GRAMMAR:
-                    firm = (len(stretch) > 1 and not plain) or (as_labelled and not plain and len(text) > 1)
-                else:
-                    firm = not plain or (as_labelled and not first.quote) or len(stretch) > 2
+                firm = _is_firm(stretch, text, plain, as_labelled)
                 if firm or first.quote or as_labelled or first.word not in lexicon.JOINING:
-                    yield Span(
-                        start, end, ValueMention(written, tuple(found), firm), (0 if firm else 2, start - end, 1)
-                    )
+                    mention = ValueMention(written, tuple(found), firm)
+                    yield Span(start, end, mention, (0 if firm else 2, start - end, 1))
             elif not plain and (found := self._like(text, len(stretch))):
                 yield Span(start, end, ValueMention(written, tuple(found), firm=True), (1, start - end, 2.5))
 
     def _like(self, text: str, size: int) -> Readings:
         """The labels that this is another form of, or a part of, or a slip for."""
-        forms = [text[:-cut] for cut in (1, 2, 3) if text[-cut:] in ("y", "n", "ed", "an", "ny", "gy", "ing", "ese")]
-        for form in [*forms, *sorted(lexicon.synonyms(text), key=len, reverse=True)] if size == 1 else []:
-            if found := [each for each in self._whole.get(form, []) if each[0] in self._few]:
-                if len(form) > 2 or (form not in forms and {"m", "f"} <= self._whole.keys()):
-                    return found
-        if found := self._partial.get(text) or self._partial.get(lexicon.singular(text)):
-            return found
+        if size > 1:
+            return self._with_part(text) or self._mistyped(text)
         # NYC is New York.
-        if size == 1 and (found := self._initials.get(text) or self._initials.get(text.removesuffix("c"))):
-            return found
-        typed = process.extractOne(text, self._common, scorer=DamerauLevenshtein.distance, score_cutoff=1)
-        return (
-            self._whole.get(typed[0]) or self._partial[typed[0]]
-            if typed and len(text) > 4 and typed[0][0] == text[0]
-            else []
-        )
+        by_initials = self._initials.get(text) or self._initials.get(text.removesuffix("c"))
+        return self._in_another_form(text) or self._with_part(text) or by_initials or self._mistyped(text)
+
+    def _in_another_form(self, text: str) -> Readings:
+        """Such as "rainy" for rain, and "women" for female or for F."""
+        roots = [text[:-cut] for cut in (1, 2, 3) if text[-cut:] in _ENDINGS]
+        for form in [*roots, *sorted(lexicon.synonyms(text), key=len, reverse=True)]:
+            found = [each for each in self._whole.get(form, []) if each[0] in self._few]
+            is_a_sex = form not in roots and {"m", "f"} <= self._whole.keys()
+            if found and (len(form) > 2 or is_a_sex):
+                return found
+        return []
+
+    def _with_part(self, text: str) -> Readings:
+        return self._partial.get(text) or self._partial.get(lexicon.singular(text), [])
+
+    def _mistyped(self, text: str) -> Readings:
+        if len(text) < 5:
+            return []
+        near = process.extractOne(text, self._common, scorer=DamerauLevenshtein.distance, score_cutoff=1)
+        return self._whole.get(near[0]) or self._partial[near[0]] if near and near[0][0] == text[0] else []
+
+
+def _is_an_amount_of_rain(tokens: Sequence[Token], start: int, end: int, text: str) -> bool:
+    """In "how much rain", rain is an amount, whatever the labels are. In "most rain days" it is not."""
+    is_measured = start > 0 and tokens[start - 1].word in ("much", "more", "most", "total")
+    counts_days = end < len(tokens) and tokens[end].word.startswith("day")
+    return is_measured and text in lexicon.synonyms("precipitation") and not counts_days
+
+
+def _is_firm(stretch: Sequence[Token], text: str, plain: bool, as_labelled: bool) -> bool:
+    """Whether a label is surely meant. `plain` words are everyday ones; `as_labelled` ones have its capitals."""
+    if len(text) < 3 or stretch[0].word in lexicon.GRAMMAR:
+        return not plain and (len(stretch) > 1 or (as_labelled and len(text) > 1))
+    return not plain or (as_labelled and not stretch[0].quote) or len(stretch) > 2
 
 
 def _pieces(label: str) -> set[str]:
     words = words_of(label)
     stretches = (words[start:end] for start in range(len(words)) for end in range(start + 1, len(words) + 1))
     pieces = ("".join(part) for part in stretches if not lexicon.GRAMMAR & {part[0], part[-1]})
-    return (
-        set()
-        if len(words) > 6 or words[:1] in (["no"], ["not"], ["non"])
-        else {piece for piece in pieces if len(piece) > 3 and not piece.isdigit()}
-    )
+    if len(words) > 6 or words[:1] in (["no"], ["not"], ["non"]):
+        return set()
+    return {piece for piece in pieces if len(piece) > 3 and not piece.isdigit()}

@@ -147,9 +147,9 @@ def _rules(sentence: str) -> list[tuple[str, list[Threshold]]]:
     """Each "WORDS if CONDITION" or "if CONDITION, WORDS" of a sentence."""
     text = with_signs(re.sub(r"[\"'“”]|\bthe |\ban? ", "", sentence.casefold()))
     text = re.sub(r"(?:alpha|significance level)(?: level)?(?: of)? \(?(?=\d|\.\d)", "", text)
-    if leading := re.match(r"\W*(?:if|when) (.*?\d\)?),? (?:then )?((?!and|or)[a-z].*)", text):
-        if not re.search(rf"\bif\b|[<>]=? {_NUMBER}", leading[2]):
-            return [(_plain(leading[2]), tests)] if (tests := _thresholds(leading[1], "")) else []
+    leading = re.match(r"\W*(?:if|when) (.*?\d\)?),? (?:then )?((?!and|or)[a-z].*)", text)
+    if leading and not re.search(rf"\bif\b|[<>]=? {_NUMBER}", leading[2]):
+        return [(_plain(leading[2]), tests)] if (tests := _thresholds(leading[1], "")) else []
     found, subject = [], ""
     parts = re.split(r"\b(?:if|when)\b", text)
     words = parts[0]

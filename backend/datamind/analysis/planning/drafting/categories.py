@@ -4,13 +4,19 @@ import re
 from collections.abc import Sequence
 from typing import cast
 
-from datamind.analysis.planning.drafting.draft import C, Draft, N, Q, V, is_amount, new_column
+from datamind.analysis.planning.drafting.draft import C, Draft, N, Q, V, either, is_amount, new_column
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.expressions import Apply, Cases, Col, Comparison, Condition, Const, Expression
 
 _LABEL = rf"{Q}|{V}"
 _FIGURE = rf"{N}|mean|median|average"
-_BOUND = rf"[<>]=? (?:{_FIGURE})|(?:between |from )?{N}(?: [a-z]+)?(?: and| to| -)? {N}|{N} [<>]=?|{N} \+|{N}(?: \S+){{0,2}} (?:and|or) [a-z]+"
+_BOUND = either(
+    rf"[<>]=? (?:{_FIGURE})",  # under 13
+    rf"(?:between |from )?{N}(?: [a-z]+)?(?: and| to| -)? {N}",  # from 13 to 19
+    rf"{N} [<>]=?",  # 13 <= age
+    rf"{N} \+",  # 65+
+    rf"{N}(?: \S+){{0,2}} (?:and|or) [a-z]+",  # 65 years or older
+)
 _REST = r"otherwise|rest|else|remaining|others"
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 

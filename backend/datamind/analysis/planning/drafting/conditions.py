@@ -103,7 +103,8 @@ def combine(draft: Draft) -> None:
         return match[1]
 
     draft.rewrite(
-        rf"(?:{_NOT}){_BETWEEN}(?: [a-z]+(?= (?:with|in|from|who|that|where|whose) ))?{_BETWEEN} ({F}(?: (?:or|nor) {F})*)",
+        rf"(?:{_NOT}){_BETWEEN}(?: [a-z]+(?= (?:with|in|from|who|that|where|whose) ))?"
+        rf"{_BETWEEN} ({F}(?: (?:or|nor) {F})*)",
         negate,
     )
     draft.rewrite(rf"({F})(?: [a-z]+)? (?:are|is|should be|must be|to be|being) (?:{REMOVE})", negate)
@@ -168,7 +169,8 @@ def _take_comparisons(draft: Draft) -> None:
         if draft.find(r"chang\w+|ris(?:e|en)|rose|gr[oe]w\w*|increas\w+|f[ae]ll\w*|decreas\w+") or _are_years(match):
             return None
         low, high = _ends(draft, match, column)
-        return f"{_spare(draft, match['column'])}{_compare(draft, column, '>=', low)} and {_compare(draft, column, '<=', high)}"
+        spare = _spare(draft, match["column"])
+        return f"{spare}{_compare(draft, column, '>=', low)} and {_compare(draft, column, '<=', high)}"
 
     def _are_years(match: Match) -> bool:
         column = draft.column(match["column"], is_number)
@@ -290,7 +292,8 @@ def _take_bare_comparisons(draft: Draft) -> None:
 
     names = {column.name for column in draft.profile.columns}
     draft.rewrite(
-        rf"(?:(?P<sign>{_SIGN}) (?P<number>{N})|between (?P<low>{N}) and (?P<high>{N}))(?P<years> years(?: age| of age| C\d+)?)?",
+        rf"(?:(?P<sign>{_SIGN}) (?P<number>{N})|between (?P<low>{N}) and (?P<high>{N}))"
+        r"(?P<years> years(?: age| of age| C\d+)?)?",
         bare,
     )
 
@@ -298,9 +301,8 @@ def _take_bare_comparisons(draft: Draft) -> None:
 def _take_equalities(draft: Draft) -> None:
     def equal(match: Match) -> str | None:
         written = re.findall(rf"{N}|{'|'.join(_ORDINALS)}", match["values"])
-        explicit = re.search(r"=| is | of | in ", match[0])
         explicit = (
-            explicit
+            re.search(r"=| is | of | in ", match[0])
             or (written[0][0] == "N" and draft.number(written[0]) == 0)
             or (re.match(rf"{N} {C}$", match[0]) and _is_had(match))
         )
@@ -311,9 +313,9 @@ def _take_equalities(draft: Draft) -> None:
             _ORDINALS.get(each) or draft.number(each) / (100 if _is_fraction(column, match) else 1) for each in written
         ]
         values = [int(value) if value % 1 == 0 else value for value in values]
-        if column.numbers and not all(column.numbers.min <= value <= column.numbers.max for value in values):
-            if column.role == "measure" or not explicit:
-                return None
+        outside = column.numbers and not all(column.numbers.min <= value <= column.numbers.max for value in values)
+        if outside and (column.role == "measure" or not explicit):
+            return None
         return " and ".join(draft.symbol_if(equals(column.name, value)) for value in values)
 
     one = rf"(?:{N}(?: (?:st|nd|rd|th))?|{'|'.join(_ORDINALS)})"

@@ -18,10 +18,13 @@ _BEYOND_PLANS = r"""
     random\ forest\w* | decision\ tree\w* | gradient\ boost\w+ | xgboost | neural | svm | support\ vector | knn
     | nearest\ neighbo\w+ | k\ means | kmeans | cluster\w* | pca | principal\ component\w* | polynomial | ridge | lasso
     | cross\ valid\w+ | forecast\w* | arima | rolling | moving\ average | cumulative\w* | running\ total | consecutive\w*
-    | streak | lag(?:ged)? | previous | next\ (?:day|month|year|row) | weighted | geometric | harmonic | trimmed
-    | bootstrap\w* | covariance | entropy | gini | autocorrelat\w+ | partial\ correlation | paired | one\ (?:tailed|sided)
+    | streak | lag(?:ged)? | previous | next\ (?:day|month|year|row)
+    | weighted | geometric | harmonic | trimmed
+    | bootstrap\w* | covariance | entropy | gini | autocorrelat\w+ | partial\ correlation | paired
+    | one\ (?:tailed|sided)
     | levene | bartlett | wilcoxon | bonferroni | naive\ bayes | discriminant | residuals? | boxcox
-    | box\ cox | interpolat\w+ | (?:forward|backward)\ fill\w* | [fb]fill | coefficient\ of\ variation | standard\ error
+    | box\ cox | interpolat\w+ | (?:forward|backward)\ fill\w* | [fb]fill | coefficient\ of\ variation
+    | standard\ error
     | (?:mean|median)\ absolute\ deviation | (?:third|next)\ (?:highest|lowest|most|least) | modified\ z
     | isolation\ forest | pivot | growth | first\ coefficient | tertiles?
     | deciles? | quintiles? | (?:first|last)\ N\d+ | random(?:ly)?\ (?:sample|select)\w* | stratif\w+ | solver | hsd
@@ -116,15 +119,18 @@ def check_coverage(draft: Draft, plan: Plan) -> None:
             )
             if mention.firm and not (is_used or is_aside or draft.is_row_word(mention.text)):
                 raise Uncovered(f"the column {mention.columns[0].name!r}")
-        elif mention.firm and not isinstance(mention, Quotation):
-            if not re.search(rf"(?<![\w.]){re.escape(mention.text)}(?![\w.])", script):
-                raise Uncovered(f'"{mention.text}"')
+        elif mention.firm and not isinstance(mention, Quotation) and not _is_in(mention.text, script):
+            raise Uncovered(f'"{mention.text}"')
     if re.search(rf"\b(?:{REMOVE})(?! from)(?: (?!outlier|then|and)[a-z]+){{0,5}} {F}", draft.with_conditions):
         raise Uncovered("leaving out these rows")
     leftovers = rf"{_LEFT_OVER}|{_LEFT_OVER_IF_BRIEF}" if draft.is_brief else _LEFT_OVER
     for match in re.finditer(rf"(?<!\w)(?:{leftovers})(?!\w)", draft.text, re.VERBOSE):
         if not _is_idle(match, draft):
             raise Uncovered(f'"{match[0]}"')
+
+
+def _is_in(text: str, script: str) -> bool:
+    return bool(re.search(rf"(?<![\w.]){re.escape(text)}(?![\w.])", script))
 
 
 def _is_idle(match: re.Match[str], draft: Draft) -> bool:

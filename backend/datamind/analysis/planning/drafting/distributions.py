@@ -30,10 +30,9 @@ def take_normality(draft: Draft, choices: Choices) -> None:
         raise Uncovered("more than one test of normality")
     columns = require_measures(draft, NORMALITY)
     for column in columns:
-        options = {"test": tests[0] if tests else "shapiro", "alpha": choices.alpha or 0.05}
         tag = column.name if len(columns) > 1 else ""
         call = Call(method="normality", columns={"column": draft.as_number(column)}, answer="is_normal", tag=tag)
-        draft.calls.append(call.with_options(**options))
+        draft.calls.append(call.with_options(test=tests[0] if tests else "shapiro", alpha=choices.alpha or 0.05))
     draft.take(rf"{NORMALITY}|{'|'.join(_NORMALITY_TESTS.values())}|wilk|smirnov|darling|bera|distribut\w+")
 
 

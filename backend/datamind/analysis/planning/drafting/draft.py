@@ -28,6 +28,11 @@ C, V, N, D, Q, F = (rf"\b{letter}\d+\b" for letter in "CVNDQF")
 WORD = r"[a-z]+"
 
 
+def either(*patterns: str) -> str:
+    """One pattern for several, so that each can have a line and an example of its own."""
+    return "|".join(patterns)
+
+
 def anything(column: Column) -> bool:
     return True
 

@@ -163,7 +163,8 @@ def _is_a_unit(draft: Draft, by: Column) -> bool:
 
 def _take_count(draft: Draft, statistics: list[str], by: Column | None, by_name: str | None) -> bool:
     counted = draft.find(
-        rf"(?:{_COUNT})(?P<distinct>(?: (?:{_DISTINCT}))*)(?: {F})*(?: (?:values|of|in|are|there))*(?: (?P<what>{C}|[a-z]+))?"
+        rf"(?:{_COUNT})(?P<distinct>(?: (?:{_DISTINCT}))*)(?: {F})*"
+        rf"(?: (?:values|of|in|are|there))*(?: (?P<what>{C}|[a-z]+))?"
     )
     if not counted:
         return False

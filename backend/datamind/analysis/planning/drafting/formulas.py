@@ -16,7 +16,8 @@ from datamind.datasets.profile import Column, Profile
 from datamind.methods.words import noun
 
 _NAMING = re.compile(
-    rf"(?:\bnew (?:\w+ )?(?:feature|column|variable|field),? (?:called |named )?|\b(?:called|named) )(?:{QUOTED.pattern})"
+    r"(?:\bnew (?:\w+ )?(?:feature|column|variable|field),? (?:called |named )?|\b(?:called|named) )"
+    rf"(?:{QUOTED.pattern})"
     r"|\b(?:feature|column|variable|field),? (?:called|named) (\w+)",
     re.IGNORECASE,
 )
@@ -136,9 +137,9 @@ class _Formulas:
         while symbols.count("(") > symbols.count(")") and symbols[0] == "(":
             symbols.pop(0)
         before, after = match.string[: match.start()], match.string[match.end() :]
-        if re.search(r"[+*/] $", before) or re.match(r" [+*/] ", after):
-            if any(self.draft.candidates(each, is_number) for each in re.findall(C, match[0])):
-                raise Uncovered("all of this formula")
+        is_cut_short = re.search(r"[+*/] $", before) or re.match(r" [+*/] ", after)
+        if is_cut_short and any(self.draft.candidates(each, is_number) for each in re.findall(C, match[0])):
+            raise Uncovered("all of this formula")
         terms = {each: self._term(each) for each in symbols if each[0] in "CN"}
         if not all(terms.values()) or not any(each and each.reads() for each in terms.values()):
             return None

@@ -55,13 +55,13 @@ def take_grouping(draft: Draft) -> Column | None:
     bands = r"(?:groups?|bands?|brackets?|quartiles?|ranges?)"
     draft.rewrite(rf"(?:{_EACH}) (?:({C}) {bands}|{bands} of ({C}))", banded)
     between = r"(?: (?:unique|distinct|different|individual|type of|value of|level of|category of|kind of))*"
-    pattern = rf"(?P<each>{_EACH}){between}(?: [a-z]+(?: of [a-z]+)?(?= \( C| C))?(?: \()? (?:(?P<column>{C})|(?P<period>{PERIOD}))"
-    draft.rewrite(pattern, group)
+    gloss = r"(?: [a-z]+(?: of [a-z]+)?(?= \( C| C))?(?: \()?"  # for each class of ticket (Pclass)
+    draft.rewrite(rf"(?P<each>{_EACH}){between}{gloss} (?:(?P<column>{C})|(?P<period>{PERIOD}))", group)
     if len(found) > 1:
         raise Uncovered("more than one grouping")
-    if not found and draft.is_brief and (match := draft.find(rf"(?:{_EACH}) ([a-z]+)")):
-        if not (lexicon.is_known(match[1]) or draft.is_row_word(match[1])):
-            raise Unlinked(match[1], "group")
+    match = draft.find(rf"(?:{_EACH}) ([a-z]+)") if not found and draft.is_brief else None
+    if match and not (lexicon.is_known(match[1]) or draft.is_row_word(match[1])):
+        raise Unlinked(match[1], "group")
     return next(iter(found.values()), None)
 
 
@@ -113,9 +113,11 @@ def take_contrast(draft: Draft) -> None:
         labels = {condition: label for label, case in labelled.items() for condition in case}
         draft.conditions = [equals(column.name, labels[each]) if each in labels else each for each in draft.conditions]
         draft.excused |= set(subject.reads())
-        draft.rewrite(
-            C, lambda m, names=subject.reads(): "" if [c.name for c in draft.candidates(m[0])] == names else None
-        )  # type: ignore[misc]
+        _take_mentions_of(draft, subject.reads())
+
+
+def _take_mentions_of(draft: Draft, names: list[str]) -> None:
+    draft.rewrite(C, lambda match: "" if [each.name for each in draft.candidates(match[0])] == names else None)
 
 
 def _overlap(first: tuple[Condition, ...], second: tuple[Condition, ...]) -> bool:

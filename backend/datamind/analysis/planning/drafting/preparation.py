@@ -3,14 +3,17 @@
 import re
 from typing import Literal
 
-from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, Q, V, is_label, is_number
+from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, Q, V, either, is_label, is_number
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.expressions import Col, Condition, Const
 from datamind.analysis.planning.steps import DropDuplicates, Encode, Filter, Impute, Scale
 from datamind.datasets.profile import Column
 
 MISSING = r"missing|nulls?|nans?|na n|na|n / a|blanks?|empty|gaps"
-REMOVE = r"remov\w+|drop\w*|exclud\w+|ignor\w+|omit\w*|delet\w+|discard\w*|skip\w*|prun\w+|strip\w*|left out|eliminat\w+|filter\w* out|leav\w+ out"
+REMOVE = either(
+    r"remov\w+|drop\w*|exclud\w+|ignor\w+|omit\w*|delet\w+|discard\w*|skip\w*|prun\w+|strip\w*",
+    r"left out|eliminat\w+|filter\w* out|leav\w+ out",
+)
 
 _FILL = r"fill\w*|imput\w+|replac\w+|substitut\w+"
 _FILLERS: dict[str, Literal["mean", "median", "mode"]] = {

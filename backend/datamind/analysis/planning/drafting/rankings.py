@@ -6,7 +6,7 @@ from typing import Literal
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.conditions import take_flags
-from datamind.analysis.planning.drafting.draft import C, Draft, F, N, is_amount, is_date, is_label
+from datamind.analysis.planning.drafting.draft import C, Draft, F, N, anything, is_amount, is_date, is_label
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.groups import named_values, take_grouping
 from datamind.analysis.planning.drafting.measures import (
@@ -47,17 +47,19 @@ def take_asked_group(draft: Draft) -> Column | None:
     if not draft.find(rf"{ORDER}|max(?:imum)?|min(?:imum)?|peak"):
         return None
     fill = rf"(?: (?:is|are|was|were|of|kind|type|one|me|top|bottom|{N}|{F}|[a-z]+(?= C\d+ (?:has|had|have|is|with))))*"
+    group = rf"(?:(?P<column>{C})|(?P<period>{PERIOD})s?)"
+    commonest = r"(?:most|least) (?:common|frequent|popular|used|often|frequently [a-z]+)"
     for pattern in (
-        rf"(?P<keep>(?:{_ASKING}){fill}|(?:top|bottom) {N}) (?:(?P<column>{C})|(?P<period>{PERIOD})s?)",
-        rf"(?P<keep>(?:most|least) (?:common|frequent|popular|used|often|frequently [a-z]+)|highest|lowest) (?:(?P<column>{C})|(?P<period>{PERIOD}))",
-        rf"(?P<keep>)(?:(?P<column>{C})|(?P<period>{PERIOD}))(?=(?: [a-z()]+){{0,4}} (?:with|that has|having) (?:{ORDER}))",
+        rf"(?P<keep>(?:{_ASKING}){fill}|(?:top|bottom) {N}) {group}",  # which of the islands; top 3 months
+        rf"(?P<keep>{commonest}|highest|lowest) {group}",  # the most common island
+        rf"(?P<keep>){group}(?=(?: [a-z()]+){{0,4}} (?:with|that has|having) (?:{ORDER}))",  # the island with most
     ):
         for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", draft.text.split("\n")[0]):
             is_counted = match["keep"].startswith(("most", "least"))
             if match["keep"] in ("highest", "lowest") and match["column"]:
                 column = draft.column(match["column"], lambda each: each.type == "text")
             elif match["column"]:
-                column = draft.column(match["column"], lambda each: is_counted or is_label(each))
+                column = draft.column(match["column"], anything if is_counted else is_label)
             else:
                 column = period_column(draft, match["period"])
             if column:
@@ -215,8 +217,7 @@ def _take_row(draft: Draft) -> bool:
         return bool(draft.calls)
     if draft.find(rf"mean|average|median|sum|total|{N}"):
         raise Uncovered("a statistic of the highest rows")
-    order = take_order(draft)
-    assert order
+    order = take_order(draft) or "highest"
     take_flags(draft, keep={each.name for each in others})
     return _look_up(draft, column, order, others)
 

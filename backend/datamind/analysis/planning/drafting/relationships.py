@@ -7,7 +7,7 @@ from datamind.analysis.linking.columns import names
 from datamind.analysis.linking.tokens import squash
 from datamind.analysis.planning.catalog import is_group, is_measure, is_outcome, is_time, make_call
 from datamind.analysis.planning.drafting.conditions import yes_of
-from datamind.analysis.planning.drafting.draft import C, Draft, F, is_amount, is_label, is_number
+from datamind.analysis.planning.drafting.draft import C, Draft, F, either, is_amount, is_label, is_number
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.groups import Named, named_values, take_grouping
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, missing_measure
@@ -21,9 +21,10 @@ MAX_CALLS = 12
 MAX_FEATURES = 40
 
 CORRELATION = r"correlat\w+|(?<!fisher )pearsonr?(?! (?:coefficient of )?(?:skew|kurt|chi))|spearman\w*|kendall\w*"
-RELATION = (
-    r"relationships?|relations?|relate[sd]?|associat\w+|linked|link between|depend(?:s|ent)? on|affects?|influences?"
-    r"|(?:effect|impact) (?:of|on)|(?:go(?:es)?|moves?|rises?|var(?:y|ies)|increases?|falls?) (?:up |down )?(?:with|together)"
+RELATION = either(
+    r"relationships?|relations?|relate[sd]?|associat\w+|linked|link between|depend(?:s|ent)? on|affects?|influences?",
+    r"(?:effect|impact) (?:of|on)",
+    r"(?:go(?:es)?|moves?|rises?|var(?:y|ies)|increases?|falls?) (?:up |down )?(?:with|together)",  # goes up with
 )
 _COMPARISON = r"significant(?:ly)? differen\w+|differ(?:s)?|differen\w+ significant\w*|var(?:y|ies)|compare[sd]?"
 _TESTS = {
@@ -36,18 +37,23 @@ _TESTS = {
 }
 _TREND = r"trend\w*|over (?:time|years|months)|through time"
 _SEASON = r"seasonal\w*|by season"
-_DRIVERS = r"what (?:drives|predicts|explains|affects|influences)|drivers? of|(?:which|what) (?:[a-z]+ )?(?:column|feature|variable|factor)s?"
+_DRIVERS = either(
+    r"what (?:drives|predicts|explains|affects|influences)|drivers? of",
+    r"(?:which|what) (?:[a-z]+ )?(?:column|feature|variable|factor)s?",  # which numeric columns
+)
 
 
 def take_regression(draft: Draft, choices: Choices) -> None:
-    asks = r"(?:linear|logistic) regression|regression (?:model|analysis)|regress|(?:straight|best fit|trend) line|least squares|ols|predict(?:ing|s)?(?=.* (?:from|using|based on))"
+    asks = r"(?:linear|logistic) regression|regression (?:model|analysis)|regress|(?:straight|best fit|trend) line"
+    asks += r"|least squares|ols|predict(?:ing|s)?(?=.* (?:from|using|based on))"
     if not draft.find(asks):
         return
     targets = [
         column
         for pattern in (
             rf"({C})(?: \))? (?:is|as)(?: [a-z]+)? (?:dependent|target|response|outcome)",
-            rf"\b(?:predict(?:s|ing)?|target|dependent|regress|regression of|line of)(?: (?!based|using|from|and|independent)[a-z(:=]+){{0,6}} ((?:{C} ?){{1,2}})",
+            r"\b(?:predict(?:s|ing)?|target|dependent|regress|regression of|line of)"
+            rf"(?: (?!based|using|from|and|independent)[a-z(:=]+){{0,6}} ((?:{C} ?){{1,2}})",
         )
         for match in re.finditer(pattern, draft.text)
         for column in draft.columns_in(match[1])
@@ -65,7 +71,7 @@ def take_regression(draft: Draft, choices: Choices) -> None:
     model = "logistic" if draft.said("logistic") or (is_class and not draft.said("linear regression")) else "linear"
     if model == "linear" and draft.said("accuracy") and is_class:
         raise Uncovered("the accuracy of a linear model")
-    holds_out = choices.test_size or draft.said(r"split\w*|(?<!no )test(?:ing)? set|held out") or draft.is_brief
+    holds_out = bool(choices.test_size) or draft.said(r"split\w*|(?<!no )test(?:ing)? set|held out") or draft.is_brief
     scores = {"rmse": r"rmse|root mean", "mse": r"mse|mean squared?", "mae": "mae|mean absolute"}
     default = "accuracy" if model == "logistic" else "r_squared"
     answer = next((name for name, pattern in scores.items() if draft.said(pattern)), default)
@@ -75,7 +81,7 @@ def take_regression(draft: Draft, choices: Choices) -> None:
         and answer == default
         and not draft.said("r squared")
     ):
-        answer, holds_out = f"coefficient[{features[0]}]", choices.test_size
+        answer, holds_out = f"coefficient[{features[0]}]", bool(choices.test_size)
     call = Call(method="regression", columns={"target": target.name, "features": features}, answer=answer)
     call = call.model_copy(update={"options": {"test_size": (choices.test_size or 0.2) if holds_out else None}})
     draft.calls.append(call.with_options(model=model, seed=choices.seed))

@@ -55,9 +55,8 @@ def _take_prohibitions(draft: Draft) -> None:
 def _take_idle_figures(draft: Draft) -> None:
     """The size of the table, and the range that an answer will have anyway."""
     draft.rewrite(rf"all ({N})", lambda match: "all" if draft.number(match[1]) == draft.profile.row_count else None)
-    draft.take(
-        rf"(?:(?<=fraction )|(?<=number )|(?<=proportion )|(?<=float )|(?<=percentage ))(?:between|from) {N} (?:and|to) {N}"
-    )
+    kinds = "(?<=fraction )|(?<=number )|(?<=proportion )|(?<=float )|(?<=percentage )"
+    draft.take(rf"(?:{kinds})(?:between|from) {N} (?:and|to) {N}")  # as a fraction between 0 and 1
     draft.take(rf"(?:(?<=hour )|(?<=month )|(?<=day ))\( (?:in )?{N} (?:to {N}|hour format) \)|linear interpolation")
 
 

@@ -93,7 +93,8 @@ def take_difference(draft: Draft) -> bool:
     if in_percent:
         answer = "drop_percent" if falls or draft.find("less|fewer") else "change_percent"
     answer = "ratio" if draft.find("ratio|times") else answer
-    columns: dict[str, str | list[str]] = {"by": named.column} | ({"column": amounts[0].name} if amounts else {})
+    columns: dict[str, str | list[str]] = {"by": named.column}
+    columns |= {"column": amounts[0].name} if amounts else {}
     options = {"first": first, "second": second, "statistic": statistics[0] if statistics else default}
     call = Call(method="difference", columns=columns, options={} if amounts else {"column": None}, answer=answer)
     draft.calls.append(call.with_options(**options))

@@ -5,7 +5,7 @@ from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.datasets.profile import Column
 
-_SIZES = {
+_SIZES: dict[str, dict[str, float]] = {
     "mass": {"mg milligram": 0.001, "g gram": 1, "kg kilo kilogram": 1000, "lb pound": 453.59237, "tonne": 1e6},
     "length": {
         "mm millimetre millimeter": 1,
