@@ -1,5 +1,7 @@
 """The `datamind` command, and the one place where errors become messages and exit codes."""
 
+import atexit
+import gc
 import sys
 from typing import Annotated
 
@@ -48,6 +50,9 @@ def _root(
 
 
 def main() -> None:
+    # Importing the data libraries makes a million objects that never die. Walking them costs half a second.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     terminal.show_log_warnings()
     try:
         app(prog_name="datamind")

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -136,11 +137,13 @@ def _hash_file(source: Path) -> str:
 
 def _store_files(source: Path, options: ReadOptions, table: Path) -> tuple[Reading, Profile]:
     folder = table.parent
-    with staging_folder(folder.parent) as staging:
+    with staging_folder(folder.parent) as staging, ThreadPoolExecutor(1) as copier:
         reading = read_table(source, staging / table.name, options)
+        is_new = not (folder / "original").exists()
+        copying = copier.submit(shutil.copyfile, source, staging / "original") if is_new else None
         profile = profile_table(staging / table.name)
-        if not (folder / "original").exists():
-            shutil.copyfile(source, staging / "original")
+        if copying:
+            copying.result()
         folder.mkdir(exist_ok=True)
         for file in staging.iterdir():
             file.replace(folder / file.name)

@@ -2,8 +2,19 @@ import pytest
 from sqlalchemy import select
 
 from datamind.analysis.analyst import Analyst
+from datamind.analysis.scan import Family
 from datamind.analysis.state import Models
 from datamind.config import load_settings
+
+
+async def answer_all(analyst, dataset, questions, findings=None, family=None):
+    async def arriving():
+        for question in questions:
+            yield question
+
+    findings = [] if findings is None else findings
+    await analyst.answer_all(dataset, arriving(), family or Family(), findings)
+    return findings
 
 
 @pytest.fixture

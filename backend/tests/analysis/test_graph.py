@@ -1,6 +1,7 @@
 """Every route through the graph, with a scripted model and everything else real."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 
@@ -8,26 +9,29 @@ from datamind.analysis.planning.catalog import question_for
 from datamind.analysis.planning.expressions import equals
 from datamind.analysis.planning.plan import Call, Plan
 from datamind.analysis.planning.steps import Filter
-from datamind.analysis.question import Question
+from datamind.analysis.question import Question, user_question
+from datamind.config import SandboxSettings
 from datamind.db import tables
 from datamind.errors import BadReply, ModelTimeout, ModelUnavailable
+from datamind.sandbox import Sandbox
+from datamind.sandbox.mechanisms import Mechanisms
+from tests.analysis.conftest import answer_all
 from tests.scripted import ScriptedModel
 
 MASS = "What is the mean body mass?"
+ASKED = Question(text=MASS)
 MEAN = "print('mean_mass:', df['body_mass_g'].mean())"
 WORDED = {"answer": "The mean body mass is 4,202 g."}
 BY_SPECIES = question_for(Call(method="compare_groups", columns={"value": "body_mass_g", "by": "species"}), "scan")
 
 
 async def answer(analyst, dataset, *questions):
-    findings = []
-    await analyst.answer_all(dataset, questions, findings)
-    return findings
+    return await answer_all(analyst, dataset, questions)
 
 
 async def test_a_script_that_works_goes_straight_through(analyst, penguins, route):
     model = ScriptedModel([f"Here you are:\n```python\n{MEAN}\n```\nEnjoy.", WORDED])
-    finding = await analyst(model, strategy="code").ask(penguins, MASS)
+    finding = await analyst(model, strategy="code").ask(penguins, ASKED)
 
     assert route() == ["code_generator", "sandbox_execute", "result_analyzer", "insight_writer"]
     assert (finding.status, finding.strategy, finding.verdict) == ("succeeded", "code", "unchecked")
@@ -37,7 +41,7 @@ async def test_a_script_that_works_goes_straight_through(analyst, penguins, rout
 
 async def test_the_corrector_sees_the_traceback(analyst, penguins, route):
     model = ScriptedModel(["print(df['weight'].mean())", MEAN, WORDED])
-    finding = await analyst(model, strategy="code").ask(penguins, MASS)
+    finding = await analyst(model, strategy="code").ask(penguins, ASKED)
 
     assert "KeyError: 'weight'" in model.requests[1].text
     assert route()[1:4] == ["sandbox_execute", "code_corrector", "sandbox_execute"]
@@ -46,7 +50,7 @@ async def test_the_corrector_sees_the_traceback(analyst, penguins, route):
 
 async def test_it_gives_up_after_the_last_attempt_and_keeps_the_traceback(analyst, penguins, route, rows):
     model = ScriptedModel([f"print(df['{name}'].mean())" for name in ("a", "b", "c")])
-    finding = await analyst(model, strategy="code").ask(penguins, MASS)
+    finding = await analyst(model, strategy="code").ask(penguins, ASKED)
 
     assert route()[-2:] == ["sandbox_execute", "give_up"]
     assert (finding.status, finding.attempts) == ("failed", 3)
@@ -65,14 +69,14 @@ async def test_it_gives_up_after_the_last_attempt_and_keeps_the_traceback(analys
     ],
 )
 async def test_an_empty_result_goes_to_the_corrector(analyst, penguins, route, script):
-    finding = await analyst(ScriptedModel([script, MEAN, WORDED]), strategy="code").ask(penguins, MASS)
+    finding = await analyst(ScriptedModel([script, MEAN, WORDED]), strategy="code").ask(penguins, ASKED)
 
     assert route()[2:4] == ["result_analyzer", "code_corrector"]
     assert finding.status == "succeeded"
 
 
 async def test_an_empty_result_on_the_last_attempt_fails(analyst, penguins, route):
-    finding = await analyst(ScriptedModel(["x = df.shape"]), strategy="code", max_attempts=1).ask(penguins, MASS)
+    finding = await analyst(ScriptedModel(["x = df.shape"]), strategy="code", max_attempts=1).ask(penguins, ASKED)
 
     assert route()[-2:] == ["result_analyzer", "give_up"]
     assert "printed no answer" in finding.text
@@ -81,7 +85,7 @@ async def test_an_empty_result_on_the_last_attempt_fails(analyst, penguins, rout
 async def test_the_longest_route_fits_the_step_limit(analyst, penguins):
     chart = f"{MEAN}\ndf['body_mass_g'].plot.hist(title='Body mass')"
     model = ScriptedModel(["x = df.shape", "y = df.shape", chart, WORDED])
-    finding = await analyst(model, strategy="code").ask(penguins, MASS)
+    finding = await analyst(model, strategy="code").ask(penguins, ASKED)
 
     assert (finding.status, finding.attempts, finding.chart_labels.title) == ("succeeded", 3, "Body mass")
 
@@ -113,7 +117,7 @@ async def test_a_plan_that_the_data_cannot_bear_is_declined(analyst, penguins, r
 
 
 async def test_a_question_that_needs_a_model_is_declined_without_one(analyst, penguins, route):
-    finding = await analyst().ask(penguins, "Write a poem on the heaviest birds")
+    finding = await analyst().ask(penguins, Question(text="The rolling mean of body mass"))
 
     assert route() == ["code_generator"]
     assert finding.status == "declined"
@@ -122,7 +126,7 @@ async def test_a_question_that_needs_a_model_is_declined_without_one(analyst, pe
 
 async def test_the_model_titles_only_a_chart_that_has_no_title(analyst, penguins, rows):
     model = ScriptedModel([f"{MEAN}\nplt.hist(df['body_mass_g'])\nplt.xlabel('grams')", WORDED, {"title": "Body mass"}])
-    await analyst(model, strategy="code").ask(penguins, MASS)
+    await analyst(model, strategy="code").ask(penguins, ASKED)
 
     (chart,) = await rows(tables.Visualization)
     assert (chart.title, chart.x_label) == ("Body mass", "grams")
@@ -130,7 +134,7 @@ async def test_the_model_titles_only_a_chart_that_has_no_title(analyst, penguins
 
 async def test_an_invented_number_is_sent_back_once(analyst, penguins):
     model = ScriptedModel([MEAN, {"answer": "The mean body mass is 4,350 g."}, WORDED])
-    finding = await analyst(model, strategy="code").ask(penguins, MASS)
+    finding = await analyst(model, strategy="code").ask(penguins, ASKED)
 
     assert '"4,350" is not in the result' in model.requests[2].text
     assert finding.text == WORDED["answer"]
@@ -138,7 +142,7 @@ async def test_an_invented_number_is_sent_back_once(analyst, penguins):
 
 async def test_a_second_invented_number_leaves_the_plain_result(analyst, penguins, rows):
     model = ScriptedModel([MEAN, {"answer": "It is 4,350 g."}, {"answer": "It is 3,900 g."}])
-    finding = await analyst(model, strategy="code").ask(penguins, MASS)
+    finding = await analyst(model, strategy="code").ask(penguins, ASKED)
 
     assert finding.wording == "output"
     assert finding.text.startswith("mean_mass: 4201.75")
@@ -147,14 +151,14 @@ async def test_a_second_invented_number_leaves_the_plain_result(analyst, penguin
 
 @pytest.mark.parametrize("error", [BadReply("cut off"), ModelTimeout("slow"), ModelUnavailable("gone")])
 async def test_a_result_outlives_a_model_that_cannot_word_it(analyst, penguins, error):
-    finding = await analyst(ScriptedModel([MEAN, error]), strategy="code").ask(penguins, MASS)
+    finding = await analyst(ScriptedModel([MEAN, error]), strategy="code").ask(penguins, ASKED)
 
     assert (finding.status, finding.wording) == ("succeeded", "output")
 
 
 async def test_everything_is_recorded_and_the_metrics_sum_it(analyst, penguins, rows):
     model = ScriptedModel(["print(df['weight'])", MEAN, WORDED])
-    finding = await analyst(model, strategy="code").ask(penguins, MASS)
+    finding = await analyst(model, strategy="code").ask(penguins, ASKED)
 
     calls, executions = await rows(tables.ModelCallRecord), await rows(tables.ExecutionAttempt)
     (metrics,) = await rows(tables.RunMetrics)
@@ -189,7 +193,7 @@ async def test_cancelling_keeps_what_is_finished(analyst, penguins, updates, row
     model = ScriptedModel({"code": lambda prompt: MEAN if prompt.text.endswith(MASS) else endless, "insight": [WORDED]})
     findings = []
     questions = [Question(text="Never ends"), Question(text=MASS)]
-    batch = asyncio.create_task(analyst(model, strategy="code").answer_all(penguins, questions, findings))
+    batch = asyncio.create_task(answer_all(analyst(model, strategy="code"), penguins, questions, findings))
     while not any(change.status == "succeeded" for change in updates):
         await asyncio.sleep(0.01)
     batch.cancel()
@@ -198,3 +202,65 @@ async def test_cancelling_keeps_what_is_finished(analyst, penguins, updates, row
         await batch
     assert [finding.question for finding in findings] == [MASS]
     assert {run.status for run in await rows(tables.AnalysisRun)} == {"succeeded", "cancelled"}
+
+
+async def test_a_question_that_a_plan_covers_costs_no_tokens(analyst, penguins):
+    model = ScriptedModel([])
+    finding = await analyst(model).ask(penguins, user_question(MASS, ["mass"]))
+
+    assert (finding.strategy, finding.answer, model.requests) == ("plan", {"mass": pytest.approx(4201.754386)}, [])
+
+
+async def test_a_plan_that_lacks_a_field_gives_way_to_code(analyst, penguins, route):
+    script = "mean = df['body_mass_g'].mean()\ntonnes = df['body_mass_g'].sum() / 1e6"
+    model = ScriptedModel({"code": lambda prompt: script, "insight": [WORDED]})
+    finding = await analyst(model).ask(penguins, user_question(MASS, ["mean", "tonnes"]))
+
+    assert route()[2:5] == ["result_analyzer", "code_corrector", "sandbox_execute"]
+    assert (finding.strategy, finding.answer["tonnes"]) == ("code", 1.437)
+
+
+async def test_without_a_model_such_a_plan_is_declined(analyst, penguins):
+    finding = await analyst().ask(penguins, user_question(MASS, ["mean", "tonnes"]))
+
+    assert (finding.status, finding.answer) == ("declined", {})
+    assert "tonnes" in finding.text
+
+
+async def test_what_the_table_lacks_is_declined_and_never_coded(analyst, penguins):
+    model = ScriptedModel({"synonyms": [{"synonyms": ["moisture"]}]})
+    finding = await analyst(model).ask(penguins, Question(text="What is the average humidity?"))
+
+    assert (finding.status, finding.attempts) == ("declined", 0)
+    assert '"humidity"' in finding.text
+
+
+async def test_the_corrector_is_told_the_nearest_columns(analyst, penguins):
+    model = ScriptedModel(["print(df['Body Mass'].mean())", MEAN, WORDED])
+    await analyst(model, strategy="code").ask(penguins, ASKED)
+
+    assert 'There is no column "Body Mass". The nearest are: "body_mass_g"' in model.requests[1].text
+
+
+async def test_a_script_that_skips_part_of_the_question_is_sent_back(analyst, penguins):
+    right = "print('mean:', df[df['species'] == 'Gentoo']['body_mass_g'].mean())"
+    model = ScriptedModel([MEAN, right, BadReply("")])
+    finding = await analyst(model, strategy="code").ask(penguins, Question(text="Mean body mass of Gentoo?"))
+
+    assert "'Gentoo', which the script does not pick" in model.requests[1].text
+    assert finding.facts == {"mean": pytest.approx(5076.01626)}
+
+
+async def test_a_script_cannot_load_a_file_in_place_of_the_table(analyst, penguins):
+    model = ScriptedModel(["data = pd.read_csv('penguins.csv')\nprint('mean:', data['body_mass_g'].mean())", WORDED])
+    finding = await analyst(model, strategy="code").ask(penguins, ASKED)
+
+    assert (finding.attempts, finding.facts) == (1, {"mean": pytest.approx(4201.754386)})
+
+
+async def test_no_code_is_asked_for_where_it_could_not_run(analyst, penguins):
+    model = ScriptedModel([MEAN])
+    unconfined = Sandbox(SandboxSettings(), mechanisms=Mechanisms(seccomp=True))
+    finding = await replace(analyst(model, strategy="code"), sandbox=unconfined).ask(penguins, ASKED)
+
+    assert (finding.error, model.requests) == ("SandboxUnavailable", [])

@@ -32,9 +32,8 @@ async def recorded_prompts(analyst, dataset, rows, sample_rows):
     scripts = ["print(df['comment'].astype(float))", "raise ValueError(df['ticket_id'][0])", "print(df.head(2))"]
     anything = {name: lambda prompt: BadReply("unusable") for name in ("questions", "insight")}
     model = ScriptedModel(anything | {"code": scripts[:1], "correction": scripts[1:]})
-    planner = analyst(model, sample_rows=sample_rows)
-    await planner.answer_all(dataset, await planner.propose(dataset), [])
-    await analyst(model, sample_rows=sample_rows, strategy="code").answer_all(dataset, [Question(text="Comments?")], [])
+    await analyst(model, sample_rows=sample_rows).explore(dataset, None, [])
+    await analyst(model, sample_rows=sample_rows, strategy="code").ask(dataset, Question(text="Comments?"))
     return await rows(tables.ModelCallRecord)
 
 
@@ -60,7 +59,7 @@ async def test_a_wide_table_with_long_cells_fits_the_budget_and_keeps_the_column
     frame["boiler_pressure"] = rng.normal(size=20)
     model = ScriptedModel(["print('mean:', df['boiler_pressure'].mean())", BadReply("")], context_tokens=2048)
 
-    finding = await analyst(model, strategy="code").ask(await add_table(frame), "Mean boiler pressure, and notes?")
+    finding = await analyst(model, strategy="code").ask(await add_table(frame), Question(text="Mean boiler pressure?"))
 
     assert finding.status == "succeeded"
     assert '"boiler_pressure" number' in model.requests[0].text

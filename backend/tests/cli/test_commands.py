@@ -12,6 +12,7 @@ import pytest
 from datamind.analysis.checking.numbers import unsupported_numbers
 from tests.cli.conftest import DATAMIND
 from tests.conftest import PENGUINS
+from tests.llm.loopback import Answer, loopback
 
 
 def test_help_imports_no_data_or_model_library():
@@ -126,6 +127,24 @@ def test_a_stopped_ollama_says_how_to_start_it(datamind, monkeypatch):
 
     assert done.returncode == 2
     assert "ollama serve" in done.stderr.splitlines()[-1]
+
+
+def test_a_wrong_key_gives_one_message_and_no_report(datamind, monkeypatch, tmp_path):
+    with loopback(lambda seen: Answer({"error": {"message": "Invalid API key"}}, 401)) as address:
+        monkeypatch.setenv("DATAMIND__LLM__API_BASE", address)
+        monkeypatch.setenv("DATAMIND__LLM__API_KEY", "wrong")
+        done = datamind("analyze", PENGUINS, "--model", "openai:any")
+
+    assert (done.returncode, done.stderr.count("Error: "), done.stderr.count("Warning: ")) == (2, 1, 0)
+    assert "key" in done.stderr.splitlines()[-1]
+    assert not (tmp_path / "datamind-reports").exists()
+
+
+def test_a_url_gives_the_same_table_as_its_file(datamind):
+    with loopback(lambda seen: Answer(PENGUINS.read_bytes(), headers={"Content-Type": "text/csv"})) as address:
+        fetched = datamind("read", f"{address}/penguins.csv", "--json").json
+
+    assert fetched == datamind("read", PENGUINS, "--json").json
 
 
 def test_ctrl_c_keeps_finished_findings_and_leaves_no_process(tmp_path):

@@ -7,7 +7,10 @@ from datamind.analysis.checking.numbers import numbers_in
 from datamind.analysis.linking import lexicon
 from datamind.methods.outcome import Fact
 
-_CAUSAL = r"caus\w+|because|due to|leads? to|led to|results? (?:in|from)|driv(?:es?|en)|impact\w*|influenc\w+|affect\w*|thanks to|therefore|explain\w*"
+_CAUSAL = (
+    r"caus\w+|because|due to|leads? to|led to|results? (?:in|from)|driv(?:es?|en)|impact\w*|influenc\w+|affect\w*"
+    r"|thanks to|therefore|explain\w*"
+)
 _NEGATION = r"no|not|none|never|neither|without|n['’]t"
 _OPPOSITES = [
     (r"positive\w*", r"negative\w*|inverse\w*"),
@@ -28,9 +31,10 @@ _DEGREES = {
 def false_claims(draft: str, plain: str, question: str, facts: Mapping[str, Fact]) -> Iterator[str]:
     if (cause := _find(_CAUSAL, draft)) and not _find(re.escape(cause), plain):
         yield f'"{cause}" claims a cause, which the result cannot show.'
-    if bool(_find(_NEGATION, draft)) != bool(_find(_NEGATION, plain.partition(". ")[0])):
-        if not (_find(_NEGATION, draft) and (_find(_NEGATION, plain) or re.search(r"\b(?:0|False)\b", plain))):
-            yield "It affirms what the result denies, or the reverse."
+    adds_a_no = _find(_NEGATION, draft) and not _find(rf"{_NEGATION}|0(?!\.)|False", plain)
+    drops_a_no = _find(_NEGATION, plain.partition(". ")[0]) and not _find(_NEGATION, draft)
+    if adds_a_no or drops_a_no:
+        yield "It affirms what the result denies, or the reverse."
     for pair in _OPPOSITES:
         for said, other in (pair, pair[::-1]):
             if (word := _find(said, draft)) and not _find(said, plain) and _find(other, plain):

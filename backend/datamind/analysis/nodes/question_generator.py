@@ -32,7 +32,7 @@ _PROPOSABLE = [METHODS[name] for name in ("compare_groups", "correlation", "asso
 async def question_generator(
     dataset: Dataset, leads: list[Question], goal: str | None, settings: Settings, llm: LLM | None, record: Recorder
 ) -> AsyncIterator[Question]:
-    """The checks and the scan's best leads come at once. The model adds its own, and further leads fill what is left."""
+    """The checks and the scan's best leads come at once. The model adds its own, and more leads fill the rest."""
     count = settings.analysis.questions
     checks = quality_questions(dataset)
     usual_checks = (count + 2) // 4 if dataset.changes else (count + 1) // 5
