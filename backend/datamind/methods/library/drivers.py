@@ -130,7 +130,7 @@ def _test(df: pd.DataFrame, aim: Measure | Groups, name: str) -> tuple[_Driver, 
     known = ~np.isnan(aim.values) if isinstance(aim, Measure) else aim.codes >= 0
     r, ends = None, tuple[tuple[str, float], ...]()
     if columns.holds_numbers(column):
-        values = column.astype("Float64").to_numpy(dtype=np.float64, na_value=np.nan)
+        values = np.asarray(column.astype("Float64").to_numpy(dtype=float, na_value=np.nan), dtype=np.float64)
         known &= np.isfinite(values)
         if isinstance(aim, Measure):
             link = line_link(values[known], aim.values[known])
