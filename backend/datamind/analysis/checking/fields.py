@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from datamind.analysis.linking import lexicon
-from datamind.analysis.linking.tokens import squash, words_of
+from datamind.analysis.linking.tokens import squash, without_names, words_of
 from datamind.analysis.planning.plan import Call, Plan
 from datamind.analysis.planning.request import Request
 from datamind.methods.outcome import Fact
@@ -61,10 +61,9 @@ _QUALIFIERS = {
     "1": "first one st",
     "2": "second two nd",
     "3": "third three rd",
-    "true": "yes 1",
-    "false": "no not non 0",
 }
-_SAME = {word: name for name, words in _QUALIFIERS.items() for word in words.split() if name not in ("true", "false")}
+_SAME = {word: name for name, words in _QUALIFIERS.items() for word in words.split()}
+_NO = ("no", "not", "non")
 
 
 def answer_fields(
@@ -84,7 +83,7 @@ def answer_fields(
         fitting = {
             name: fact for name, fact in facts.items() if name not in labels and _fits(fact, request.about(field))
         }
-        if field not in labels and (name := _fact_for(field, fitting, plan, main, len(fields) - len(labels))):
+        if field not in labels and (name := _fact_for(field, fitting, plan, main, len(fields) - len(labels) == 1)):
             chosen[field] = name
     chosen = {field: name for field, name in chosen.items() if name in facts}
     # Two fields ask for two things.
@@ -99,61 +98,72 @@ def names_a_figure(field: str) -> bool:
 
 
 def _fits(fact: Fact, description: str) -> bool:
+    """Whether a fact is of the type that the question gives for a field."""
     words = set(words_of(description))
     is_text = not words.isdisjoint({"string", "strings", "name"})
     is_number = not words.isdisjoint({"float", "integer", "floating", "decimal"})
-    return (
-        is_text == is_number
-        or (is_number != isinstance(fact, str | bool))
-        or (isinstance(fact, bool | int) and is_text)
-    )
+    if is_text == is_number:
+        return True
+    # A group may be called 3, or True.
+    return not isinstance(fact, float) if is_text else not isinstance(fact, str | bool)
 
 
-def _fact_for(field: str, facts: Mapping[str, Fact], plan: Plan, main: str | None, unlabelled: int) -> str | None:
+def _fact_for(field: str, facts: Mapping[str, Fact], plan: Plan, main: str | None, is_alone: bool) -> str | None:
+    """`main` is the fact that answers the question. It answers a field that `is_alone` and says nothing else."""
     methods = {call.method for call in plan.calls}
-    if main in facts and unlabelled == 1 and methods <= {"aggregate", "lookup", "difference"}:
+    if main in facts and is_alone and methods <= {"aggregate", "lookup", "difference"}:
         return main
     words = re.sub(r"\b(not|non)(?=null|nan|missing)", r"\1 ", " ".join(words_of(field)))
-    # The "median" of `mean_median_income` belongs to the column.
-    bare = " ".join(each.degree or word if (each := lexicon.adjective(word)) else word for word in words.split())
-    for column in sorted(plan.columns, key=len, reverse=True):
-        if len(parts := words_of(column)) > 1:
-            bare = re.sub(rf"\b{' ?'.join(map(re.escape, parts))}\b", "", bare)
     if main in ("group", "top_groups", "strongest") and len(plan.calls) == 1:
-        by = {lexicon.singular(word) for word in words_of(str(plan.calls[0].columns.get("by", "column feature")))}
-        named = {lexicon.singular(word) for word in words.split()}
-        is_figure = not named.isdisjoint({"n", "num", "number", "count", "mean", "average", "total", "value"})
-        figure = f"r[{facts.get(main)}]" if main == "strongest" else "value"
-        figure = (
-            next((name for name in facts if name.startswith("r[")), "")
-            if main == "strongest" and main not in facts
-            else figure
-        )
-        return (
-            main
-            if main in facts and ((named & {*by, "name", "group"} and not is_figure) or figure not in facts)
-            else figure
-        )
+        return _of_a_ranking(words, facts, plan.calls[0], main)
     if methods == {"lookup"}:
-        cells = [name for name in facts if name.startswith("value[")]
+        cells = _called("value", facts, qualified=True)
         is_last = names_a_figure(field) or not {"amount", "value"}.isdisjoint(words.split())
         return _best_qualified(cells, words, "value") or (cells[-1] if cells and is_last else main)
+
+    bare = without_names(_with_degrees(words), plan.columns)
     for pattern, bases in _MEANINGS.items():
-        if re.search(rf"\b(?:{pattern})\b", bare):
-            for base in bases.split():
-                if names := [name for name in facts if name.partition("[")[0] == base]:
-                    return _best_qualified(names, words, pattern)
+        names = next(filter(None, (_called(base, facts) for base in bases.split())), [])
+        if names and re.search(rf"\b(?:{pattern})\b", bare):
+            return _best_qualified(names, words, pattern)
     if percentile := re.search(r"\bp 0?(\d+)|(\d+) (?:th )?percentile|percentile (\d+)", words):
-        base = f"p{next(group for group in percentile.groups() if group)}"
-        return _best_qualified([name for name in facts if name.partition("[")[0] == base], words, r"p|\d+")
+        return _best_qualified(_called(f"p{next(filter(None, percentile.groups()))}", facts), words, r"p|\d+")
     asked = {name for call in plan.calls if call.method == "describe" for name in _statistics(call)}
     if len(asked) == 1 == len(methods):
-        return _best_qualified([name for name in facts if name.partition("[")[0] in asked], words, "$^")
+        return _best_qualified(_called(asked.pop(), facts), words, "$^")
     # Any other fact whose whole name the field says, such as `recall`.
-    said = [name for name in facts if set(words_of(name)) <= set(words.split())]
-    if said:
+    if said := [name for name in facts if set(words_of(name)) <= set(words.split())]:
         return max(said, key=len)
-    return main if main in facts and unlabelled == 1 else None
+    return main if main in facts and is_alone else None
+
+
+def _of_a_ranking(words: str, facts: Mapping[str, Fact], call: Call, main: str) -> str | None:
+    """A field of a ranking is the name of the winner, or its figure, or the figure of a group that it names."""
+    named = {lexicon.singular(word) for word in _with_degrees(words).split()}
+    is_ascending = call.options.get("order") == "lowest"
+    if not named.isdisjoint({"highest", "most"} if is_ascending else {"lowest", "least", "fewest"}):
+        return None  # It asks for the other end.
+    statistic = str(call.options.get("statistic", "share_percent"))
+    groups = {name: words_of(name.partition("[")[2]) for name in _called(statistic, facts, qualified=True)}
+    if own := [name for name, label in groups.items() if f" {' '.join(label)} " in f" {words} "]:
+        return max(own, key=len)
+    by = {lexicon.singular(word) for word in words_of(str(call.columns.get("by", "column feature")))}
+    is_figure = not named.isdisjoint({"n", "num", "number", "count", "mean", "average", "total", "value"})
+    figure = "value"
+    if main == "strongest":
+        figure = f"r[{facts[main]}]" if main in facts else next(iter(_called("r", facts, qualified=True)), "")
+    is_name = bool(named & {*by, "name", "group"}) and not is_figure
+    return main if main in facts and (is_name or figure not in facts) else figure
+
+
+def _with_degrees(words: str) -> str:
+    """With "highest" for "longest"."""
+    return " ".join((each.degree if (each := lexicon.adjective(word)) else "") or word for word in words.split())
+
+
+def _called(base: str, facts: Mapping[str, Fact], qualified: bool = False) -> list[str]:
+    """Such as `mean` and `mean[Adelie]`, which is qualified."""
+    return [name for name in facts if name.partition("[")[0] == base and not (qualified and name == base)]
 
 
 def _statistics(call: Call) -> list[str]:
@@ -165,32 +175,33 @@ def _best_qualified(names: list[str], words: str, pattern: str) -> str | None:
     """Of `mean[Adelie]` and `mean[Gentoo]`, the one whose qualifier the field mentions."""
     if len(names) < 2:
         return names[0] if names else None
-    own = [
-        _SAME.get(word, lexicon.singular(word)) for word in re.sub(rf"\b(?:{pattern})\b", "", words, count=1).split()
-    ]
-    raw = set(words.split())
+    said = set(words.split())
+    rest = re.sub(rf"\b(?:{pattern})\b", "", words, count=1).split()
+    meant = [_SAME.get(word, lexicon.singular(word)) for word in rest]
 
-    def likeness(name: str) -> tuple[float, float]:
+    def fit(name: str) -> tuple[float, float]:
+        """How many words of the qualifier the field has, and then how few it lacks."""
         qualifier = name.partition("[")[2]
         parts = [lexicon.singular(word) for word in words_of(qualifier)]
-        hits = sum(part in own or part in raw or _is_abbreviated(part, own, raw) for part in parts)
-        hits -= "not" in parts and "not" not in own
-        whole = bool(qualifier) and len(squash(qualifier)) > 1 and squash(qualifier) in squash(words)
-        return max(hits, len(parts) * whole), hits - len(parts) + (0.5 if "after" in parts else 0) * 3 * (hits == 0)
+        hits = sum(_is_mentioned(part, meant, said) for part in parts) - ("not" in parts and "not" not in meant)
+        is_whole = len(squash(qualifier)) > 1 and squash(qualifier) in squash(words)
+        # A field that says neither "before" nor "after" wants the finished table.
+        is_default = "after" in parts and hits == 0
+        return max(hits, len(parts) * is_whole), hits - len(parts) + 1.5 * is_default
 
-    ranked = sorted(names, key=likeness, reverse=True)
-    best = likeness(ranked[0])
-    is_clear = best != likeness(ranked[1]) and (best[0] > 0 or "[" not in ranked[0] or "after" in ranked[0])
-    return ranked[0] if is_clear else None
+    best, second, *_ = sorted(names, key=fit, reverse=True)
+    is_clear = fit(best) != fit(second) and (fit(best)[0] > 0 or "[" not in best or "after" in best)
+    return best if is_clear else None
 
 
-def _is_abbreviated(part: str, own: Sequence[str], raw: set[str]) -> bool:
-    if part in ("true", "false"):
-        return not raw.isdisjoint(_QUALIFIERS[part].split()) or (
-            part == "true" and raw.isdisjoint(("no", "not", "non"))
-        )
-    # The X of `correlation_xy`, or the "exp" of `mean_exp`.
-    in_initials = len(part) == 1 and part.isalpha() and any(len(word) == 2 and part in word for word in own)
-    return in_initials or any(
-        len(word) > 2 and (part.startswith(word) or word.startswith(part) > (len(part) < 3)) for word in own
-    )
+def _is_mentioned(part: str, meant: Sequence[str], said: set[str]) -> bool:
+    if part in meant or part in said:
+        return True
+    if part == "true":
+        return not said.isdisjoint(("yes", "1")) or said.isdisjoint(_NO)
+    if part == "false":
+        return not said.isdisjoint((*_NO, "0"))
+    if len(part) == 1 and part.isalpha() and any(len(word) == 2 and part in word for word in meant):
+        return True  # The X of `correlation_xy`
+    # The "exp" of `mean_exp`
+    return any(len(word) > 2 and (part.startswith(word) or (len(part) > 2 and word.startswith(part))) for word in meant)

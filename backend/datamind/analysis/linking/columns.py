@@ -2,42 +2,37 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-
-from rapidfuzz.distance import DamerauLevenshtein
+from typing import NamedTuple
 
 from datamind.analysis.linking import lexicon
-from datamind.analysis.linking.mentions import ColumnMention, Span
+from datamind.analysis.linking.likeness import likeness, parts_of, words_to_spell
+from datamind.analysis.linking.mentions import ColumnMention, Reading, Span, Standing, Tier
 from datamind.analysis.linking.runs import is_whole, runs, stock_terms, text_of
-from datamind.analysis.linking.tokens import Token, squash, tokenise, words_of
+from datamind.analysis.linking.tokens import Token, squash, words_of
 from datamind.datasets.profile import Column
-from datamind.methods.words import noun
 
 _MARKERS = {"column", "columns", "variable", "variables", "field", "fields"}
 _TELLING = lexicon.ROW_NOUNS | lexicon.THINGS | {"spend", "spent", "place", "kind", "type", "category"}
-_SHORTEST_PREFIX = 3
-# Short words that begin longer ones without being their abbreviations.
-_WHOLE_WORDS = {"age", "car", "sex", "win", "wind", "bar", "pass", "part", "pay", "art", "man", "air", "tip", "sun"}
 
 
 class ColumnFinder:
     def __init__(self, columns: Sequence[Column], aliases: Mapping[str, str]) -> None:
         """`aliases` are further names for columns."""
-        self._initials: dict[str, Column] = {}
         by_name = {column.name: column for column in columns}
         self._named: defaultdict[str, dict[str, Column]] = defaultdict(dict)
         for name, column in [*by_name.items(), *((alias, by_name[name]) for alias, name in aliases.items())]:
             self._named[squash(name)][column.name] = column
-        for column in columns:
-            if len(words := words_of(column.name)) > 2 and not lexicon.is_known(
-                initials := "".join(word[0] for word in words)
-            ):
-                self._initials.setdefault(initials, column)
         self._aliases = {squash(alias) for alias in aliases}
-        self._parts = [(column, _parts(column.name)) for column in columns]
+        self._parts = [(column, parts_of(column.name)) for column in columns]
+        self._initials: dict[str, Column] = {}
+        for column in columns:
+            initials = "".join(word[0] for word in words_of(column.name))
+            if len(initials) > 2 and not lexicon.is_known(initials):
+                self._initials.setdefault(initials, column)
 
     def spans(self, tokens: Sequence[Token]) -> Iterator[Span]:
         yield from self._by_name(tokens)
+        yield from self._by_initials(tokens)
         yield from self._spelled_out(tokens)
         yield from self._in_other_words(tokens)
 
@@ -49,54 +44,71 @@ class ColumnFinder:
             first, written = tokens[start], text_of(tokens[start:end])
             columns = tuple(found.values())
             columns = tuple(each for each in columns if each.name in (written, first.quote)) or columns
-            marked = bool(first.quote) or (end < len(tokens) and tokens[end].word in _MARKERS)
+            is_marked = bool(first.quote) or (end < len(tokens) and tokens[end].word in _MARKERS)
             as_headed = start > 0 and written == columns[0].name and not written.islower()
-            if end - start > 1 or marked or text in self._aliases:
-                firm = True
-            elif first.kind == "number" or first.word in lexicon.GRAMMAR or len(text) < 3:
-                if not (as_headed or (text in self._named and first.kind == "word" and not lexicon.is_known(text))):
-                    continue
-                firm = first.kind == "word" and (as_headed or len(text) > 1)
-            else:
-                firm = as_headed or not lexicon.is_known(first.word)
-            yield Span(start, end, ColumnMention(written, columns, firm), (0, start - end, 0))
+            firm = end - start > 1 or is_marked or text in self._aliases or self._is_firm_alone(first, as_headed)
+            if firm is not None:
+                rank = Standing(Tier.SURE, end - start, Reading.NAME)
+                yield Span(start, end, ColumnMention(written, columns, firm), rank)
 
-    def _spelled_out(self, tokens: Sequence[Token]) -> Iterator[Span]:
-        """Names that run abbreviations together, as `lifeexp` does."""
-        words = [token.word for token in tokens]
+    def _is_firm_alone(self, token: Token, as_headed: bool) -> bool | None:
+        """None for a word that names no column at all, as "no" does not unless it has the header's capital."""
+        text = squash(token.text)
+        if token.kind != "number" and token.word not in lexicon.GRAMMAR and len(text) > 2:
+            return as_headed or not lexicon.is_known(token.word)
+        if as_headed or (text in self._named and token.kind == "word" and not lexicon.is_known(text)):
+            return token.kind == "word" and (as_headed or len(text) > 1)
+        return None
+
+    def _by_initials(self, tokens: Sequence[Token]) -> Iterator[Span]:
+        """Such as COGS, for the cost of goods sold."""
         for at, token in enumerate(tokens):
             if (column := self._initials.get(token.word)) and (token.text.isupper() or len(token.word) > 3):
-                yield Span(at, at + 1, ColumnMention(token.text, (column,), firm=True), (1, -1, 0))
+                mention = ColumnMention(token.text, (column,), firm=True)
+                yield Span(at, at + 1, mention, Standing(Tier.LIKELY, 1, Reading.NAME))
+
+    def _spelled_out(self, tokens: Sequence[Token]) -> Iterator[Span]:
+        """Names that run abbreviations together, as `lifeexp` and `pclass` do."""
+        words = [token.word for token in tokens]
         for name, found in self._named.items():
             for start, word in enumerate(words):
                 by_initial = len(name) > 4 and len(word) > 3 and word[0] + "".join(words[start + 1 : start + 2]) == name
-                used = 2 if by_initial else _abbreviates(name, words[start:]) if word[:3] == name[:3] else 0
+                used = 2 if by_initial else words_to_spell(name, words[start:]) if word[:3] == name[:3] else 0
                 if used > 1:
                     mention = ColumnMention(text_of(tokens[start : start + used]), tuple(found.values()), firm=True)
-                    yield Span(start, start + used, mention, (0, -used, 2))
+                    yield Span(start, start + used, mention, Standing(Tier.SURE, used, Reading.NAME_IN_OTHER_WORDS))
 
     def _in_other_words(self, tokens: Sequence[Token]) -> Iterator[Span]:
         stock = stock_terms(tokens)
-        readings: defaultdict[tuple[int, int], list[tuple[float, float, Column]]] = defaultdict(list)
+        fits: defaultdict[tuple[int, int], list[_Fit]] = defaultdict(list)
         for column, parts in self._parts:
             for start in range(len(tokens)):
-                for end, likeness, share in _stretches(tokens, start, parts, stock):
-                    readings[start, end].append((share, likeness, column))
-        for (start, end), found in readings.items():
-            best = max((share == 1, likeness) for share, likeness, _ in found)
-            fitting = [each for each in found if (each[0] == 1, each[1]) == best]
-            columns = tuple(column for _, _, column in sorted(fitting, key=lambda each: -each[0]))
-            whole, likeness = best
-            plain = all(lexicon.is_known(token.word) or lexicon.adjective(token.word) for token in tokens[start:end])
-            firm = (whole and likeness >= 1 and not plain) or (likeness >= 1.9 and not plain)
-            mention = ColumnMention(text_of(tokens[start:end]), columns, firm)
-            yield Span(start, end, mention, (0 if whole and end - start > 1 else 1, start - end, 3 - whole, -likeness))
+                for end, total, share in _stretches(tokens, start, parts, stock):
+                    fits[start, end].append(_Fit(column, total, share))
+        for (start, end), found in fits.items():
+            yield _best_span(tokens, start, end, found)
 
 
-def _parts(name: str) -> tuple[str, ...]:
-    """The words that tell a column from others: without its unit, and without labels such as the X1 of "X1 age"."""
-    words = [word for word in words_of(noun(name)) if word not in lexicon.JOINING]
-    return tuple(dict.fromkeys([word for word in words if len(word) > 1 and not word[0].isdigit()] or words))
+class _Fit(NamedTuple):
+    column: Column
+    likeness: float
+    # Of the words of the column's name.
+    share: float
+
+
+def _best_span(tokens: Sequence[Token], start: int, end: int, fits: list[_Fit]) -> Span:
+    whole, best = max((fit.share == 1, fit.likeness) for fit in fits)
+    fitting = [fit for fit in fits if (fit.share == 1, fit.likeness) == (whole, best)]
+    columns = tuple(fit.column for fit in sorted(fitting, key=lambda fit: -fit.share))
+    is_plain = all(lexicon.is_everyday(token.word) for token in tokens[start:end])
+    # It takes all of a name, or two of its words.
+    firm = not is_plain and best >= (1 if whole else 1.9)
+    tier = Tier.SURE if whole and end - start > 1 else Tier.LIKELY
+    # "Rainy days" are those labelled rain, if any are, sooner than a measure of precipitation.
+    describes = end - start == 1 and (adjective := lexicon.adjective(tokens[start].word)) and not adjective.degree
+    reading = Reading.NAME_IN_OTHER_WORDS if whole and not describes else Reading.PART_OF_A_NAME
+    rank = Standing(tier, end - start, reading, best)
+    return Span(start, end, ColumnMention(text_of(tokens[start:end]), columns, firm), rank)
 
 
 def _stretches(
@@ -110,63 +122,21 @@ def _stretches(
             continue
         if not left or at in stock or tokens[at].kind != "word" or word in lexicon.GRAMMAR:
             return
-        likeness, part = max((_likeness(word, part), part) for part in left)
-        if not likeness:
+        best, part = max((likeness(word, part), part) for part in left)
+        if not best:
             return
         left.remove(part)
-        total += likeness
-        telling = telling or not lexicon.is_known(word) or lexicon.singular(word) in _TELLING
-        telling = telling or (
-            word in ("high", "low") and (at + 1 == len(tokens) or lexicon.is_known(tokens[at + 1].word))
-        )
+        total += best
+        telling = telling or _is_telling(tokens, at)
         # "Total charges" is all of TotalCharges, but in "total price" of UnitPriceTotal, "total" asks for a sum.
-        opens_plainly = lexicon.is_known(tokens[start].word) and at > start and len(parts) - len(left) < len(parts) - 1
+        opens_plainly = lexicon.is_known(tokens[start].word) and at > start and len(left) > 1
         is_enough = (not left and (telling or at > start)) or (telling and not opens_plainly)
         if is_enough and is_whole(tokens, start, at + 1):
             yield at + 1, total, 1 - len(left) / len(parts)
 
 
-@cache
-def _likeness(word: str, part: str) -> float:
-    """1 for two forms of one word, less for a synonym, and 0 for no likeness."""
-    if lexicon.singular(word) == lexicon.singular(part):
-        return 1
-    if adjective := lexicon.adjective(word):
-        return max((0.9 * _likeness(name, part) for name in adjective.nouns if name != word), default=0)
-    if not lexicon.is_known(word):
-        if lexicon.stem(word) == lexicon.stem(part) and not lexicon.is_known(part):
-            return 1
-        short, long = sorted((lexicon.singular(word), lexicon.singular(part)), key=len)
-        abbreviation = len(short) >= _SHORTEST_PREFIX + (short != part) and long.startswith(short)
-        if abbreviation and short not in _WHOLE_WORDS and not lexicon.is_known(short) and not word.endswith("ed"):
-            return 0.95
-        if (
-            len(root := lexicon.stem(word)) > 3
-            and part.startswith(root)
-            and root not in _WHOLE_WORDS
-            and len(part) - len(root) < 4
-        ):
-            return 0.9 if not lexicon.is_known(part) else 0
-        if len(word) > 3 and lexicon.singular(part[1:]) == lexicon.singular(word):
-            return 0.9
-        if min(len(word), len(part)) > 4 and DamerauLevenshtein.distance(word, part, score_cutoff=1) == 1:
-            return 0.9 if word[0] == part[0] and not lexicon.is_known(part) else 0
-    # "Sales" may be the Total column, but "total" is never the Sales column.
-    asks_for_a_figure = word in ("total", "number", "count", "no") and part not in ("num", "no")
-    return 0.8 if {part, lexicon.singular(part)} & lexicon.synonyms(word) and not asks_for_a_figure else 0
-
-
-def _abbreviates(name: str, words: Sequence[str]) -> int:
-    """How many words it takes to spell the name from their beginnings, or 0."""
-    for size in range(min(len(name), len(words[0])) if words else 0, 0, -1):
-        if words[0].startswith(name[:size]) and (size >= _SHORTEST_PREFIX or size == len(words[0])):
-            if size == len(name):
-                return 1
-            if rest := _abbreviates(name[size:], words[1:]):
-                return 1 + rest
-    return 0
-
-
-def names(text: str, column: str) -> bool:
-    """Whether a word of the text is a word of the column's name."""
-    return any(_likeness(token.word, part) for token in tokenise(text) for part in _parts(column))
+def _is_telling(tokens: Sequence[Token], at: int) -> bool:
+    """Whether a word can point to a column by itself. "High" can where it is a noun: "the average high in May"."""
+    word = tokens[at].word
+    is_a_noun = word in ("high", "low") and (at + 1 == len(tokens) or lexicon.is_known(tokens[at + 1].word))
+    return is_a_noun or not lexicon.is_known(word) or lexicon.singular(word) in _TELLING

@@ -2,10 +2,11 @@
 
 import re
 
-_FIGURE = r"[NDC]\d|-?\.?\d|(?:overall )?(?:mean|average|median)"
-_NUMBER = r"[ND]\d|-?\.?\d|(?:overall )?(?:mean|average|median)"
+_NUMBER = r"[ND]\d|-?\.?\d|minus N|(?:overall )?(?:mean|average|median)"
+_FIGURE = rf"{_NUMBER}|C\d"
 _MORE, _LESS = "more|greater|higher|larger|bigger", "less|fewer|lower|smaller"
 
+# Each sign, its words, and what must follow them: "over time" and "under the sea" compare nothing.
 _SIGNS = [
     (re.compile(rf"(?<!\w)(?:{words}) (?={before})"), f"{sign} ")
     for sign, words, before in (
@@ -23,10 +24,12 @@ _SIGNS = [
         ("=", "(?:exactly )?equals?(?: to)?|exactly|==", rf"{_FIGURE}|V\d"),
     )
 ]
+# "5 years or more"
 _TRAILING = [
     (re.compile(rf"(N\d+)((?: C\d+| [a-z%]+)?) (?:(?:or|and) (?:{words}))(?! than| [<>N])((?: C\d+)?)"), sign)
     for sign, words in ((">=", "more|above|over|up"), ("<=", "less|fewer|below|under"))
 ]
+# "More rain than 5 mm"
 _AROUND = [
     (re.compile(rf"\b(?:{words}) (C\d+|[a-z]+) than (?={_FIGURE})"), rf"\1 {sign} ")
     for sign, words in ((">", "more"), ("<", "less"))

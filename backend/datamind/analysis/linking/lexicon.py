@@ -1,6 +1,6 @@
 """The English that questions are asked in: words that name no data, and words that name the same thing."""
 
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import snowballstemmer
@@ -12,6 +12,7 @@ def _words(text: str) -> frozenset[str]:
 
 # These may stand inside a column's name, or be left out of it.
 JOINING = _words("a an the of per to in for on at by and")
+PREPOSITIONS = _words("in on at for from with without among by of to during near")
 
 GRAMMAR = JOINING | _words("""
     about above across after again against all along also altogether am among amongst another any anything are around as
@@ -25,34 +26,35 @@ GRAMMAR = JOINING | _words("""
 """)
 
 ANALYSIS = _words("""
-    absolute accuracy actual amount analysis answer approximately arithmetic associated association average avg base
-    basis bottom breakdown case category cell change coefficient column combined common comparison complete constant
-    correlated correlation count data dataset decimal deviation difference different direction distinct distributed
-    distribution duplicate duplicated effect empty entire entry equal error exact exactly extreme feature fewer fewest
-    field figure file final first float fraction frequent frequently function gap general generally given great greater
-    greatest group half high higher highest index information integer iqr kind kurtosis large larger largest last least
-    less level likely line linear link linked list little log low lower lowest max maximum mean measure median method
-    middle min minimum missing mode model name nan negative new normal normally null number numeric numerical
-    observation often order original outlier pair part pattern peak pearson percent percentage percentile place point
-    popular positive proportion quantile quartile range rank rate ratio record related relation relationship relative
-    result roughly row sample scale score second set share significance significant significantly single size skew
-    skewed skewness small smaller smallest spearman spread standard statistic statistical statistically std step
-    strength string strong strongest strongly sum summary table term test third time top total trend type typical
-    typically unique unknown usual usually value variable variance variation way weak whole big bigger biggest best
-    blank year month week day hour minute date quarter weekday weekend daily monthly yearly annual period season
+    absolute accuracy actual amount analysis annual answer approximately arithmetic associated association average avg
+    base basis best big bigger biggest blank bottom breakdown case category cell change closely coefficient column
+    combined common comparison complete constant correlated correlation count daily data dataset date day decimal
+    deviation difference different direction distinct distributed distribution duplicate duplicated effect empty entire
+    entry equal error evenly exact exactly extreme feature fewer fewest field figure file final first float fraction
+    frequent frequently function gap general generally given great greater greatest group half high higher highest
+    highly hour index information integer iqr kind kurtosis large larger largest last least less level likely line
+    linear linearly link linked list little log low lower lowest max maximum mean measure median method middle min
+    minimum minute missing mode model month monthly name nan negative negatively new normal normally null number numeric
+    numerical observation often order original outlier pair part pattern peak pearson percent percentage percentile
+    period place point popular positive positively proportion quantile quarter quartile range rank rate ratio record
+    related relation relationship relative result roughly row sample scale score season second set share significance
+    significant significantly single size skew skewed skewness small smaller smallest spearman spread standard statistic
+    statistical statistically std step strength string strong strongest strongly sum summary table term test third time
+    top total trend type typical typically unique unknown usual usually value variable variance variation way weak week
+    weekday weekend whole widely year yearly
 """)
 
 VERBS = _words("""
     account add affect analyse analyze appear apply ask assess based belong bought break bring brought buy calculate
-    came check classified collected come compare compared compute consider contain contribute cover create decline
-    decrease define depend describe detect determine differ divide drive drop earn earned end evaluate examine exceed
-    exist experience explain explore express fall fallen fell find fit follow found gave generate get give go goes gone
-    got grew grow grown happen held hold identify improve include increase indicate influence know lack leave left lie
-    listed live lived living located logged look made make marked measured move need note observe observed occur
-    occurred offer paid pay paying perform predict present produce provide provided calculated purchase purchased put
-    ran reach receive received recorded reflect registered remain remove report represent rise risen rose round run saw
-    say see seen sell selling show shown sold sort spend spent stand start state stay suggest summarise summarize take
-    taken tell tend think took turn use used using vary want went work worth
+    calculated came check classified collected come compare compared compute consider contain contribute cover create
+    decline decrease define depend describe detect determine differ divide drive drop earn earned end evaluate examine
+    exceed exist experience explain explore express fall fallen fell find fit follow found gave generate get give go
+    goes gone got grew grow grown happen happened held hold identify improve include increase indicate influence know
+    lack leave left lie listed live lived living located logged look made make marked measured move need note observe
+    observed occur occurred offer paid pay paying perform predict present produce provide provided purchase purchased
+    put ran reach receive received recorded reflect registered remain remove report represent rise risen rose round run
+    saw say see seen sell selling show shown sold sort spend spent stand start state stay suggest summarise summarize
+    take taken tell tend think took turn use used using vary want went work worth
 """)
 
 # What people call a row, whatever the table holds.
@@ -61,16 +63,17 @@ ROW_NOUNS = _words("row record entry observation case sample instance individual
 # What the rows of a table are often called. Unlike the words above, these may well name a column.
 THINGS = _words("""
     customer client passenger patient student pupil employee staff worker user player respondent participant applicant
-    subscriber member visitor buyer shopper guest resident adult child children man men woman women order transaction
-    invoice receipt sale purchase payment booking account loan claim ticket call trip ride flight journey visit session
-    event incident accident product house home property flat apartment listing household building hotel room store shop
-    company district block neighbourhood neighborhood area site car vehicle animal bird fish plant flower tree specimen
-    reading measurement game match movie film book song article post review response unit thing csv
+    subscriber member visitor buyer shopper guest resident order transaction invoice receipt sale purchase payment
+    booking account loan claim ticket call trip ride flight journey visit session event incident accident product house
+    home property flat apartment listing household building hotel room store shop company district block neighbourhood
+    neighborhood area site car vehicle animal bird fish plant flower tree specimen reading measurement game match movie
+    film book song article post review response unit thing csv
 """)
-UNITS = _words("""
-    gram g kg kilo kilogram pound lb ounce tonne ton mm cm m km millimetre millimeter centimetre centimeter metre meter
-    kilometre kilometer mile inch foot feet degree celsius fahrenheit dollar usd euro eur litre liter th st nd rd
-""")
+# Some of a table's people, but seldom all.
+PEOPLE = _words("adult adults child children kids man men woman women boys girls")
+
+# What a question may ask its values to be, and they are anyway.
+SOUND = _words("valid invalid numerics available complete incomplete relevant necessary")
 
 _SYNONYMS = [
     _words(group)
@@ -154,7 +157,6 @@ def _adjectives() -> dict[str, Adjective]:
 _ADJECTIVES = _adjectives()
 DIMENSIONS = frozenset(noun for each in _ADJECTIVES.values() for noun in each.nouns)
 _KNOWN = GRAMMAR | ANALYSIS | VERBS | ROW_NOUNS
-_STEMMER = snowballstemmer.stemmer("english")
 
 
 def adjective(word: str) -> Adjective | None:
@@ -178,12 +180,17 @@ def is_known(word: str) -> bool:
     return word in _KNOWN or singular(word) in _KNOWN
 
 
-@cache
+def is_everyday(word: str) -> bool:
+    return is_known(word) or adjective(word) is not None
+
+
+@lru_cache(maxsize=10_000)
 def stem(word: str) -> str:
-    return str(_STEMMER.stemWord(word))
+    # A stemmer holds the word that it is working on, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
-@cache
+@lru_cache(maxsize=10_000)
 def synonyms(word: str) -> frozenset[str]:
     forms = {word, singular(word)}
     return frozenset(other for group in _SYNONYMS if forms & group for other in group)

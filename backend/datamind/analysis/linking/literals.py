@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date
 from itertools import groupby
 
-from datamind.analysis.linking.mentions import DateMention, NumberMention, Quotation, Span
+from datamind.analysis.linking.mentions import DateMention, NumberMention, Quotation, Reading, Span, Standing, Tier
 from datamind.analysis.linking.runs import stock_terms, text_of
 from datamind.analysis.linking.tokens import Token
 
@@ -27,24 +27,31 @@ _WRITTEN_DATES = [
 
 def literal_spans(tokens: Sequence[Token]) -> Iterator[Span]:
     stock = stock_terms(tokens)
-    for at, token in enumerate(tokens):
+    for at in range(len(tokens)):
         yield from _dates(tokens, at)
-        if at in stock:
-            continue
-        following = tokens[at + 1].word if at + 1 < len(tokens) else ""
-        if token.kind == "number" or token.word in _SPELLED:
-            scale = _SCALES.get(following, 1)
-            value = scale * _SPELLED.get(token.word, 0) if token.kind == "word" else scale * _value(token.text)
-            mention = NumberMention(token.text, int(value) if value % 1 == 0 else value, firm=token.kind == "number")
-            yield Span(at, at + 1 + (scale > 1), mention, (1, -1, 2.7))
-    position = 0
+        if at not in stock:
+            yield from _numbers(tokens, at)
+    yield from _quotations(tokens)
+
+
+def _numbers(tokens: Sequence[Token], at: int) -> Iterator[Span]:
+    token = tokens[at]
+    if token.kind == "number" or token.word in _SPELLED:
+        scale = _SCALES.get(tokens[at + 1].word, 1) if at + 1 < len(tokens) else 1
+        value = scale * (_value(token.text) if token.kind == "number" else _SPELLED[token.word])
+        mention = NumberMention(token.text, int(value) if value % 1 == 0 else value, firm=token.kind == "number")
+        yield Span(at, at + 1 + (scale > 1), mention, Standing(Tier.LIKELY, 1, Reading.NUMBER))
+
+
+def _quotations(tokens: Sequence[Token]) -> Iterator[Span]:
+    """A quotation ranks after every reading that covers the whole of it, and before any that covers only a part."""
+    start = 0
     for quote, group in groupby(tokens, lambda token: token.quote):
         inside = list(group)
-        size = len(inside)
-        # After every reading that covers the whole quotation, and before any that covers only a part.
-        if quote and (size > 1 or tokens[position].kind == "word"):
-            yield Span(position, position + size, Quotation(quote), (0, -_extent(inside), 9) if size > 1 else (3,))
-        position += size
+        if quote and (len(inside) > 1 or inside[0].kind == "word"):
+            rank = Standing(Tier.SURE if len(inside) > 1 else Tier.LAST_RESORT, _extent(inside), Reading.QUOTATION)
+            yield Span(start, start + len(inside), Quotation(quote), rank)
+        start += len(inside)
 
 
 def _extent(tokens: Sequence[Token]) -> int:
@@ -64,4 +71,5 @@ def _dates(tokens: Sequence[Token], start: int) -> Iterator[Span]:
             end = start + match[0].count(" ") + 1
             with suppress(ValueError):
                 day = date(int(match["year"]), MONTHS.get(match["month"]) or int(match["month"]), int(match["day"]))
-                yield Span(start, end, DateMention(text_of(tokens[start:end]), day), (0, start - end, 1.5))
+                mention = DateMention(text_of(tokens[start:end]), day)
+                yield Span(start, end, mention, Standing(Tier.SURE, end - start, Reading.DATE))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import date
+from enum import IntEnum, auto
+from typing import NamedTuple
 
 from datamind.datasets.profile import Column
 
@@ -52,11 +54,44 @@ Mention = ColumnMention | ValueMention | NumberMention | DateMention | Quotation
 SYMBOLS = {ColumnMention: "C", ValueMention: "V", NumberMention: "N", DateMention: "D", Quotation: "Q"}
 
 
+class Tier(IntEnum):
+    SURE = auto()
+    LIKELY = auto()
+    DOUBTFUL = auto()
+    LAST_RESORT = auto()
+
+
+class Reading(IntEnum):
+    """How words were read, from the most literal way to the least."""
+
+    NAME = auto()
+    LABEL = auto()
+    DATE = auto()
+    NAME_IN_OTHER_WORDS = auto()
+    LIKE_A_LABEL = auto()
+    NUMBER = auto()
+    PART_OF_A_NAME = auto()
+    QUOTATION = auto()
+
+
+class Standing(NamedTuple):
+    """In a tier, the longer reading wins, and then the more literal."""
+
+    tier: Tier
+    words: int
+    reading: Reading
+    likeness: float = 0
+
+    @property
+    def order(self) -> tuple[float, ...]:
+        return self.tier, -self.words, self.reading, -self.likeness
+
+
 @dataclass(frozen=True)
 class Span:
-    """Tokens `start` to `end` read as a mention. Where spans overlap, the lower `rank` wins."""
+    """Tokens `start` to `end` read as a mention. Where spans overlap, `rank` decides."""
 
     start: int
     end: int
     mention: Mention
-    rank: tuple[float, ...]
+    rank: Standing

@@ -1,6 +1,7 @@
 """Split a question, a column's name or a label into words, numbers and signs, all in the same way."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, cast
 
@@ -56,6 +57,15 @@ def tokenise(text: str) -> list[Token]:
 
 def words_of(text: str) -> list[str]:
     return [token.word for token in tokenise(text) if token.kind != "sign"]
+
+
+def without_names(text: str, names: Iterable[str], replacement: str = "") -> str:
+    """The text's words, less each name of several words. The "median" of `mean_median_income` is the column's."""
+    words = " ".join(words_of(text))
+    for parts in sorted(map(words_of, names), key=len, reverse=True):
+        if len(parts) > 1:
+            words = re.sub(rf"\b{' ?'.join(map(re.escape, parts))}\b", replacement, words)
+    return words
 
 
 def squash(text: str) -> str:

@@ -10,7 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import DamerauLevenshtein
 
 from datamind.analysis.linking import lexicon
-from datamind.analysis.linking.mentions import Span, ValueMention
+from datamind.analysis.linking.mentions import Reading, Span, Standing, Tier, ValueMention
 from datamind.analysis.linking.runs import runs, text_of
 from datamind.analysis.linking.tokens import QUOTED, Token, squash, words_of
 from datamind.datasets.profile import Profile
@@ -75,16 +75,19 @@ class ValueFinder:
                 continue
             if _is_an_amount_of_rain(tokens, start, end, text):
                 continue
-            plain = all(lexicon.is_known(token.word) or lexicon.adjective(token.word) for token in stretch)
+            plain = all(lexicon.is_everyday(token.word) for token in stretch)
             if found := self._whole.get(text) or self._whole.get(lexicon.singular(text) if len(text) > 3 else text):
                 found = [each for each in found if each[1] in (written, first.quote)] or found
                 as_labelled = any(value == written for _, value in found) and start > 0 and not written.islower()
                 firm = _is_firm(stretch, text, plain, as_labelled)
                 if firm or first.quote or as_labelled or first.word not in lexicon.JOINING:
                     mention = ValueMention(written, tuple(found), firm)
-                    yield Span(start, end, mention, (0 if firm else 2, start - end, 1))
-            elif not plain and (found := self._like(text, len(stretch))):
-                yield Span(start, end, ValueMention(written, tuple(found), firm=True), (1, start - end, 2.5))
+                    yield Span(
+                        start, end, mention, Standing(Tier.SURE if firm else Tier.DOUBTFUL, end - start, Reading.LABEL)
+                    )
+            elif (not plain or _describes(text)) and (found := self._like(text, len(stretch))):
+                mention = ValueMention(written, tuple(found), firm=True)
+                yield Span(start, end, mention, Standing(Tier.LIKELY, end - start, Reading.LIKE_A_LABEL))
 
     def _like(self, text: str, size: int) -> Readings:
         """The labels that this is another form of, or a part of, or a slip for."""
@@ -119,6 +122,12 @@ def _is_an_amount_of_rain(tokens: Sequence[Token], start: int, end: int, text: s
     is_measured = start > 0 and tokens[start - 1].word in ("much", "more", "most", "total")
     counts_days = end < len(tokens) and tokens[end].word.startswith("day")
     return is_measured and text in lexicon.synonyms("precipitation") and not counts_days
+
+
+def _describes(word: str) -> bool:
+    """Such as "rainy", which compares nothing."""
+    adjective = lexicon.adjective(word)
+    return adjective is not None and not adjective.degree and word.endswith("y")
 
 
 def _is_firm(stretch: Sequence[Token], text: str, plain: bool, as_labelled: bool) -> bool:

@@ -12,8 +12,8 @@ from rapidfuzz import fuzz, process, utils
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.linking.values import Labels
-from datamind.analysis.planning.drafting.draft import is_amount, is_label
 from datamind.analysis.planning.drafting.gaps import Unlinked
+from datamind.analysis.planning.drafting.kinds import is_amount, is_label
 from datamind.analysis.planning.schemas import one_of
 from datamind.datasets.profile import Profile
 from datamind.errors import BadReply

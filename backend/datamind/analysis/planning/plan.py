@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
 from datamind.analysis.planning.expressions import Condition, Part, Value, all_of, literal
-from datamind.analysis.planning.steps import Derive, DropDuplicates, Filter, Group, Step
+from datamind.analysis.planning.steps import Change, Derive, DropDuplicates, Filter, Group, Step
 
 _GUARDED = ("correlation", "compare_groups", "association")
 
@@ -22,11 +22,14 @@ class Threshold(Part):
         return f"{f'abs({fact})' if self.absolute else fact} {self.comparison} {literal(self.value)}"
 
 
+Case = tuple[Value, list[Threshold]]
+
+
 class Label(Part):
     """A word for a result, by the asker's own rule: the first case whose thresholds all hold."""
 
     name: str
-    cases: list[tuple[Value, list[Threshold]]]
+    cases: list[Case]
     otherwise: Value | None = None
 
     def code(self) -> str:
@@ -48,10 +51,19 @@ class Call(Part):
     tag: str = ""
     answer: str | None = None
 
+    @classmethod
+    def of(cls, method: str, answer: str | None = None, **columns: str | list[str] | None) -> Self:
+        """A parameter that is None is left out."""
+        given = {parameter: names for parameter, names in columns.items() if names is not None}
+        return cls(method=method, columns=given, answer=answer)
+
+    def but(self, **changes: object) -> Self:
+        return self.model_copy(update=changes)
+
     def with_options(self, **options: Value | Sequence[Value] | None) -> Self:
         """An option that is None keeps the method's default."""
         given = {name: value for name, value in options.items() if value is not None}
-        return self.model_copy(update={"options": self.options | given})
+        return self.but(options=self.options | given)
 
     @property
     def subjects(self) -> list[str]:
@@ -115,7 +127,7 @@ class Plan(Part):
         read: list[str] = []
         for step in self.steps:
             read += [name for name in step.reads() if name not in made]
-            if isinstance(step, Derive | Group):
+            if isinstance(step, Derive | Group | Change):
                 made.add(step.name)
         return _flatten([[name for name in _flatten(used) if name not in made], read])
 

@@ -1,22 +1,26 @@
 """Plan a question: rules do what is certain, and a model makes the small decisions that they leave open."""
 
 import asyncio
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from datamind.analysis.linking import lexicon, link
-from datamind.analysis.linking.tokens import words_of
+from datamind.analysis.linking.tokens import without_names, words_of
 from datamind.analysis.linking.values import Labels, load_labels
+from datamind.analysis.planning.catalog import is_measure
 from datamind.analysis.planning.decisions import Decisions, what_is_lacking
 from datamind.analysis.planning.drafting import draft_plan
 from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.filters import values_of
 from datamind.analysis.planning.drafting.formulas import new_columns
 from datamind.analysis.planning.drafting.gaps import Lacking, NoOperation, Uncovered, Unlinked
+from datamind.analysis.planning.expressions import Col
 from datamind.analysis.planning.labels import with_labels
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.planning.request import split_request
+from datamind.analysis.planning.steps import Derive, Filter
 from datamind.analysis.question import Question
+from datamind.datasets.profile import Profile
 from datamind.datasets.store import Dataset
 
 MAX_DECISIONS = 3
@@ -54,15 +58,31 @@ def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled:
     named = new_columns(request.task, dataset.profile)
     profile = dataset.profile.model_copy(update={"columns": [*dataset.profile.columns, *named]})
     links = link(f"{settled.operation} {request.task}".strip(), profile, labels, settled.aliases)
-    field_words = " ; ".join(" ".join(words_of(field)) for field in question.fields)
-    for column in profile.columns:
-        if len(parts := words_of(column.name)) > 1:
-            field_words = re.sub(rf"\b{' ?'.join(map(re.escape, parts))}\b", "column", field_words)
-    is_brief = len(links.sentences) <= 2 and len(request.task.split()) <= MAX_BRIEF_WORDS and "\n" not in question.text
-    plan = draft_plan(Draft(profile, links, field_words, _row_words(dataset), is_brief), named)
-    taken = [f'"{word}" was taken to mean {column}.' for word, column in settled.aliases.items()]
-    plan = plan.model_copy(update={"assumptions": [*taken, *plan.assumptions]})
+    is_brief = len(links.sentences) <= 2 and len(request.task.split()) <= MAX_BRIEF_WORDS and not request.layout
+    draft = Draft(profile, links, _field_words(question.fields, profile), _row_words(dataset), is_brief)
+    for word, column in settled.aliases.items():
+        draft.assume(f'"{word}" was taken to mean {column}.')
+    plan = draft_plan(draft, named)
+    _check_fields(question.fields, plan, dataset.profile, labels)
     return with_labels(plan, request, question.fields, [column.name for column in profile.columns])
+
+
+def _field_words(fields: Sequence[str], profile: Profile) -> str:
+    return " ; ".join(without_names(field, [column.name for column in profile.columns], "column") for field in fields)
+
+
+def _check_fields(fields: Sequence[str], plan: Plan, profile: Profile, labels: Labels) -> None:
+    """A field called `mean_fare` cannot be answered by the mean of another column, or `mean_male` by the females'."""
+    used = plan.columns_to_load
+    picked = {step.condition.subject: values_of(step.condition) for step in plan.steps if isinstance(step, Filter)}
+    for field in fields:
+        links = link(" ".join(words_of(field)), profile, labels)
+        measures = [name for name in links.columns if is_measure(profile.column(name))]
+        is_derived = any(isinstance(step, Derive) for step in plan.steps)
+        if used and measures and not is_derived and set(measures).isdisjoint(used):
+            raise Uncovered(f"the field {field}, which names another column than the question does")
+        if any(value not in (picked.get(Col(column=column)) or [value]) for column, value in links.values):
+            raise Uncovered(f"the field {field}, which names other rows than the question does")
 
 
 def _row_words(dataset: Dataset) -> set[str]:

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from datamind.analysis.planning.expressions import Col, Condition, Const, Expression, Part, literal
+from datamind.analysis.planning.expressions import Col, Condition, Const, Expression, Part, Value, literal
 from datamind.methods.words import capital, listing, noun
 
 
@@ -155,6 +155,50 @@ class Group(Part):
         return [*self.by, *([self.column] if self.column else [])]
 
 
+Direction = Literal["rise", "fall", "change"]
+
+
+class Change(Part):
+    """One row for each group that moved in `direction`, holding how far its figure moved from `start` to `end`."""
+
+    kind: Literal["change"] = "change"
+    name: str
+    by: str
+    # Without a column, the figure is the number of rows.
+    column: str | None
+    statistic: str
+    period: str
+    start: Value
+    end: Value
+    direction: Direction
+    in_percent: bool = False
+
+    def code(self) -> str:
+        figure = ".size().unstack(fill_value=0)"
+        if self.column:
+            figure = f"[{literal(self.column)}].agg({literal(self.statistic)}).unstack()"
+        start, end = f"levels[{literal(self.start)}]", f"levels[{literal(self.end)}]"
+        moved = {"rise": f"{end} - {start}", "fall": f"{start} - {end}", "change": f"({end} - {start}).abs()"}
+        distance = moved[self.direction]
+        if self.in_percent:
+            distance = f"100 * ({distance}) / {start}.where({start} > 0)"
+        kept = "moved.dropna()" if self.direction == "change" else "moved[moved > 0]"
+        return (
+            f"levels = df.groupby({literal([self.by, self.period])}, observed=True){figure}\n"
+            f"moved = {distance}\n"
+            f"df = {kept}.reset_index(name={literal(self.name)})"
+        )
+
+    def words(self) -> str:
+        figure = f"the {self.statistic} of {noun(self.column)}" if self.column else "the number of rows"
+        kept = "" if self.direction == "change" else f" that had a {self.direction}"
+        how = f"{'percentage ' * self.in_percent}{self.direction}"
+        return f"Took the {how} in {figure} from {self.start} to {self.end}, for each {noun(self.by)}{kept}."
+
+    def reads(self) -> list[str]:
+        return [self.by, self.period, *([self.column] if self.column else [])]
+
+
 class Rank(ColumnStep):
     """Keep the rows with the highest or lowest values. Those that tie for the very top all stay."""
 
@@ -173,6 +217,6 @@ class Rank(ColumnStep):
 
 
 Step = Annotated[
-    Filter | Derive | Impute | Scale | Encode | RemoveOutliers | DropDuplicates | Group | Rank,
+    Filter | Derive | Impute | Scale | Encode | RemoveOutliers | DropDuplicates | Group | Change | Rank,
     Field(discriminator="kind"),
 ]

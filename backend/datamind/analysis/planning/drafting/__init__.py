@@ -1,61 +1,67 @@
-"""Build a plan from a linked question, by rules of plain English. Each stage takes the phrases that it understands."""
+"""Build a plan from a linked question, by rules of plain English. Each stage takes the phrases that it understands.
+
+The stages run in this order: remarks, preparation and formulas; then `conditions`; then `calls`. Last, `coverage`
+makes sure that nothing which matters was left over or misread.
+"""
 
 from collections.abc import Sequence
 
-from datamind.analysis.planning.drafting import coverage
-from datamind.analysis.planning.drafting.conditions import combine, take_conditions, take_flags
-from datamind.analysis.planning.drafting.distributions import take_gaps_and_repeats, take_normality, take_outliers
+from datamind.analysis.planning.drafting.calls import take_calls
+from datamind.analysis.planning.drafting.choices import take_choices
+from datamind.analysis.planning.drafting.conditions import take_conditions
+from datamind.analysis.planning.drafting.conditions.flags import take_flags
+from datamind.analysis.planning.drafting.coverage import check_coverage
+from datamind.analysis.planning.drafting.coverage.leftovers import refuse_what_is_beyond_plans
+from datamind.analysis.planning.drafting.coverage.strays import check_stray_words
 from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.figures import take_figures
+from datamind.analysis.planning.drafting.filters import take_filters
 from datamind.analysis.planning.drafting.formulas import take_formulas
-from datamind.analysis.planning.drafting.groups import filters, take_contrast, take_least_size
 from datamind.analysis.planning.drafting.preparation import take_preparation
-from datamind.analysis.planning.drafting.rankings import take_ranking
-from datamind.analysis.planning.drafting.relationships import take_regression, take_relationships
-from datamind.analysis.planning.drafting.remarks import take_remarks
-from datamind.analysis.planning.drafting.shares import take_difference, take_share
+from datamind.analysis.planning.drafting.remarks import take_remarks, take_rules_for_judging
+from datamind.analysis.planning.expressions import Apply
 from datamind.analysis.planning.plan import Plan
-from datamind.analysis.planning.steps import Derive, Step
+from datamind.analysis.planning.steps import Derive, Filter, Step
 from datamind.datasets.profile import Column
-from datamind.methods.words import listing
 
 # Gaps are filled and columns scaled over the whole table; outliers and ranks are those of the chosen rows.
-_ORDER = ("drop_duplicates", "impute", "encode", "derive", "scale", "filter", "remove_outliers", "group", "rank")
+_ORDER = (
+    "drop_duplicates",
+    "impute",
+    "encode",
+    "derive",
+    "scale",
+    "filter",
+    "remove_outliers",
+    "group",
+    "change",
+    "rank",
+)
 
 
 def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
     """The plan that covers the whole question. Otherwise this raises the `Gap` that says why there is none."""
-    choices = take_remarks(draft)
-    coverage.refuse_what_is_beyond_plans(draft)
+    take_remarks(draft)
+    choices = take_choices(draft)
+    take_rules_for_judging(draft)
+    refuse_what_is_beyond_plans(draft)
     take_preparation(draft)
     take_formulas(draft, new_columns)
-    draft.least_size = take_least_size(draft)
     take_conditions(draft)
-    combine(draft)
-    take_contrast(draft)
     draft.with_conditions = draft.text
+    take_calls(draft, choices)
 
-    take_regression(draft, choices)
-    take_normality(draft, choices)
-    take_outliers(draft, choices)
-    take_relationships(draft, choices)
-    take_gaps_and_repeats(draft)
-    if draft.calls or not (take_difference(draft) or take_share(draft) or take_ranking(draft)):
-        take_figures(draft)
-
-    take_flags(draft, keep={name for call in draft.calls for name in call.subjects} | _read(draft.steps))
-    unmatched = [f'"{word}"' for word in coverage.unmatched_words(draft)]
-    assumptions = [f"Nothing in the table matches {listing(unmatched, 'or')}, so it was ignored."] if unmatched else []
-    steps = sorted([*draft.steps, *filters(draft)], key=_position)
-    plan = Plan(steps=steps, calls=sorted(draft.calls, key=lambda call: not call.early), assumptions=assumptions)
-    coverage.check_coverage(draft, plan)
-    return plan
+    in_use = [*(call.subjects for call in draft.calls), *(step.reads() for step in draft.steps)]
+    take_flags(draft, keep={name for names in in_use for name in names})
+    check_stray_words(draft)
+    steps = sorted([*draft.steps, *take_filters(draft)], key=_position)
+    plan = Plan(steps=steps, calls=sorted(draft.calls, key=lambda call: not call.early))
+    check_coverage(draft, plan)
+    return plan.model_copy(update={"assumptions": draft.assumptions})
 
 
-def _position(step: Step) -> int:
-    converts = isinstance(step, Derive) and step.name in step.reads()
-    return -1 if converts else _ORDER.index(step.kind)
-
-
-def _read(steps: Sequence[Step]) -> set[str]:
-    return {name for step in steps for name in step.reads()}
+def _position(step: Step) -> float:
+    if isinstance(step, Derive) and step.name in step.reads():
+        return -1  # It turns text into numbers, which every other step needs.
+    # "Above average" means the whole table's, wherever in the question it stands.
+    is_against_a_centre = isinstance(step, Filter) and isinstance(step.condition.target, Apply)
+    return _ORDER.index(step.kind) - 0.5 * is_against_a_centre

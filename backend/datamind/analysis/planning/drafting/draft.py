@@ -6,13 +6,17 @@ the end is what the plan would ignore.
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Self
 
 from datamind.analysis.linking import Links, lexicon
 from datamind.analysis.linking.mentions import ColumnMention, Mention, NumberMention
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.gaps import Unlinked
+from datamind.analysis.planning.drafting.kinds import Accepts, anything, is_number, new_column
+from datamind.analysis.planning.drafting.patterns import C, F, Match
 from datamind.analysis.planning.expressions import Apply, Col, Condition, Expression
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Derive, Step
@@ -20,46 +24,9 @@ from datamind.datasets.profile import Column, Profile
 from datamind.datasets.profile.model import Role
 from datamind.methods.words import noun
 
-Accepts = Callable[[Column], bool]
-Match = re.Match[str]
 Reader = Callable[[Match], str | None]
 
-C, V, N, D, Q, F = (rf"\b{letter}\d+\b" for letter in "CVNDQF")
-WORD = r"[a-z]+"
-
-
-def either(*patterns: str) -> str:
-    """One pattern for several, so that each can have a line and an example of its own."""
-    return "|".join(patterns)
-
-
-def anything(column: Column) -> bool:
-    return True
-
-
-def is_number(column: Column) -> bool:
-    """Numbers, or text that is mostly numbers."""
-    figures = [bool(re.fullmatch(r" *-?\d[\d.]* *", str(top.value))) for top in column.top_values]
-    is_mistyped = column.type == "text" and sum(figures) > 0.7 * len(figures)
-    return column.type in ("integer", "decimal", "boolean", "time") or is_mistyped
-
-
-def is_amount(column: Column) -> bool:
-    is_plain = column.type != "text" and column.role != "identifier" and not column.is_year
-    return is_number(column) and is_plain
-
-
-def is_label(column: Column) -> bool:
-    """Whether rows can be grouped or named by it."""
-    return column.role != "measure" or (column.type == "integer" and column.distinct <= 12)
-
-
-def is_date(column: Column) -> bool:
-    return column.type in ("date", "datetime")
-
-
-def new_column(name: str, role: Role = "measure") -> Column:
-    return Column(name=name, type="decimal" if role == "measure" else "text", role=role, nulls=0, distinct=0)
+NEARLY_ALL = 0.9
 
 
 @dataclass
@@ -87,13 +54,22 @@ class Draft:
     # Columns that were named only for something that already holds, such as having no gaps.
     excused: set[str] = field(default_factory=set)
 
+    # What had to be assumed about the question's words, as sentences.
+    assumptions: list[str] = field(default_factory=list)
+
     def __post_init__(self) -> None:
         self.original = self.text = "\n".join(self.links.sentences)
 
+    def assume(self, sentence: str) -> None:
+        if sentence not in self.assumptions:
+            self.assumptions.append(sentence)
+
     def is_row_word(self, word: str) -> bool:
-        return not {word, lexicon.singular(word.casefold())}.isdisjoint(
-            self.row_words | lexicon.THINGS | lexicon.ROW_NOUNS
-        )
+        forms = (word, lexicon.singular(word.casefold()))
+        return any(form in nouns for form in forms for nouns in (self.row_words, lexicon.THINGS, lexicon.ROW_NOUNS))
+
+    def names_rows(self, column: Column) -> bool:
+        return column.distinct > NEARLY_ALL * self.profile.row_count
 
     def find(self, pattern: str) -> Match | None:
         return re.search(rf"(?<!\w)(?:{pattern})(?!\w)", self.text, re.MULTILINE)
@@ -102,7 +78,11 @@ class Draft:
         """Whether the question said this anywhere, taken or not."""
         return bool(re.search(rf"\b(?:{pattern})\b", self.original))
 
+    def first_said(self, patterns: Mapping[str, str]) -> str | None:
+        return next((name for name, pattern in patterns.items() if self.said(pattern)), None)
+
     def wants(self, pattern: str) -> bool:
+        """Whether a field's name says this."""
         return bool(re.search(rf"\b(?:{pattern})\b", self.field_words))
 
     def rewrite(self, pattern: str, read: Reader) -> None:
@@ -112,10 +92,14 @@ class Draft:
             if (replacement := read(match)) is None:
                 position = match.start() + 1
                 continue
-            before, after = self.text[: match.start()] + replacement, self.text[match.end() :]
-            before = before if replacement else before.removesuffix(" ")
-            self.text = before + (after.removeprefix(" ") if not before or before[-1] == "\n" else after)
-            position = max(len(before), match.start() + bool(match.start() == match.end()))
+            head, tail = self.text[: match.start()] + replacement, self.text[match.end() :]
+            head = head if replacement else head.removesuffix(" ")
+            self.text = head + (tail.removeprefix(" ") if not head or head[-1] == "\n" else tail)
+            position = max(len(head), match.start() + (match.start() == match.end()))
+
+    def apply(self, pattern: str, rule: Callable[[Self, Match], str | None]) -> None:
+        """`rewrite`, by a rule that needs the draft."""
+        self.rewrite(pattern, partial(rule, self))
 
     def take(self, pattern: str) -> list[Match]:
         taken: list[Match] = []
@@ -133,6 +117,13 @@ class Draft:
     def mention(self, symbol: str) -> Mention:
         return self.links.mentions[int(symbol[1:])]
 
+    def spelling(self, word: str) -> str:
+        """What the question wrote for a symbol. Any other word is itself."""
+        return self.mention(word).text if re.fullmatch(r"[CVNDQ]\d+", word) else word
+
+    def spelled_out(self, text: str) -> str:
+        return " ".join(map(self.spelling, text.split()))
+
     def number(self, symbol: str) -> int | float:
         mention = self.mention(symbol)
         assert isinstance(mention, NumberMention)
@@ -140,6 +131,21 @@ class Draft:
 
     def condition(self, symbol: str) -> Condition:
         return self.conditions[int(symbol[1:])]
+
+    def conditions_in(self, text: str) -> list[Condition]:
+        return [self.condition(symbol) for symbol in re.findall(F, text)]
+
+    def columns(self, accepts: Accepts) -> list[Column]:
+        """The table's columns of a kind, named or not."""
+        return [column for column in self.profile.columns if accepts(column)]
+
+    def names_in(self, text: str) -> set[str]:
+        """Every column that a stretch could be naming."""
+        return {column.name for symbol in re.findall(C, text) for column in self.candidates(symbol)}
+
+    def firmest(self, columns: list[Column]) -> list[Column]:
+        """Those that the question names beyond doubt, if there are any."""
+        return [column for column in columns if column.name in self.links.columns] or columns
 
     def candidates(self, symbol: str, accepts: Accepts = anything) -> list[Column]:
         mention = self.mention(symbol)
@@ -150,7 +156,7 @@ class Draft:
         """The column that a symbol stands for, if it is of the right kind."""
         fitting = self.candidates(symbol, accepts)
         if len(fitting) > 1:
-            fitting = [each for each in fitting if each.name in self.links.columns] or fitting
+            fitting = self.firmest(fitting)
         for ending, asked in (("max", "highest|maximum|max|peak"), ("min", "lowest|minimum|min")):
             if len(fitting) > 1 and re.search(rf"\b(?:{asked}) {symbol}\b", self.original):
                 fitting = [each for each in fitting if lexicon.synonyms(ending) & set(words_of(each.name))] or fitting

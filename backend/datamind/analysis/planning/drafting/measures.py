@@ -4,8 +4,11 @@ import re
 
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.tokens import words_of
-from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, Q, is_amount, is_number
-from datamind.analysis.planning.drafting.gaps import NoOperation, Uncovered, Unlinked
+from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.gaps import Gap, NoOperation, Uncovered, Unlinked
+from datamind.analysis.planning.drafting.kinds import adds_up, is_amount, is_number
+from datamind.analysis.planning.drafting.patterns import C, Match, N, Q, either
+from datamind.analysis.planning.drafting.units import UNIT
 from datamind.datasets.profile import Column
 
 STATISTICS = {
@@ -25,11 +28,8 @@ STATISTICS = {
     "min": r"min(?:imum)?",
     "sum": r"sum(?:med)?|total(?! number)|altogether|in all|combined|add up",
 }
-ANY_STATISTIC = "|".join(STATISTICS.values())
-_ADDS_UP = frozenset(
-    words_of("""sales revenue total amount quantity qty units count number num population pop precipitation rainfall
-    profit spend orders visits trips calls cases deaths goals points votes volume tax gross hours minutes""")
-)
+ANY_STATISTIC = either(*STATISTICS.values())
+_UNCONVERTED_UNITS = {"degree", "ton", "litre", "liter", "th", "st", "nd", "rd"}
 
 
 def take_statistics(draft: Draft) -> list[str]:
@@ -54,20 +54,15 @@ def take_statistics(draft: Draft) -> list[str]:
 
 
 def statistic_in_name(draft: Draft, column: Column) -> str | None:
-    """ "What is the average wait?" of a column named `average wait` asks for its mean."""
+    """Of a column named `average wait`, "What is the average wait?" asks for the mean."""
     texts = [draft.mention(each).text for each in re.findall(C, draft.original) if column in draft.candidates(each)]
     words = " ".join(words_of(" ".join(texts)))
     return next((name for name, pattern in STATISTICS.items() if re.search(rf"\b(?:{pattern})\b", words)), None)
 
 
-def adds_up(column: Column) -> bool:
-    """Whether a total of the column means something, as for sales and unlike for ages."""
-    words = set(words_of(column.name))
-    return bool(words & _ADDS_UP) and words.isdisjoint({"per", "rate", "avg", "average", "mean", "percentage"})
-
-
-def is_money(column: Column) -> bool:
-    return not {"cost", "price", "charges", "fare", "fee", "expense", "value"}.isdisjoint(words_of(column.name))
+def usual_statistic(amounts: list[Column]) -> str:
+    """For a question that names none: sales are added up, and ages averaged."""
+    return "count" if not amounts else "sum" if adds_up(amounts[0]) else "mean"
 
 
 def require_measures(draft: Draft, operation: str) -> list[Column]:
@@ -77,7 +72,7 @@ def require_measures(draft: Draft, operation: str) -> list[Column]:
     return columns
 
 
-def missing_measure(draft: Draft) -> Exception:
+def missing_measure(draft: Draft) -> Gap:
     """The question needs a number column, and names none: say which of its words should have been one."""
     words = unknown_words(draft)
     phrase = draft.find(rf"(?:S|highest|lowest|how much|how)(?: (?:of|number|amount))* ((?:[a-z]+ ){{0,2}}[a-z]+|{Q})")
@@ -94,5 +89,8 @@ def missing_measure(draft: Draft) -> Exception:
 def unknown_words(draft: Draft) -> list[str]:
     """What is left that is neither everyday English nor a name for the rows."""
     words = re.findall(r"\b[^\W\dA-Z]{2,}\b", draft.text)
-    is_plain = (lexicon.is_known, draft.is_row_word, lambda word: lexicon.singular(word) in lexicon.UNITS)
-    return [word for word in words if not any(test(word) for test in is_plain)]
+    return [word for word in words if not (lexicon.is_known(word) or draft.is_row_word(word) or _is_a_unit(word))]
+
+
+def _is_a_unit(word: str) -> bool:
+    return lexicon.singular(word) in _UNCONVERTED_UNITS or bool(re.fullmatch(UNIT, word))

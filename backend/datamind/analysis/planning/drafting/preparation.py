@@ -1,30 +1,40 @@
 """Steps that ready the table: filling or dropping gaps, dropping repeats, scaling and encoding."""
 
 import re
+from functools import partial
 from typing import Literal
 
-from datamind.analysis.planning.drafting.draft import C, Draft, Match, N, Q, V, either, is_label, is_number
+from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
+from datamind.analysis.planning.drafting.kinds import YES, is_label, is_number, is_text
+from datamind.analysis.planning.drafting.patterns import MISSING, REMOVE, SIGN, C, Match, N, Q, V, either, tidy
 from datamind.analysis.planning.expressions import Col, Condition, Const
 from datamind.analysis.planning.steps import DropDuplicates, Encode, Filter, Impute, Scale
 from datamind.datasets.profile import Column
 
-MISSING = r"missing|nulls?|nans?|na n|na|n / a|blanks?|empty|gaps"
-REMOVE = either(
-    r"remov\w+|drop\w*|exclud\w+|ignor\w+|omit\w*|delet\w+|discard\w*|skip\w*|prun\w+|strip\w*",
-    r"left out|eliminat\w+|filter\w* out|leav\w+ out",
-)
+Centre = Literal["mean", "median", "mode"]
 
 _FILL = r"fill\w*|imput\w+|replac\w+|substitut\w+"
-_FILLERS: dict[str, Literal["mean", "median", "mode"]] = {
-    "mean": "mean",
-    "average": "mean",
-    "median": "median",
-    "mode": "mode",
-    "most frequent": "mode",
-    "most common": "mode",
-}
-_FILLER = "|".join(_FILLERS)
+_CENTRES: dict[str, Centre] = {"mean": "mean", "average": "mean", "median": "median"}
+_CENTRES |= {"mode": "mode", "most frequent": "mode", "most common": "mode"}
+_CENTRE = either(*_CENTRES)
+# With the median value of age
+_FILLER = rf"\b(?:with|using|by|to|use) (?:[a-z]+ ){{0,2}}?({_CENTRE}|{N}|{V}|{Q})\b(?: (?:value )?(?:of )?{C})?"
+_WITHIN_GROUPS = rf" (?:[a-z]+ )?(?:each|per|within|same|respective|corresponding) (?:[a-z]+ )?({C})"
+
+_HANDLES = rf"{REMOVE}|handl\w+|clean\w*|ensure|treat\w*|no(?= (?:{MISSING}))(?<!^no)"
+_LEAVES_GAPS_OUT = either(
+    rf"\b(?:{_HANDLES})\b.*\b(?:{MISSING})\b",  # ignore any nulls
+    rf"\b(?:{MISSING})\b.*\b(?:{_HANDLES})\b",  # nulls should be ignored
+    rf"\b(?:non|not|without) (?:{MISSING})\b",
+    rf"\bexclude .*\bwithout {C}",
+)
+# The start of a sentence that does not ask about the gaps themselves.
+_NOT_ASKING = either(
+    r"\A(?!.*\b(?:how many|which)\b)",
+    r"(?<=\n)(?!.*\b(?:how many|number of|count|outliers?|calculate|compute)\b)",
+)
+_SCALES = r"normali[sz]\w+|standardi[sz]\w+|scal(?:e|ed|ing|er)(?! of)|rescal\w+"
 
 
 def take_preparation(draft: Draft) -> None:
@@ -37,106 +47,104 @@ def take_preparation(draft: Draft) -> None:
 
 
 def _take_filling(draft: Draft) -> None:
-    if not (draft.said(MISSING) or draft.said(r"imput\w+")):
+    if not draft.said(rf"{MISSING}|imput\w+"):
         return
-    fillers: dict[str, Literal["mean", "median", "mode"] | Const] = {}
+    fillers: dict[str, Centre | Const] = {}
     groups: list[str] = []
-
-    def clause(match: Match) -> str | None:
-        line = match[0]
-        given = rf"\b(?:with|using|by|to|use) (?:[a-z]+ ){{0,2}}?({_FILLER}|{N}|{V}|{Q})\b(?: (?:value )?(?:of )?{C})?"
-        found = list(re.finditer(given, line)) or list(re.finditer(rf"\b({_FILLER}) imputation", line))
-        if not found:
-            return None
-        if grouped := re.search(
-            rf" (?:[a-z]+ )?(?:each|per|within|same|respective|corresponding) (?:[a-z]+ )?({C})", line
-        ):
-            groups.extend(column.name for column in draft.columns_in(grouped[1], is_label))
-            line = line[: grouped.start()] + " " * len(grouped[0]) + line[grouped.end() :]
-        start = 0
-        for each in found:
-            columns = draft.columns_in(line[start : each.start()], at_least=1)
-            if not columns and len(found) == 1:
-                rest = re.split(r"\b(?:then|calculate|compute|find)\b", line[each.start() :])[0]
-                earlier = [each for each in match.string[: match.start()].split("\n") if re.search(C, each)]
-                columns = draft.columns_in(rest) or draft.columns_in("".join(earlier[-1:]))
-                start = each.start() + len(rest)
-            start = max(start, each.end())
-            for column in columns:
-                fillers.setdefault(column.name, _filler(draft, each[1], column))
-        # The columns stay in the text, since "then give its mean" is about them.
-        return " ".join([*re.findall(C, line[:start]), "filled", *line[start:].split()]).strip()
-
-    draft.rewrite(rf"^(?=.*\b(?:{_FILL})\b)(?!.*\boutliers?\b).*", clause)
+    draft.rewrite(rf"^(?=.*\b(?:{_FILL})\b)(?!.*\boutliers?\b).*", partial(_read_filling, draft, fillers, groups))
     for name, filler in fillers.items():
-        if name in groups:
-            continue
-        if filler in ("mean", "median") and not is_number(draft.profile.column(name)):
-            raise Uncovered(f"the {filler} of labels")
-        if filler in ("mean", "median"):
-            draft.as_number(draft.profile.column(name))
-        by = next((group for group in groups if group != name), None)
-        if by and filler not in ("mean", "median"):
-            raise Uncovered("filling gaps group by group in this way")
-        draft.steps.append(Impute(column=name, filler=filler, by=by))
+        if name not in groups:
+            draft.steps.append(_impute(draft, draft.profile.column(name), filler, next(iter(groups), None)))
     if fillers:
-        draft.take(rf"(?:{_FILL})|(?:{MISSING})(?: values?)?")
+        draft.take(rf"{_FILL}|(?:{MISSING})(?: values?)?")
 
 
-def _filler(draft: Draft, word: str, column: Column) -> Literal["mean", "median", "mode"] | Const:
-    if word in _FILLERS:
-        return _FILLERS[word]
+def _read_filling(draft: Draft, fillers: dict[str, Centre | Const], groups: list[str], sentence: Match) -> str | None:
+    """Add what fills each column to `fillers`, and the columns that it is computed within to `groups`."""
+    line = sentence[0]
+    found = list(re.finditer(_FILLER, line)) or list(re.finditer(rf"\b({_CENTRE}) imputation", line))
+    if not found:
+        return None
+    if grouped := re.search(_WITHIN_GROUPS, line):
+        groups.extend(column.name for column in draft.columns_in(grouped[1], is_label))
+        # Blanked, not cut, so that the places of the fillers stay true.
+        line = line[: grouped.start()] + " " * len(grouped[0]) + line[grouped.end() :]
+    start = 0
+    for filler in found:
+        columns = draft.columns_in(line[start : filler.start()])
+        if not columns and len(found) == 1:
+            rest = re.split(r"\b(?:then|calculate|compute|find)\b", line[filler.start() :])[0]
+            earlier = [each for each in sentence.string[: sentence.start()].split("\n") if re.search(C, each)]
+            columns = draft.columns_in(rest) or draft.columns_in("".join(earlier[-1:]))
+            start = filler.start() + len(rest)
+        start = max(start, filler.end())
+        for column in columns:
+            fillers.setdefault(column.name, _filler(draft, filler[1], column))
+    # The columns stay in the text, since "then give its mean" is about them.
+    return " ".join([*re.findall(C, line[:start]), "filled", *line[start:].split()])
+
+
+def _filler(draft: Draft, word: str, column: Column) -> Centre | Const:
+    if word in _CENTRES:
+        return _CENTRES[word]
     if word[0] == "N":
         return Const(value=draft.number(word))
-    text = draft.mention(word).text
+    text = draft.spelling(word)
     if column.type == "boolean":
-        return Const(value=text.casefold() in ("yes", "true", "y"))
-    if column.type != "text":
+        return Const(value=text.casefold() in YES)
+    if not is_text(column):
         raise Uncovered(f"filling numbers with {text!r}")
     return Const(value=text)
 
 
+def _impute(draft: Draft, column: Column, filler: Centre | Const, by: str | None) -> Impute:
+    if filler in ("mean", "median"):
+        if not is_number(column):
+            raise Uncovered(f"the {filler} of labels")
+        draft.as_number(column)
+    elif by:
+        raise Uncovered("filling gaps group by group in this way")
+    return Impute(column=column.name, filler=filler, by=by)
+
+
 def _take_dropping(draft: Draft) -> None:
     """Every method leaves gaps out. Only whole rows, dropped for a column that it does not read, need a step."""
-
-    def clause(match: Match) -> str:
-        line = match[0]
-        if len(re.findall(rf"\b(?:{MISSING})\b", line)) > 1 and re.search(
-            r"\b(?:between|separately|versus|vs)\b", line
-        ):
-            return line  # It compares the rows that have a gap with those that have none.
-        if re.search(r"\b(?:rows?|pairs|records?|entries|observations|dropna|without)\b", line):
-            for column in draft.columns_in(line, at_least=0):
-                step = Filter(condition=Condition(subject=Col(column=column.name), comparison="present"))
-                if column.nulls and step not in draft.steps:
-                    draft.steps.append(step)
-        if not match.start():
-            return " ".join(re.sub(rf"\b(?:{MISSING}|{REMOVE}|non|not|without)\b", "", line).split())
-        draft.excused |= {column.name for column in draft.columns_in(line, at_least=0)}
-        return " ".join(re.findall(rf"{V}|{N}|{C}", line))
-
-    handles = rf"{REMOVE}|handl\w+|clean\w*|ensure|treat\w*|no(?= (?:{MISSING}))(?<!^no)"
-    leaves_out = rf"\b(?:{handles})\b.*\b(?:{MISSING})\b|\b(?:{MISSING})\b.*\b(?:{handles})\b"
-    others = rf"\b(?:non|not|without) (?:{MISSING})\b|\bexclude .*\bwithout {C}"
-    asks = r"how many|number of|count|outliers?|calculate|compute"
-    draft.rewrite(
-        rf"(?:\A(?!.*\b(?:how many|which)\b)|(?<=\n)(?!.*\b(?:{asks})\b))(?=.*(?:{leaves_out}|{others})).*", clause
-    )
+    draft.apply(rf"(?:{_NOT_ASKING})(?=.*(?:{_LEAVES_GAPS_OUT})).*", _dropping)
     draft.take(rf"(?:{REMOVE})(?: (?!outlier)[a-z]+){{0,3}} (?:{MISSING})(?: values?)?|non (?:{MISSING})(?! {C})")
 
 
+def _dropping(draft: Draft, sentence: Match) -> str:
+    line = sentence[0]
+    if len(re.findall(rf"\b(?:{MISSING})\b", line)) > 1 and re.search(r"\b(?:between|separately|versus|vs)\b", line):
+        return line  # It compares the rows that have a gap with those that have none.
+    named = draft.columns_in(line, at_least=0)
+    if re.search(r"\b(?:rows?|pairs|records?|entries|observations|dropna|without)\b", line):
+        for column in named:
+            step = Filter(condition=Condition(subject=Col(column=column.name), comparison="present"))
+            if column.nulls and step not in draft.steps:
+                draft.steps.append(step)
+    if not sentence.start():
+        # A "not" that stands apart from the gaps belongs to another condition.
+        dropping = rf"\b(?:(?:non|not|without|{REMOVE})(?! (?:[a-z]+ )?{V})|{MISSING})\b"
+        return tidy(re.sub(dropping, "", line))
+    draft.excused |= {column.name for column in named}
+    # "Drop the gaps, and leave out Gentoos" has more to say than its symbols.
+    if re.search(rf"{V}|{C} (?:is )?(?:{SIGN}) {N}", line) and draft.said(REMOVE):
+        raise Uncovered("leaving out these rows")
+    return " ".join(re.findall(rf"{V}|{N}|{C}", line))
+
+
 def _take_scaling(draft: Draft) -> None:
-    scales = r"normali[sz]\w+|standardi[sz]\w+|scal(?:e|ed|ing|er)(?! of)|rescal\w+"
-    if not draft.find(scales) or draft.said(r"log\w* scale"):
+    if not draft.find(_SCALES) or draft.said(r"log\w* scale"):
         return
     by_range = draft.take(rf"min max|minmax|(?:(?:range|between|from|to) (?:of )?)?{N} (?:and|to|,) {N}")
-    bounds = [draft.number(each) for match in by_range for each in re.findall(N, match[0])]
+    bounds = {draft.number(each) for match in by_range for each in re.findall(N, match[0])}
     by_score = draft.said(r"standardi[sz]\w+|z scores?|standard scal\w+")
-    columns = draft.subjects(scales)
-    if not columns or not set(bounds) <= {0, 1} or bool(by_range and by_score):
+    columns = draft.subjects(_SCALES)
+    if not columns or not bounds <= {0, 1} or (by_range and by_score):
         raise Uncovered("this scaling")
     draft.steps += [Scale(column=each.name, to="standard" if by_score else "range") for each in columns]
-    draft.take(rf"{scales}|z scores?")
+    draft.take(rf"{_SCALES}|z scores?")
 
 
 def _take_encoding(draft: Draft) -> None:

@@ -4,9 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import cast
 
-from datamind.analysis.planning.drafting.draft import C, Draft, N, Q, V, either, is_amount, new_column
+from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
+from datamind.analysis.planning.drafting.kinds import is_amount
+from datamind.analysis.planning.drafting.patterns import C, N, Q, V, either
 from datamind.analysis.planning.expressions import Apply, Cases, Col, Comparison, Condition, Const, Expression
+from datamind.datasets.profile import Column
 
 _LABEL = rf"{Q}|{V}"
 _FIGURE = rf"{N}|mean|median|average"
@@ -17,53 +20,58 @@ _BOUND = either(
     rf"{N} \+",  # 65+
     rf"{N}(?: \S+){{0,2}} (?:and|or) [a-z]+",  # 65 years or older
 )
+_ASKS = r"categori[sz]\w+|classif\w+|bins?|binn\w+|bucket\w*|label\w*|bands?|groups|categories|divid\w+"
 _REST = r"otherwise|rest|else|remaining|others"
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
 def take_categories(draft: Draft, names: Sequence[str]) -> None:
     """`names` are the new columns that have no formula yet."""
-    tellings = [
-        line for line in draft.text.split("\n") if re.search(_LABEL, line) and re.search(rf"{_BOUND}|{_REST}", line)
-    ]
-    asks = r"categori[sz]\w+|classif\w+|bins?|binn\w+|bucket\w*|label\w*|bands?|groups|categories|divid\w+"
-    if not tellings or not (names or draft.find(asks)):
+    lines = draft.text.split("\n")
+    tellings = [line for line in lines if re.search(_LABEL, line) and re.search(rf"{_BOUND}|{_REST}", line)]
+    if not tellings or not (names or draft.find(_ASKS)):
         return
-    by_line = [dict(_ranges(line)) for line in tellings]
-    # Either one sentence has all the labels, perhaps more than once, or each label has a sentence.
-    fullest = max(reversed(by_line), key=len)
-    ranges = fullest if len(fullest) > 1 else {label: text for found in by_line for label, text in found.items()}
+    ranges = _fullest_telling(tellings)
     if len(ranges) < 2:
         return
-    offered = {draft.mention(each).text for line in tellings for each in re.findall(_LABEL, line)}
-    if offered != {draft.mention(label).text for label in ranges}:
+    offered = {draft.spelling(each) for line in tellings for each in re.findall(_LABEL, line)}
+    if offered != set(map(draft.spelling, ranges)):
         raise Uncovered("a label without a clear range")
-    sources = draft.columns_in("\n".join(tellings), lambda each: is_amount(each) and each.name not in names)
-    sources = sources or draft.subjects(asks, lambda each: is_amount(each) and each.name not in names)
-    if len(sources) != 1:
-        raise Uncovered("labels that depend on several columns")
 
-    source = Col(column=sources[0].name)
-    cases = {draft.mention(label).text: _conditions(draft, text, source) for label, text in ranges.items()}
+    source = _source(draft, tellings, names)
+    cases = {draft.spelling(label): _conditions(draft, text, source) for label, text in ranges.items()}
+    # The label for all the rest has no conditions, and must come last.
     present = (Condition(subject=source, comparison="present"),)
     ordered = tuple((label, tests or present) for label, tests in sorted(cases.items(), key=lambda case: not case[1]))
-    made = draft.derive(names[0] if names else f"{sources[0].name} group", Cases(cases=ordered), "category")
-    labels = {label.casefold() for label in cases}
-
-    def is_told(line: str) -> bool:
-        return line in tellings and any(
-            draft.mention(each).text.casefold() in labels for each in re.findall(_LABEL, line)
-        )
-
-    draft.rewrite(r"^.+", lambda match: re.split(r"\bthen\b|$", match[0], maxsplit=1)[1] if is_told(match[0]) else None)
-    draft.take(rf"(?:each|every|per|by) (?:[a-z]+ )?(?:{C} )?(?:group|category|band|bin|class)|{asks}")
-    draft.rewrite(
-        rf"(?:each|every|per|by) ({C})",
-        lambda m: "" if draft.candidates(m[1])[0].name in (made.name, source.column) else None,
-    )
-    draft.rewrite(_LABEL, lambda match: "" if draft.mention(match[0]).text.casefold() in labels else None)
+    made = draft.derive(names[0] if names else f"{source.column} group", Cases(cases=ordered), "category")
+    _take_tellings(draft, tellings, {label.casefold() for label in cases}, {made.name, source.column})
     draft.excused.add(made.name)
-    draft.text += f"\nfor each {draft.symbol_for(new_column(made.name, 'category'))}"
+    draft.text += f"\nfor each {draft.symbol_for(made)}"
+
+
+def _fullest_telling(tellings: list[str]) -> dict[str, str]:
+    """Either one sentence has all the labels, perhaps more than once, or each label has a sentence."""
+    by_line = [dict(_ranges(line)) for line in tellings]
+    fullest = max(reversed(by_line), key=len)
+    return fullest if len(fullest) > 1 else {label: text for found in by_line for label, text in found.items()}
+
+
+def _source(draft: Draft, tellings: list[str], names: Sequence[str]) -> Col:
+    def fits(column: Column) -> bool:
+        return is_amount(column) and column.name not in names
+
+    sources = draft.columns_in("\n".join(tellings), fits) or draft.subjects(_ASKS, fits)
+    if len(sources) != 1:
+        raise Uncovered("labels that depend on several columns")
+    return Col(column=sources[0].name)
+
+
+def _take_tellings(draft: Draft, tellings: list[str], labels: set[str], columns: set[str]) -> None:
+    """Take out all that describes the new column, and keep what is "then" to be done with it."""
+    draft.rewrite(r"^.+", lambda line: line[0].partition(" then ")[2] if line[0] in tellings else None)
+    draft.take(rf"(?:each|every|per|by) (?:[a-z]+ )?(?:{C} )?(?:group|category|band|bin|class)|{_ASKS}")
+    draft.rewrite(rf"(?:each|every|per|by) ({C})", lambda match: "" if draft.names_in(match[1]) <= columns else None)
+    draft.rewrite(_LABEL, lambda match: "" if draft.spelling(match[0]).casefold() in labels else None)
 
 
 def _ranges(line: str) -> list[tuple[str, str]]:
@@ -80,6 +88,8 @@ def _ranges(line: str) -> list[tuple[str, str]]:
 
 
 def _conditions(draft: Draft, text: str, source: Col) -> tuple[Condition, ...]:
+    """From "13 to 19", "over 65" or "13 <= age < 20". An end without a sign is inside the range."""
+
     def figure(word: str) -> Expression:
         if word[0] == "N":
             return Const(value=abs(draft.number(word)) if is_range else draft.number(word))

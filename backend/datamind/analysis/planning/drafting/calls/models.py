@@ -1,0 +1,97 @@
+"""Calls that explain a target: a regression on named features, or a search for the columns that go with it."""
+
+import re
+
+from datamind.analysis.planning.catalog import is_group, is_measure, is_outcome
+from datamind.analysis.planning.drafting.choices import Choices
+from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.gaps import Uncovered
+from datamind.analysis.planning.drafting.kinds import is_flag, is_number
+from datamind.analysis.planning.drafting.patterns import CORRELATION, RELATION, C, either
+from datamind.analysis.planning.plan import Call
+from datamind.datasets.profile import Column
+
+MAX_FEATURES = 40
+DEFAULT_TEST_SIZE = 0.2
+
+_REGRESSION = either(
+    r"(?:linear|logistic) regression|regression (?:model|analysis)|regress|least squares|ols",
+    r"(?:straight|best fit|trend) line",
+    r"predict(?:ing|s)?(?=.* (?:from|using|based on))",  # predict the price from the area
+)
+_TARGETS = (
+    rf"({C})(?: \))? (?:is|as)(?: [a-z]+)? (?:dependent|target|response|outcome)",  # with price as the target
+    r"\b(?:predict(?:s|ing)?|target|dependent|regress|regression of|line of)"  # predict the sale price
+    rf"(?: (?!based|using|from|and|independent)[a-z(:=]+){{0,6}} ((?:{C} ?){{1,2}})",
+)
+_ERRORS = {"rmse": r"rmse|root mean", "mse": r"mse|mean squared?", "mae": "mae|mean absolute"}
+_DRIVERS = either(
+    r"what (?:drives|predicts|explains|affects|influences)|drivers? of",
+    r"(?:which|what) (?:[a-z]+ )?(?:column|feature|variable|factor)s?",  # which numeric columns
+)
+
+
+def take_regression(draft: Draft, choices: Choices) -> None:
+    if not draft.find(_REGRESSION):
+        return
+    target = _target(draft)
+    if draft.find(rf"(?:each|every|separate)(?: [a-z]+)? {C}") and draft.find(r"separate\w*|within"):
+        raise Uncovered("a model for each group")
+    features = [column.name for column in draft.columns_in(draft.text, at_least=2) if column.name != target.name]
+    if not features or draft.find(r"all (?:of )?(?:other|remaining|features|columns)"):
+        raise Uncovered("a model without named features")
+
+    model = _model(draft, target)
+    answer = _score(draft, model, features)
+    asks_for_a_split = draft.is_brief or draft.said(r"split\w*|(?<!no )test(?:ing)? set|held out")
+    holds_out = asks_for_a_split and not answer.startswith("coefficient")
+    test_size = choices.test_size or (DEFAULT_TEST_SIZE if holds_out else None)
+    # The method holds rows out unless it is told None, so this option is always written.
+    call = Call.of("regression", answer, target=target.name, features=features).but(options={"test_size": test_size})
+    draft.calls.append(call.with_options(model=model, seed=choices.seed))
+    scores = r"(?:root )?mean (?:squared?|absolute) errors?|r squared|slope"
+    draft.take(either(_REGRESSION, RELATION, scores, r"(?:one hot )?encod\w+", C))
+
+
+def _target(draft: Draft) -> Column:
+    phrases = [match[1] for pattern in _TARGETS for match in re.finditer(pattern, draft.text)]
+    targets = draft.firmest([column for phrase in phrases for column in draft.columns_in(phrase)])
+    if len({column.name for column in targets}) != 1:
+        raise Uncovered("a model without one clear target")
+    return targets[0]
+
+
+def _model(draft: Draft, target: Column) -> str:
+    is_class = is_flag(target) or not is_number(target)
+    if draft.said("logistic") or (is_class and not draft.said("linear regression")):
+        return "logistic"
+    if is_class and draft.said("accuracy"):
+        raise Uncovered("the accuracy of a linear model")
+    return "linear"
+
+
+def _score(draft: Draft, model: str, features: list[str]) -> str:
+    """The fact that answers the question."""
+    if error := draft.first_said(_ERRORS):
+        return error
+    asks_for_the_slope = draft.said("slope|coefficient") or draft.wants("slope")
+    if asks_for_the_slope and len(features) == 1 and not draft.said("r squared"):
+        return f"coefficient[{features[0]}]"
+    return "accuracy" if model == "logistic" else "r_squared"
+
+
+def take_drivers(draft: Draft) -> bool:
+    searches = draft.find(rf"{_DRIVERS}|which.*(?:most|strong\w+)")
+    if not (searches and draft.find(rf"{CORRELATION}|{RELATION}|driv\w+|predict\w*|explain\w*|matter\w*")):
+        return False
+    named = draft.columns_in(draft.text, is_outcome)
+    beside = draft.find(rf"(?:with|to|of|drives|predicts|explains|affects|influences) ({C})")
+    targets = draft.columns_in(beside[1], is_outcome) if beside and len(named) > 1 else named
+    if len(targets) != 1 or len(named) == 2 or draft.find("negative(?:ly)?|positive(?:ly)?|least|weakest|lowest"):
+        raise Uncovered("this search for related columns")
+    usable = is_measure if draft.find(CORRELATION) else lambda column: is_outcome(column) or is_group(column)
+    searched = named if len(named) > 1 else draft.profile.columns
+    features = [each.name for each in searched if usable(each) and each.name != targets[0].name]
+    draft.calls.append(Call.of("drivers", "strongest", target=targets[0].name, features=features[:MAX_FEATURES]))
+    draft.take(rf"{_DRIVERS}|{CORRELATION}|{RELATION}|most|highest|strong\w*")
+    return True

@@ -1,0 +1,155 @@
+"""A column held against a figure, against its own average or against another column."""
+
+import re
+from typing import cast
+
+from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.gaps import Uncovered
+from datamind.analysis.planning.drafting.kinds import is_amount, is_called, is_number, is_quantity, reaches
+from datamind.analysis.planning.drafting.patterns import MOVE, SIGN, C, F, Match, N, V, after, before
+from datamind.analysis.planning.drafting.periods import YEARS
+from datamind.analysis.planning.drafting.units import UNIT, amount_in, unit_after
+from datamind.analysis.planning.expressions import Apply, Col, Comparison, Condition, Const, Expression
+from datamind.datasets.profile import Column
+from datamind.methods.words import noun
+
+_LINK = r"(?: (?:is|are|was|were|of|that|which|has|have|had|be|being|value|score|stood|at|went|reach\w*|\())*"
+_COLUMN = rf"(?P<column>{C})"
+_NUMBER = rf"(?P<number>{N})(?: %| percent)?"
+_CENTRE = r"(?P<centre>mean|average|median)"
+_BOUNDS = rf"(?:between|from) (?P<low>{N})(?: [a-z]+)? (?:and|to) (?P<high>{N})"
+_AGAINST_ZERO = {"positive": ">", "negative": "<", "non zero": "!=", "nonzero": "!="}
+_AGAINST_ZERO |= {"any": ">", "some": ">", "no": "==", "without": "=="}
+_SPANS = ("tenure", "duration", "length", "seniority")
+
+
+def take_comparisons(draft: Draft) -> None:
+    draft.apply(rf"{_COLUMN}{_LINK} {_BOUNDS}", _within)  # a price between 5 and 10
+    draft.apply(rf"{_BOUNDS}(?: [a-z]+){{0,2}} {_COLUMN}", _within)  # between 5 and 10 items
+    unit = r"(?: (?:from|years?|met[er]+s|[a-z]{1,2})){0,2}"
+    draft.apply(rf"(?P<sign>{SIGN}) {_NUMBER}{unit} {_COLUMN}", _counted)  # more than 5 mm of rain
+
+    subject = rf"{_COLUMN}{_LINK} (?P<sign>{SIGN})"
+    draft.apply(rf"{subject} {_NUMBER}", _against_a_figure)  # the price is over 5
+    draft.apply(rf"{subject} (?:overall )?{_CENTRE}(?:(?: of)? (?P<other>{C}))?", _against_a_centre)
+    draft.apply(rf"{subject} (?P<other>{C})", _against_a_column)  # the price is above the cost
+    draft.apply(rf"(?P<sign>[<>]) {_CENTRE} {_COLUMN}", _against_a_centre)  # an above-average price
+
+    if draft.is_brief:
+        draft.apply(rf"({'|'.join(_AGAINST_ZERO)}) ({C})", _against_zero)  # any discount
+        counts = draft.find(r"how many|number of|percent\w*|share|proportion|fraction|how often")
+        if counts and not draft.find("highest|lowest|most"):
+            draft.apply(rf"(got|get|had|have|has|with|received|saw) ({C})(?! (?:of|is|=|[<>]=?|between|{N}))", _some)
+
+
+def take_bare_comparisons(draft: Draft) -> None:
+    """A comparison that stands apart from its column: "passengers over 60", "between 5 and 10"."""
+    figures = rf"(?P<sign>{SIGN}) (?P<number>{N})|between (?P<low>{N}) and (?P<high>{N})"
+    draft.apply(rf"(?:{figures})(?P<years> years(?: age| of age| {C})?)?", _bare)
+
+
+def compare(draft: Draft, column: Column, sign: str, target: Expression) -> str:
+    subject = Col(column=draft.as_number(column))
+    return draft.symbol_if(Condition(subject=subject, comparison=cast(Comparison, sign), target=target))
+
+
+def _within(draft: Draft, match: Match) -> str | None:
+    column = draft.column(match["column"], is_number)
+    low, high = draft.number(match["low"]), draft.number(match["high"])
+    if not column or draft.find(MOVE) or (column.is_year and low not in YEARS):
+        return None
+    if low in YEARS and high in YEARS and not reaches(column, low, high):
+        return None  # "Sales from 2019 to 2021"
+    return _spare(draft, match) + _band(draft, match, column)
+
+
+def _band(draft: Draft, match: Match, column: Column) -> str:
+    # In "between 3 and 4 kg", the unit of the second end is that of the first too.
+    low = amount_in(draft, match["low"], column, unit=unit_after(draft, match["high"]))
+    high = amount_in(draft, match["high"], column)
+    return f"{compare(draft, column, '>=', Const(value=low))} and {compare(draft, column, '<=', Const(value=high))}"
+
+
+def _counted(draft: Draft, match: Match) -> str | None:
+    """The column after the figure is the one that it counts, unless another leads up to it."""
+    leading = re.search(rf"({C}){_LINK} $", before(match))
+    if leading and draft.mention(leading[1]).firm and draft.candidates(leading[1], is_amount):
+        return None
+    return _against_a_figure(draft, match)
+
+
+def _against_a_figure(draft: Draft, match: Match) -> str | None:
+    if not (column := draft.column(match["column"], is_number)):
+        return None
+    target = Const(value=amount_in(draft, match["number"], column))
+    return _spare(draft, match) + compare(draft, column, match["sign"], target)
+
+
+def _against_a_centre(draft: Draft, match: Match) -> str | None:
+    column = draft.column(match["column"], is_number)
+    other = draft.column(match.groupdict().get("other") or match["column"], is_number)
+    if not (column and other):
+        return None
+    if re.match(rf"(?: of| for)? {V}|(?: of| for| in)(?: own| each| that)? {C}", after(match)):
+        raise Uncovered("a comparison with the average of a group")
+    target = Apply(function=match["centre"].replace("average", "mean"), operand=Col(column=other.name))
+    return _spare(draft, match) + compare(draft, column, match["sign"], target)
+
+
+def _against_a_column(draft: Draft, match: Match) -> str | None:
+    column, other = draft.column(match["column"], is_number), draft.column(match["other"], is_number)
+    if not (column and other) or other == column:
+        return None
+    return _spare(draft, match) + compare(draft, column, match["sign"], Col(column=other.name))
+
+
+def _against_zero(draft: Draft, match: Match) -> str | None:
+    column = draft.column(match[2], is_quantity)
+    return compare(draft, column, _AGAINST_ZERO.get(match[1], ">"), Const(value=0)) if column else None
+
+
+def _some(draft: Draft, match: Match) -> str | None:
+    """To "get a discount" is to get more than none, where none is possible."""
+    has_zeros = any(each.numbers and each.numbers.min == 0 for each in draft.candidates(match[2], is_amount))
+    return _against_zero(draft, match) if has_zeros else None
+
+
+def _spare(draft: Draft, match: Match) -> str:
+    """The mean of "the mean price above 100" still needs its column, where the question names no other."""
+    symbol = match["column"]
+    others = [each for each in re.findall(C, draft.text) if each != symbol and draft.candidates(each, is_amount)]
+    statistic = draft.find(rf"(mean|average|median|sum|total|highest|lowest)(?: of)? {symbol}")
+    if statistic and re.search(r"\b(?:ha[sd]|have|having|with|whose|where)(?: [CN]\d+)? $", before(statistic)):
+        raise Uncovered(f"a condition on the {statistic[1]} of each group")  # Cities with an average price above 5
+    return f"{symbol} " if statistic and not others else ""
+
+
+def _bare(draft: Draft, match: Match) -> str | None:
+    if not (column := _column_meant(draft, match)):
+        return None
+    if match["low"]:
+        return _band(draft, match, column)
+    return compare(draft, column, match["sign"], Const(value=amount_in(draft, match["number"], column)))
+
+
+def _column_meant(draft: Draft, match: Match) -> Column | None:
+    line = before(match)
+    # "Heavier than 3 kg but under 4 kg"
+    if continued := _subject_of(draft, re.search(rf"({F})(?: (?:{UNIT}))? (?:and|but) $", line)):
+        return continued
+    ages = draft.columns(lambda column: noun(column.name).lower() == "age")
+    if ages and (match["years"] or re.search(rf"\b(?:aged|those|people|[a-z]+s|{F})( who)?( are| were)? $", line)):
+        return ages[0]
+    # "A price under 5, over 10"
+    if listed := _subject_of(draft, re.search(rf"({F})(?: (?:{UNIT}))?(?: ,)?(?: and| or)? $", line)):
+        return listed
+    if named := draft.columns_in(line, is_amount):
+        return named[-1]
+    is_a_span = re.match(r" (?:months|years|days)\b", match["years"] or after(match))
+    spans = draft.columns(lambda column: is_amount(column) and is_called(column, _SPANS))
+    return spans[0] if is_a_span and spans else None
+
+
+def _subject_of(draft: Draft, condition: Match | None) -> Column | None:
+    subject = draft.condition(condition[1]).subject if condition else None
+    return next((column for column in draft.columns(is_amount) if subject == Col(column=column.name)), None)

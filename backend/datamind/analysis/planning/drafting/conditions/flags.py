@@ -1,0 +1,46 @@
+"""A yes-or-no column that is merely named picks its yes rows: "customers who churned"."""
+
+from datamind.analysis.planning.drafting.conditions.negations import take_negations
+from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.kinds import is_flag, yes_of
+from datamind.analysis.planning.drafting.patterns import C, F, Match
+from datamind.analysis.planning.expressions import equals
+from datamind.datasets.profile import Column
+
+_AUXILIARY = r"did|do|are|were|have|has|had"
+
+
+def take_described_flags(draft: Draft) -> None:
+    """The flags that can only be conditions, as they follow "who" or "that"."""
+    draft.apply(rf"((?:who|that|and(?= did not)) (?:(?:{_AUXILIARY}|not) )*)({C})", _described)
+    # "Those who left and those who did not"
+    draft.apply(rf"((?<!not )({F})(?: (?!F)\S+){{1,5}} (?:who|that) (?:{_AUXILIARY})) not(?! [FC]\d)", _the_others)
+
+
+def take_flags(draft: Draft, keep: set[str]) -> None:
+    """The remaining flags, once a call knows which columns it needs for itself: those in `keep`."""
+
+    def flag(match: Match) -> str | None:
+        mention, found = draft.mention(match[0]), draft.candidates(match[0], is_flag)
+        if len(found) != 1 or found[0].name in keep:
+            return None
+        is_the_only_reading = len(draft.candidates(match[0])) == 1 and not draft.is_row_word(mention.text)
+        return said_yes(draft, found[0]) if mention.firm or (draft.is_brief and is_the_only_reading) else None
+
+    draft.rewrite(C, flag)
+    take_negations(draft)
+
+
+def said_yes(draft: Draft, column: Column) -> str:
+    yes = yes_of(column)
+    assert yes is not None
+    return draft.symbol_if(equals(column.name, yes))
+
+
+def _described(draft: Draft, match: Match) -> str | None:
+    column = draft.column(match[2], is_flag)
+    return f"{match[1]}{said_yes(draft, column)}" if column else None
+
+
+def _the_others(draft: Draft, match: Match) -> str:
+    return f"{match[1]} not {draft.symbol_if(draft.condition(match[2]))}"

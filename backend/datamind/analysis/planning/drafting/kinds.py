@@ -1,0 +1,99 @@
+"""What kind of thing a column holds, as far as its profile and its name tell."""
+
+import re
+from collections.abc import Callable, Iterable
+
+from datamind.analysis.linking.tokens import words_of
+from datamind.analysis.planning.expressions import Value
+from datamind.datasets.profile import Column
+from datamind.datasets.profile.model import Role
+
+Accepts = Callable[[Column], bool]
+
+MAX_CODES = 12
+YES = ("yes", "y", "true", "t")
+_ADDS_UP = frozenset(
+    words_of("""sales revenue total amount quantity qty units count number num population pop precipitation rainfall
+    profit spend orders visits trips calls cases deaths goals points votes volume tax gross hours minutes""")
+)
+_RATES = {"per", "percap", "capita", "rate", "avg", "average", "mean", "percentage"}
+_MONEY = {"cost", "price", "charges", "fare", "fee", "expense", "value"}
+
+
+def anything(column: Column) -> bool:
+    return True
+
+
+def is_text(column: Column) -> bool:
+    return column.type == "text"
+
+
+def is_date(column: Column) -> bool:
+    return column.type in ("date", "datetime")
+
+
+def is_date_or_year(column: Column) -> bool:
+    return is_date(column) or column.is_year
+
+
+def is_number(column: Column) -> bool:
+    """Numbers, or text that is mostly numbers."""
+    if not is_text(column):
+        return column.type in ("integer", "decimal", "boolean", "time")
+    figures = [bool(re.fullmatch(r" *-?\d[\d.]* *", str(top.value))) for top in column.top_values]
+    return sum(figures) > 0.7 * len(figures)
+
+
+def is_amount(column: Column) -> bool:
+    """Numbers that measure something, unlike identifiers and years."""
+    return is_number(column) and not (is_text(column) or column.role == "identifier" or column.is_year)
+
+
+def is_quantity(column: Column) -> bool:
+    return is_amount(column) and not is_flag(column)
+
+
+def is_label(column: Column) -> bool:
+    """Whether rows can be grouped or named by it."""
+    return column.role != "measure" or (column.type == "integer" and column.distinct <= MAX_CODES)
+
+
+def is_flag(column: Column) -> bool:
+    return yes_of(column) is not None
+
+
+def yes_of(column: Column) -> Value | None:
+    """The value that means yes, in a column that answers yes or no."""
+    if column.type == "boolean":
+        return True
+    if column.distinct == 2 and column.numbers and (column.numbers.min, column.numbers.max) == (0, 1):
+        return 1
+    labels = [top.value for top in column.top_values if isinstance(top.value, str) and column.distinct <= 3]
+    return next((label for label in labels if label.casefold() in YES and is_text(column)), None)
+
+
+def is_called(column: Column, words: Iterable[str]) -> bool:
+    """Whether any of the words is in the column's name."""
+    return not set(words_of(column.name)).isdisjoint(words)
+
+
+def is_rate(column: Column) -> bool:
+    return is_called(column, _RATES)
+
+
+def is_money(column: Column) -> bool:
+    return is_called(column, _MONEY)
+
+
+def adds_up(column: Column) -> bool:
+    """Whether a total of the column means something, as for sales and unlike for ages."""
+    return is_called(column, _ADDS_UP) and not is_rate(column)
+
+
+def reaches(column: Column, low: float, high: float) -> bool:
+    """Whether any of the column's values could lie in the range."""
+    return column.numbers is not None and column.numbers.min <= high and low <= column.numbers.max
+
+
+def new_column(name: str, role: Role = "measure") -> Column:
+    return Column(name=name, type="decimal" if role == "measure" else "text", role=role, nulls=0, distinct=0)
