@@ -2,7 +2,7 @@
 
 import re
 
-from datamind.analysis.checking.code import names_assigned
+from datamind.analysis.checking.code import last_value, names_assigned
 from datamind.analysis.describe import fit_prompt
 from datamind.analysis.question import Question
 from datamind.analysis.state import RunContext, Script
@@ -11,6 +11,7 @@ from datamind.prompts import render
 
 MAX_SCRIPT_TOKENS = 500
 _CODE_BLOCK = re.compile(r"```[^\n`]*\n(.*?)(?:```|\Z)", re.DOTALL)
+_CHART = re.compile(r"\b(?:chart|plot|graph|draw|histogram|visuali[sz]e)", re.IGNORECASE)
 # Small models load the table again whatever they are told, from a file that they make up.
 _RELOAD = re.compile(r"^(\w+) = pd\.read_(?:csv|excel|parquet|json)\(.*\) *(?:#.*)?$", re.MULTILINE)
 
@@ -25,13 +26,14 @@ async def write_script(
 ) -> Script:
     # Refuse now what the sandbox would refuse after the tokens were spent.
     context.sandbox.require_confinement()
+    wants_chart = question.expected_output_type == "chart" or bool(_CHART.search(question.text))
     prompt, _ = fit_prompt(
         llm,
         MAX_SCRIPT_TOKENS,
         context.dataset.profile,
         question.text,
         context.settings.data.sample_rows,
-        lambda table: render(prompt_name, table=table, question=question, **values),
+        lambda table: render(prompt_name, table=table, question=question, wants_chart=wants_chart, **values),
     )
     reply = await llm.text(
         prompt, max_tokens=MAX_SCRIPT_TOKENS, temperature=temperature, record=context.journal.model_call
@@ -40,6 +42,13 @@ async def write_script(
     code = _RELOAD.sub(
         lambda match: "" if match[1] == "df" else f"{match[1]} = df", block[1] if block else reply
     ).strip()
-    assigned = names_assigned(code)
-    prints = [f'print("{field}:", {field})' for field in question.fields if field in assigned]
-    return Script("\n".join([code, *(line for line in prints if line not in code)]) + "\n")
+    return Script("\n".join([code, *_prints(code, question.fields)]) + "\n")
+
+
+def _prints(code: str, fields: list[str]) -> list[str]:
+    """Print the requested variables. A script that prints nothing shows its last value, as a notebook would."""
+    assigned, last = names_assigned(code), last_value(code)
+    lines = [f'print("{field}:", {field})' for field in fields if field in assigned]
+    if not lines and last and "print(" not in code:
+        lines = [f'print("{last if last.isidentifier() else "value"}:", {last})']
+    return [line for line in lines if line not in code]

@@ -21,6 +21,7 @@ from tests.scripted import ScriptedModel
 MASS = "What is the mean body mass?"
 ASKED = Question(text=MASS)
 MEAN = "print('mean_mass:', df['body_mass_g'].mean())"
+SILENT = "df = df.dropna()"
 WORDED = {"answer": "The mean body mass is 4,202 g."}
 BY_SPECIES = question_for(Call(method="compare_groups", columns={"value": "body_mass_g", "by": "species"}), "scan")
 
@@ -63,7 +64,7 @@ async def test_it_gives_up_after_the_last_attempt_and_keeps_the_traceback(analys
 @pytest.mark.parametrize(
     "script",
     [
-        "mean = df['body_mass_g'].mean()",
+        SILENT,
         "print('mean:', df[df['species'] == 'Emperor']['body_mass_g'].mean())",
         "print(df[df['body_mass_g'] < 0])",
     ],
@@ -75,8 +76,15 @@ async def test_an_empty_result_goes_to_the_corrector(analyst, penguins, route, s
     assert finding.status == "succeeded"
 
 
+@pytest.mark.parametrize("script", ["mean = df['body_mass_g'].mean()", "df['body_mass_g'].mean()"])
+async def test_a_script_that_prints_nothing_shows_its_last_value(analyst, penguins, script):
+    finding = await analyst(ScriptedModel([script, WORDED]), strategy="code").ask(penguins, ASKED)
+
+    assert list(finding.facts.values()) == [pytest.approx(4201.754386)]
+
+
 async def test_an_empty_result_on_the_last_attempt_fails(analyst, penguins, route):
-    finding = await analyst(ScriptedModel(["x = df.shape"]), strategy="code", max_attempts=1).ask(penguins, ASKED)
+    finding = await analyst(ScriptedModel([SILENT]), strategy="code", max_attempts=1).ask(penguins, ASKED)
 
     assert route()[-2:] == ["result_analyzer", "give_up"]
     assert "printed no answer" in finding.text
@@ -84,7 +92,7 @@ async def test_an_empty_result_on_the_last_attempt_fails(analyst, penguins, rout
 
 async def test_the_longest_route_fits_the_step_limit(analyst, penguins):
     chart = f"{MEAN}\ndf['body_mass_g'].plot.hist(title='Body mass')"
-    model = ScriptedModel(["x = df.shape", "y = df.shape", chart, WORDED])
+    model = ScriptedModel([SILENT, f"{SILENT}.copy()", chart, WORDED])
     finding = await analyst(model, strategy="code").ask(penguins, ASKED)
 
     assert (finding.status, finding.attempts, finding.chart_labels.title) == ("succeeded", 3, "Body mass")
@@ -145,7 +153,7 @@ async def test_a_second_invented_number_leaves_the_plain_result(analyst, penguin
     finding = await analyst(model, strategy="code").ask(penguins, ASKED)
 
     assert finding.wording == "output"
-    assert finding.text.startswith("mean_mass: 4201.75")
+    assert finding.text.startswith("mean_mass: 4,201.75")
     assert (await rows(tables.RunMetrics))[0].rejected_wordings == 2
 
 
@@ -174,7 +182,7 @@ async def test_everything_is_recorded_and_the_metrics_sum_it(analyst, penguins, 
 
 async def test_one_failed_question_does_not_stop_the_others(analyst, penguins):
     def code(prompt):
-        return {"a": ModelUnavailable("The key is wrong."), "b": RuntimeError("a bug")}.get(prompt.text[-1], MEAN)
+        return {"a": ModelUnavailable("The key is wrong."), "b": RuntimeError("a bug")}.get(prompt.text.strip()[-1], MEAN)
 
     model = ScriptedModel({"code": code, "insight": [WORDED]})
     findings = await answer(

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from datamind.analysis.linking import link
 from datamind.analysis.linking.tokens import squash
 from datamind.datasets.profile import Profile
+from datamind.methods.words import noun
 
 MAX_LITERAL_VALUES = 4
 # What a question may ask for, and what a script that does it must then contain.
@@ -24,6 +25,8 @@ _OPERATIONS = {
     "rolling|moving average": "rolling",
     "logarithm": "log",
 }
+_SAMPLE_SPREAD = re.compile(r"sample (?:standard deviation|variance)")
+_NUMPY_SPREAD = re.compile(r"np\.(?:std|var)\((?!.*ddof)")
 
 
 def columns_used(code: str, profile: Profile) -> list[str]:
@@ -36,6 +39,16 @@ def columns_used(code: str, profile: Profile) -> list[str]:
 
 def names_assigned(code: str) -> set[str]:
     return {node.id for node in _nodes(code) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+
+
+def last_value(code: str) -> str | None:
+    """The variable that the last statement sets, or its expression if it is no more than one."""
+    match next((node.body[-1] for node in _nodes(code) if isinstance(node, ast.Module) and node.body), None):
+        case ast.Assign(targets=[ast.Name(id=name)]) if name != "df":
+            return name
+        case ast.Expr(value=value) if not re.search(r"\b(?:plt|sns|ax|plot|methods)\b", ast.unparse(value)):
+            return ast.unparse(value)
+    return None
 
 
 def code_problems(code: str, question: str, fields: list[str], profile: Profile) -> Iterator[str]:
@@ -53,7 +66,9 @@ def code_problems(code: str, question: str, fields: list[str], profile: Profile)
     task = question.strip().partition("\n")[0]
     links, used, squashed = link(task, profile), columns_used(code, profile), squash(code)
     for name in links.columns:
-        if name not in used and used:
+        # "Revenue before discounts" names a column in order to leave it out.
+        left_out = rf"\b(?:before|without|ignoring|excluding) {re.escape(noun(name))}"
+        if used and name not in used and not re.search(left_out, task, re.IGNORECASE):
             yield f"The question is about {name!r}, which the script does not use."
     for name, value in links.values:
         if squash(value) not in squashed and not (name in used and "groupby" in code):
@@ -62,6 +77,8 @@ def code_problems(code: str, question: str, fields: list[str], profile: Profile)
         named = re.search(rf"\b(?:{asked})\b", "\n".join(links.sentences))
         if named and not re.search(needed, code, re.IGNORECASE):
             yield f"The question asks for the {named[0]}, which the script does not compute."
+    if _SAMPLE_SPREAD.search(question) and _NUMPY_SPREAD.search(code):
+        yield "The question asks for the sample estimate, and NumPy's default is the population's. Use pandas."
     written = {
         abs(node.value) for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, int | float)
     }

@@ -1,6 +1,7 @@
 """Word the finding, and let the wording through only if the execution bears it out."""
 
 import logging
+import re
 
 from langgraph.runtime import Runtime
 from pydantic import BaseModel, Field
@@ -11,6 +12,7 @@ from datamind.analysis.planning.plan import Plan
 from datamind.analysis.scan import Family
 from datamind.analysis.state import AnalysisState, RunContext, Update
 from datamind.errors import BadReply, ModelError
+from datamind.methods.words import number
 from datamind.prompts import render
 
 log = logging.getLogger(__name__)
@@ -37,7 +39,10 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
             plain += " Among the many relationships that were tested, this one could be chance."
         llm = llm if _gains_from_rewording(state, context, plan) else None
     else:
-        plain = result.printed
+        # A small model copies all sixteen digits. The facts keep them.
+        plain = re.sub(r"-?\d+\.\d{7,}(?![\de])", lambda match: number(float(match[0]), 6), result.printed)
+        # Whoever asks for fields reads those, not a sentence.
+        llm = None if state["question"].fields else llm
 
     draft: str | None = None
     problems: list[str] = []
