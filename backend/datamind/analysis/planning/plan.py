@@ -6,7 +6,7 @@ from typing import Literal, Self
 from datamind.analysis.planning.expressions import Condition, Part, Value, all_of, literal
 from datamind.analysis.planning.steps import Change, Derive, DropDuplicates, Filter, Group, Step
 
-_GUARDED = ("correlation", "compare_groups", "association")
+_GUARDED = ("correlation", "compare_groups", "association", "curve", "drivers", "segments")
 
 
 class Threshold(Part):
