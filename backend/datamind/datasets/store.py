@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,9 +16,10 @@ from datamind.datasets.clean.compare import Comparison
 from datamind.datasets.clean.steps import Recipe, column_of
 from datamind.datasets.profile import PROFILE_VERSION, Profile, profile_table
 from datamind.datasets.read import READER_VERSION, Reading, ReadOptions, read_table
+from datamind.datasets.read.source import readable_size
 from datamind.db import Database, tables
 from datamind.db.base import new_id
-from datamind.errors import StorageError, UnreadableData
+from datamind.errors import StorageError
 
 
 @dataclass(frozen=True)
@@ -77,24 +78,25 @@ async def add_dataset(
 
     For a download, `name` and `origin` say what it is called and where it came from.
     """
-    name = name or source.name
-    sha256 = await asyncio.to_thread(_hash_file, source)
+    name, size = name or source.name, readable_size(source)
     manner = f"{READER_VERSION} {PROFILE_VERSION} {options.model_dump_json(exclude_defaults=True)}"
     revision = hashlib.sha256(manner.encode()).hexdigest()[:16]
-    folder = db.folder / "datasets" / sha256[:32]
-    table = folder / f"{revision}.parquet"
+    datasets, table_name = db.folder / "datasets", f"{revision}.parquet"
+    profiles = select(tables.DatasetProfile).filter_by(revision=revision).join(tables.Dataset)
 
-    find_profile = (
-        select(tables.DatasetProfile)
-        .join(tables.Dataset)
-        .where(tables.Dataset.sha256 == sha256, tables.DatasetProfile.revision == revision)
-    )
-    async with db.read() as session:
-        known = await session.scalar(find_profile)
-    if known and table.exists():
-        reading, profile = Reading.model_validate(known.reading), Profile.model_validate(known.profile)
-    else:
-        reading, profile = await asyncio.to_thread(_store_files, source, options, table)
+    with ThreadPoolExecutor(1) as hasher:
+        hashing = hasher.submit(_hash_file, source)
+        async with db.read() as session:
+            # A file of a size that no stored one has is new, so its reading need not wait for its hash.
+            known = await session.scalar(profiles.filter_by(size_bytes=size))
+            known = known and await session.scalar(profiles.filter_by(sha256=await asyncio.wrap_future(hashing)))
+        if known and (db.folder / known.table_path).exists():
+            reading, profile = Reading.model_validate(known.reading), Profile.model_validate(known.profile)
+        else:
+            reading, profile = await asyncio.to_thread(_store_files, source, options, hashing, datasets, table_name)
+    sha256 = hashing.result()
+    folder = _folder_of(datasets, sha256)
+    table = folder / table_name
 
     async with db.write() as session:
         row = await session.scalar(select(tables.Dataset).filter_by(sha256=sha256)) or tables.Dataset(
@@ -102,13 +104,13 @@ async def add_dataset(
             sha256=sha256,
             filename=name,
             source=origin or str(source.absolute()),
-            size_bytes=source.stat().st_size,
+            size_bytes=size,
             original_path=db.relative(folder / "original"),
         )
         row.revision = revision
         session.add(row)
         # Another process may have stored the same reading meanwhile.
-        if not await session.scalar(find_profile):
+        if not await session.scalar(profiles.filter_by(sha256=sha256)):
             session.add(
                 tables.DatasetProfile(
                     dataset_id=row.id,
@@ -124,24 +126,23 @@ async def add_dataset(
 
 
 def _hash_file(source: Path) -> str:
-    if not source.exists():
-        raise UnreadableData(f"There is no file {source}. Check the path and try again.")
-    if not source.is_file():
-        raise UnreadableData(f"{source} is not a file. Give the path of one table, such as a CSV file.")
-    try:
-        with source.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise UnreadableData(f"Cannot open {source}: {error.strerror}. Check its permissions.") from error
+    with source.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _store_files(source: Path, options: ReadOptions, table: Path) -> tuple[Reading, Profile]:
-    folder = table.parent
-    with staging_folder(folder.parent) as staging, ThreadPoolExecutor(1) as copier:
-        reading = read_table(source, staging / table.name, options)
+def _folder_of(datasets: Path, sha256: str) -> Path:
+    return datasets / sha256[:32]
+
+
+def _store_files(
+    source: Path, options: ReadOptions, hashing: Future[str], datasets: Path, table_name: str
+) -> tuple[Reading, Profile]:
+    with staging_folder(datasets) as staging, ThreadPoolExecutor(1) as copier:
+        reading = read_table(source, staging / table_name, options)
+        folder = _folder_of(datasets, hashing.result())
         is_new = not (folder / "original").exists()
         copying = copier.submit(shutil.copyfile, source, staging / "original") if is_new else None
-        profile = profile_table(staging / table.name)
+        profile = profile_table(staging / table_name)
         if copying:
             copying.result()
         folder.mkdir(exist_ok=True)

@@ -8,10 +8,10 @@ from datamind.datasets.read.delimited import allow_long_cells, read_delimited
 from datamind.datasets.read.dialect import find_dialect
 from datamind.datasets.read.json_text import is_json, read_json
 from datamind.datasets.read.layout import cut_table
-from datamind.datasets.read.limits import check_size
 from datamind.datasets.read.options import Reading, ReadOptions
 from datamind.datasets.read.parquet import read_parquet
 from datamind.datasets.read.remarks import Remarks
+from datamind.datasets.read.source import readable_size
 from datamind.datasets.read.store import store
 from datamind.datasets.read.table import Table
 from datamind.datasets.read.text import decode
@@ -26,8 +26,8 @@ LARGE_FILE_POINTER = "version https://git-lfs"
 
 
 def read(source: Path, target: Path, options: ReadOptions) -> Reading:
+    readable_size(source)
     try:
-        _check_source(source)
         # Beside the target there is room for a table, which the system's temporary folder may lack.
         with tempfile.TemporaryDirectory(prefix=".reading-", dir=target.parent) as folder:
             scratch, remarks = Path(folder), Remarks()
@@ -43,20 +43,6 @@ def read(source: Path, target: Path, options: ReadOptions) -> Reading:
             f"Cannot write the table in {target.parent}: {error.strerror or error}. Check the folder and the disk."
         ) from error
     return reading
-
-
-def _check_source(source: Path) -> None:
-    try:
-        if source.is_dir():
-            raise UnreadableData("It is a folder. Give one of the files in it.")
-        if not source.exists():
-            raise UnreadableData("There is no such file. Check the path.")
-        if not source.is_file():
-            raise UnreadableData("It is a pipe or a device. Save its content to a file first.")
-        check_size(source.stat().st_size, "It")
-        source.open("rb").close()
-    except OSError as error:
-        raise UnreadableData(f"{error.strerror}. Check the path and the file's permissions.") from error
 
 
 def _open(source: Path, scratch: Path, options: ReadOptions, remarks: Remarks) -> Table:
