@@ -53,7 +53,7 @@ def build_report(
     """Arrange findings, given with the most relevant first. `model` is a spec, or "none"."""
     goal = (goal or "").strip() or None
     answered = [finding for finding in findings if finding.status == "succeeded"]
-    eda = rank([finding for finding in answered if finding.category == "eda"])
+    eda = rank([finding for finding in answered if finding.category == "eda"], bool(goal))
     return Report(
         dataset=dataset,
         model=model,
@@ -62,7 +62,7 @@ def build_report(
         created=datetime.now().astimezone(),
         versions={"DataMind": __version__, "Python": python_version()} | {name: version(name) for name in LIBRARIES},
         summary=_summarise(answered, asked=len(findings), interrupted=interrupted),
-        key_findings=pick_key_findings(eda),
+        key_findings=pick_key_findings(eda, bool(goal)),
         eda=eda,
         preprocessing=[finding for finding in answered if finding.category == "preprocessing"],
         unanswered=[finding for finding in findings if finding.status != "succeeded"],
@@ -79,9 +79,8 @@ def _summarise(answered: Sequence[Finding], *, asked: int, interrupted: bool) ->
     else:
         sentences.append(f"DataMind answered {len(answered)} of {asked} questions.")
     if tested := verdicts["supported"] + verdicts["not_supported"]:
-        sentences.append(
-            f"It tested {count(tested, 'relationship')}, and the data {_support(verdicts['supported'], tested)}."
-        )
+        support = _support(verdicts["supported"], tested)
+        sentences.append(f"The answers cover {count(tested, 'relationship')}, and the data {support}.")
     if unchecked := verdicts["unchecked"]:
         sentences.append(f"Nothing confirmed the method behind {count(unchecked, 'answer')}.")
     return " ".join(sentences)

@@ -30,13 +30,19 @@ def test_supported_findings_lead_in_the_order_in_which_they_came():
     assert headlines(report.findings) == [*headlines(report.key_findings), "no effect", "gaps", ""]
 
 
-@pytest.mark.parametrize("goal", [None, "Raise prices"])
-def test_no_key_finding_is_a_triviality_or_found_nothing(goal):
+def test_no_key_finding_is_a_triviality_or_found_nothing():
     plain = finding("commonest value", columns=["region"])
-    assert build_report(dataset(), [plain, *ASKED[:3]], model="none", goal=goal).key_findings == []
+    assert build_report(dataset(), [plain, *ASKED[:3]], model="none").key_findings == []
+    assert build_report(dataset(), [*ASKED[:3], plain], model="none", goal="Raise prices").key_findings == []
     asked_for = finding("asked for", columns=["region"], origin="user")
-    report = build_report(dataset(), [plain, asked_for], model="none", goal=goal)
+    report = build_report(dataset(), [plain, asked_for], model="none")
     assert (headlines(report.key_findings), headlines(report.eda)) == (["asked for"], ["asked for", "commonest value"])
+
+
+def test_the_answer_to_a_goal_leads_even_if_it_only_describes_a_column():
+    findings = [finding("most are in the north", columns=["region"]), ASKED[-1]]
+    report = build_report(dataset(), findings, model="none", goal="Are the regions balanced?")
+    assert headlines(report.key_findings) == ["most are in the north", "strong"]
 
 
 def test_a_blank_goal_is_no_goal():
@@ -53,11 +59,11 @@ def test_key_findings_are_few_and_never_raw_output():
     ("findings", "summary"),
     [
         ([], "No question was answered."),
-        (ASKED[:1], "DataMind answered 1 question. It tested 1 relationship, and the data does not support it."),
-        (ASKED[-2:], "DataMind answered 2 questions. It tested 2 relationships, and the data supports each of them."),
+        (ASKED[:1], "DataMind answered 1 question. The answers cover 1 relationship, and the data does not support it."),
+        (ASKED[-2:], "DataMind answered 2 questions. The answers cover 2 relationships, and the data supports each of them."),
         (
             ASKED,
-            "DataMind answered 7 of 8 questions. It tested 4 relationships, and the data supports 3 of them. "
+            "DataMind answered 7 of 8 questions. The answers cover 4 relationships, and the data supports 3 of them. "
             "Nothing confirmed the method behind 1 answer.",
         ),
     ],

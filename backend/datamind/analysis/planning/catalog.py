@@ -169,7 +169,7 @@ _SEARCHES = {
         Method(
             "segments",
             purpose="the segment that stands out",
-            question="Which segment by {by} stands out in {value}?",
+            question="Does {value} stand out for any {by}?",
             rationale="An overall result often comes from one part of the table.",
         ),
     )
@@ -206,7 +206,7 @@ def question_for(call: Call, origin: Origin, steps: Sequence[Step] = ()) -> Ques
     template = method.question
     if call.where:
         names["condition"] = " and ".join(condition.words() for condition in call.where)
-        template = "Which segment by {by} drives the gap in {value} where {condition}?"
+        template = "Which {by} accounts for the gap in {value} where {condition}?"
     elif call.method in _ABOUT_TIME and "by" in call.columns:
         template = f"{template[:-1]}, for each {{by}}?"
     text = template.format_map(names)

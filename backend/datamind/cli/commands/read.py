@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def read(
     source: flags.Source,
     options: ReadOptions,
-    to: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the table as .parquet or .csv.")] = None,
+    to: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the table as .csv, .parquet or .xlsx.")] = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Read a table, and say how it was understood."""

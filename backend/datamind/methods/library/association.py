@@ -68,9 +68,10 @@ def association(
     pair = f"{words.noun(first)} and {words.noun(second)}"
     detail = f"Cramér's V = {words.coefficient(found.effect)}, {words.p_value(found.p_value)}"
     if significant:
-        headline = words.capital(f"{pair} are {_STRENGTHS[found.magnitude]} associated")
+        link = words.capital(f"{pair} are {_STRENGTHS[found.magnitude]} associated")
+        headline = link if found.magnitude == "negligible" else f"{link}: {a.phrase(i)} goes with {b.phrase(j)}"
         sentence = (
-            f"{headline} ({detail}). The combination that stands out most is {a.phrase(i)} with {b.phrase(j)}: "
+            f"{link} ({detail}). The combination that stands out most is {a.phrase(i)} with {b.phrase(j)}: "
             f"{words.percent(inside)} of the rows for {a.phrase(i)}, against {words.percent(overall)} of all rows."
         )
     else:

@@ -1,0 +1,55 @@
+"""The tables that the questions are about. Expected values come from these frames, by plain pandas."""
+
+import numpy as np
+import pandas as pd
+
+from tests.conftest import PENGUINS
+
+_random = np.random.default_rng(7)
+
+
+def _orders(rows=240):
+    placed = pd.Timestamp("2021-01-01") + pd.to_timedelta(_random.integers(0, 1095, rows), unit="D")
+    quantity, price = _random.integers(1, 30, rows), _random.lognormal(3, 0.6, rows).round(2)
+    return pd.DataFrame(
+        {
+            "order_id": np.arange(1001, 1001 + rows),
+            "order_date": placed,
+            "delivery_date": placed + pd.to_timedelta(_random.integers(1, 15, rows), unit="D"),
+            "city": _random.choice(["Leeds", "New York", "Oslo", "Porto"], rows, p=[0.4, 0.3, 0.2, 0.1]),
+            "payment": _random.choice(["Cash", "Credit card", "Voucher"], rows, p=[0.5, 0.3, 0.2]),
+            "quantity": quantity,
+            "price": price,
+            "revenue": (quantity * price).round(2),
+            "discount": _random.choice([0, 0.05, 0.1, 0.25], rows),
+            "returned": _random.choice(["yes", "no"], rows, p=[0.2, 0.8]),
+        }
+    )
+
+
+def _staff(rows=150):
+    age = _random.integers(19, 66, rows)
+    return pd.DataFrame(
+        {
+            "name": [f"{first} {chr(65 + at // 26)}{chr(97 + at % 26)}ley" for at, first in enumerate(["Kim"] * rows)],
+            "department": _random.choice(["Finance", "Legal", "Support"], rows, p=[0.3, 0.2, 0.5]),
+            "gender": _random.choice(["F", "M"], rows),
+            "age": age,
+            "grade": _random.integers(1, 4, rows),
+            "salary": (20_000 + 600 * age + _random.lognormal(8.5, 0.8, rows)).round(2),
+            "bonus": np.where(_random.random(rows) < 0.15, np.nan, _random.normal(2000, 400, rows).round(2)),
+            "remote": _random.integers(0, 2, rows),
+        }
+    )
+
+
+penguins, orders, staff = pd.read_csv(PENGUINS), _orders(), _staff()
+towns = pd.DataFrame(
+    {
+        "town": np.repeat(["Alden", "Brill", "Corby", "Dunn"], 3),
+        "year": [2000, 2010, 2020] * 4,
+        "population": [9000, 9400, 9900, 200, 900, 610, 5000, 4100, 4300, 400, 450, 150],
+        "rainfall": [61.5, 70.1, 58.2, 80.4, 66.0, 91.3, 55.5, 59.9, 62.7, 73.1, 75.8, 49.6],
+    }
+)
+TABLES = {"penguins": penguins, "orders": orders, "staff": staff, "towns": towns}
