@@ -182,7 +182,9 @@ async def test_everything_is_recorded_and_the_metrics_sum_it(analyst, penguins, 
 
 async def test_one_failed_question_does_not_stop_the_others(analyst, penguins):
     def code(prompt):
-        return {"a": ModelUnavailable("The key is wrong."), "b": RuntimeError("a bug")}.get(prompt.text.strip()[-1], MEAN)
+        return {"a": ModelUnavailable("The key is wrong."), "b": RuntimeError("a bug")}.get(
+            prompt.text.strip()[-1], MEAN
+        )
 
     model = ScriptedModel({"code": code, "insight": [WORDED]})
     findings = await answer(

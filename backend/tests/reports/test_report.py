@@ -59,8 +59,14 @@ def test_key_findings_are_few_and_never_raw_output():
     ("findings", "summary"),
     [
         ([], "No question was answered."),
-        (ASKED[:1], "DataMind answered 1 question. The answers cover 1 relationship, and the data does not support it."),
-        (ASKED[-2:], "DataMind answered 2 questions. The answers cover 2 relationships, and the data supports each of them."),
+        (
+            ASKED[:1],
+            "DataMind answered 1 question. The answers cover 1 relationship, and the data does not support it.",
+        ),
+        (
+            ASKED[-2:],
+            "DataMind answered 2 questions. The answers cover 2 relationships, and the data supports each of them.",
+        ),
         (
             ASKED,
             "DataMind answered 7 of 8 questions. The answers cover 4 relationships, and the data supports 3 of them. "

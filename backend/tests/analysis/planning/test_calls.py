@@ -97,7 +97,9 @@ def _held_out_r_squared():
         "Run a chi-square test of department and gender.": {
             "p_value": stats.chi2_contingency(pd.crosstab(staff.department, staff.gender)).pvalue
         },
-        "Fit a linear regression to predict salary from age. What is the slope?": stats.linregress(staff.age, salary)[0],
+        "Fit a linear regression to predict salary from age. What is the slope?": stats.linregress(staff.age, salary)[
+            0
+        ],
         "Predict salary from age by linear regression. Use a 70/30 split with random state 1.": {
             "r_squared": _held_out_r_squared()
         },

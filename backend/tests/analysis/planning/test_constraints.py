@@ -70,7 +70,9 @@ async def test_a_restated_method_is_no_new_request(check, table, text, expected)
         "Give the kurtosis of salary.\nApply no bias correction. Two decimals.": stats.kurtosis(salary),
         "Give the mean bonus.\nTreat missing values as 0. Two decimals.": bonus.fillna(0).mean(),
         "Give the mean bonus.\nA blank bonus counts as zero. Two decimals.": bonus.fillna(0).mean(),
-        "Give the mean salary.\nOnly employees in Legal count. Two decimals.": salary[staff.department == "Legal"].mean(),
+        "Give the mean salary.\nOnly employees in Legal count. Two decimals.": salary[
+            staff.department == "Legal"
+        ].mean(),
         "Give the mean salary.\nRestrict attention to grade 2 or higher. Two decimals.": salary[staff.grade > 1].mean(),
         "Run a t-test of salary by gender.\nDo not assume equal variances. Two decimals.": {
             "p_value": stats.ttest_ind(women, men, equal_var=False).pvalue
