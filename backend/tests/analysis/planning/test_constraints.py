@@ -38,7 +38,7 @@ async def test_harmless_wording_changes_nothing(check, task, remark):
 
 @cases(
     staff={
-        "Give the variance of age.\nUse the unbiased estimator, with n - 1 in the denominator. Two decimals.": age.var(),
+        "Give the variance of age.\nUse the unbiased estimator, with n - 1 in the denominator. 2 decimals.": age.var(),
         "Give the standard deviation of age.\nApply Bessel's correction (divide by n-1). Use pandas.": age.std(),
         "Give the range of salary.\nThe range is the largest value minus the smallest. Use pandas.": np.ptp(salary),
         "Give the IQR of age.\nIt is the 75th percentile minus the 25th percentile. Use NumPy.": stats.iqr(age),

@@ -8,11 +8,12 @@ from datamind.analysis.planning.drafting.gaps import Gap
 from datamind.analysis.planning.expressions import literal
 
 _AWKWARD = ['x"]; print(1) #', "it's {0} \\", "a\nb", "\u2028''' \"\"\"", "名前 🐧", "%s \x00 \\N{DASH}"]
-_PHRASES = """what is|which|who|how many|how much|the|of|in|by|for each|per|and|or|not|without|than|from|to|between|with|mean
-|median|total|highest|lowest|most|top|second|share of|percent|correlation|regression|predict|t-test|outliers|missing|fill
-|drop|remove|log|ratio of|divided by|minus|rose|fell|over time|above|under|at least|is|if|only|normal|percentile|split|kg
-|create a new column called "x"|"low"|categorize|confidence interval|ddof=0|random state|0|1|2|-3|0.05|95%|1e99|2010|2022
-|March|2022-02-30|2022-03-01|weekends|(|)|*|/|+|-|=|<|,|.|?|\n|"|'"""
+_PHRASES = """what is|which|who|how many|how much|the|of|in|by|for each|per|and|or|not|without|than|from|to
+|between|with|mean|median|total|highest|lowest|most|top|second|share of|percent|correlation
+|regression|predict|t-test|outliers|missing|fill|drop|remove|log|ratio of|divided by|minus|rose|fell
+|over time|above|under|at least|is|if|only|normal|percentile|split|kg|create a new column called "x"
+|"low"|categorize|confidence interval|ddof=0|random state|0|1|2|-3|0.05|95%|1e99|2010|2022|March
+|2022-02-30|2022-03-01|weekends|(|)|*|/|+|-|=|<|,|.|?|\n|"|'"""
 
 
 @pytest.mark.parametrize("text", _AWKWARD)
