@@ -169,7 +169,7 @@ _SEARCHES = {
         Method(
             "segments",
             purpose="the segment that stands out",
-            question="Does {value} stand out for any {by}?",
+            question="Which {by} stands out in {value}?",
             rationale="An overall result often comes from one part of the table.",
         ),
     )
