@@ -3,25 +3,30 @@
 from collections.abc import Sequence
 
 from datamind.analysis.finding import Finding, Verdict
+from datamind.analysis.scan.goal import read_goal
+from datamind.datasets.profile import Profile
 
 MAX_KEY_FINDINGS = 5
 
 _TIERS: dict[Verdict | None, int] = {"supported": 0, "descriptive": 1, "unchecked": 2, None: 2, "not_supported": 3}
 
 
-def rank(findings: Sequence[Finding], has_goal: bool) -> list[Finding]:
-    """By verdict. Findings arrive most relevant first, and keep that order within a verdict.
-
-    With a goal, the most relevant one is its answer. It leads even if it only describes a column.
-    """
-    answer = findings[:1] if has_goal and findings and is_firm(findings[0]) else []
-    others = findings[len(answer) :]
-    return [*answer, *sorted(others, key=lambda finding: (_TIERS[finding.verdict], _is_plain(finding)))]
+def answer_to(goal: str | None, findings: Sequence[Finding], profile: Profile) -> Finding | None:
+    """The most relevant finding, if it is firm and about a column that the goal points to."""
+    if not (goal and findings and is_firm(findings[0])):
+        return None
+    aim, named = read_goal(goal), (column for column in profile.columns if column.name in findings[0].columns)
+    return findings[0] if any(aim.interest_in(column) for column in named) else None
 
 
-def pick_key_findings(ranked: Sequence[Finding], has_goal: bool) -> list[Finding]:
+def rank(findings: Sequence[Finding], answer: Finding | None) -> list[Finding]:
+    """The goal's answer, and then by verdict. Findings arrive most relevant first, and keep that order in a verdict."""
+    return sorted(findings, key=lambda each: (each is not answer, _TIERS[each.verdict], _is_plain(each)))
+
+
+def pick_key_findings(ranked: Sequence[Finding], answer: Finding | None) -> list[Finding]:
     """The first few that found something and can be said in a line. There may be none."""
-    wanted = [each for place, each in enumerate(ranked) if (has_goal and not place) or not _is_plain(each)]
+    wanted = [finding for finding in ranked if finding is answer or not _is_plain(finding)]
     worded = [finding for finding in wanted if finding.headline or finding.wording != "output"]
     return [finding for finding in worded if finding.verdict != "not_supported"][:MAX_KEY_FINDINGS]
 

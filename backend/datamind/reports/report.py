@@ -11,7 +11,7 @@ from datamind import __version__
 from datamind.analysis.finding import Finding
 from datamind.datasets.store import Dataset
 from datamind.methods.words import count
-from datamind.reports.ranking import pick_key_findings, rank
+from datamind.reports.ranking import answer_to, pick_key_findings, rank
 
 # The libraries that read, compute and draw: another version of one may change a number or a chart.
 LIBRARIES = ("Polars", "pandas", "NumPy", "SciPy", "statsmodels", "Matplotlib")
@@ -53,7 +53,9 @@ def build_report(
     """Arrange findings, given with the most relevant first. `model` is a spec, or "none"."""
     goal = (goal or "").strip() or None
     answered = [finding for finding in findings if finding.status == "succeeded"]
-    eda = rank([finding for finding in answered if finding.category == "eda"], bool(goal))
+    explored = [finding for finding in answered if finding.category == "eda"]
+    answer = answer_to(goal, explored, dataset.profile)
+    eda = rank(explored, answer)
     return Report(
         dataset=dataset,
         model=model,
@@ -62,7 +64,7 @@ def build_report(
         created=datetime.now().astimezone(),
         versions={"DataMind": __version__, "Python": python_version()} | {name: version(name) for name in LIBRARIES},
         summary=_summarise(answered, asked=len(findings), interrupted=interrupted),
-        key_findings=pick_key_findings(eda, bool(goal)),
+        key_findings=pick_key_findings(eda, answer),
         eda=eda,
         preprocessing=[finding for finding in answered if finding.category == "preprocessing"],
         unanswered=[finding for finding in findings if finding.status != "succeeded"],

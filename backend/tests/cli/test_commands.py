@@ -97,7 +97,7 @@ def test_doctor_tries_the_sandbox_and_names_a_bad_model(datamind):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["analyze", "absent.csv"], "absent.csv. Check the path"),
+        (["analyze", "absent.csv"], "absent.csv. There is no such file. Check the path"),
         (["profile", "empty.csv"], "empty"),
         (["read", "binary.csv"], "binary.csv"),
         (["read", PENGUINS, "--to", "table.doc"], ".parquet"),

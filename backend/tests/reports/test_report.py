@@ -6,7 +6,7 @@ from datamind.datasets.store import add_dataset
 from datamind.db import open_database, tables
 from datamind.methods.outcome import Caveat
 from datamind.reports import build_report, save_report
-from tests.reports.samples import dataset, finding, unanswered
+from tests.reports.samples import column, dataset, finding, unanswered
 
 ASKED = [
     finding("no effect", strength=0.05, verdict="not_supported"),
@@ -41,7 +41,7 @@ def test_no_key_finding_is_a_triviality_or_found_nothing():
 
 def test_the_answer_to_a_goal_leads_even_if_it_only_describes_a_column():
     findings = [finding("most are in the north", columns=["region"]), ASKED[-1]]
-    report = build_report(dataset(), findings, model="none", goal="Are the regions balanced?")
+    report = build_report(dataset(columns=[column("region")]), findings, model="none", goal="Are the regions balanced?")
     assert headlines(report.key_findings) == ["most are in the north", "strong"]
 
 

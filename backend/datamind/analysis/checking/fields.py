@@ -32,6 +32,7 @@ _MEANINGS = {
     r"iqr|interquartile": "iqr",
     r"q ?1|(?:first|lower) quartile": "q1",
     r"q ?3|(?:third|upper) quartile": "q3",
+    r"mean diff\w*|diff\w* (?:in |of )?means?": "mean_difference",
     r"median": "median",
     r"mean|avg|average": "mean",
     r"mode": "mode most_common",
@@ -153,6 +154,7 @@ def _of_a_ranking(words: str, facts: Mapping[str, Fact], call: Call, main: str) 
     if main == "strongest":
         figure = f"r[{facts[main]}]" if main in facts else next(iter(_called("r", facts, qualified=True)), "")
     is_name = bool(named & {*by, "name", "group"}) and not is_figure
+    is_name = is_name or named == {"answer"}
     return main if main in facts and (is_name or figure not in facts) else figure
 
 

@@ -1,18 +1,45 @@
 """Hold a model's wording against what the execution showed."""
 
+import re
+from collections.abc import Iterator
+
 from datamind.analysis.checking.claims import false_claims
 from datamind.analysis.checking.numbers import numbers_in, unsupported_numbers
 from datamind.analysis.state import Result
+from datamind.datasets.profile import Profile
+
+# What a summary may leave out of a method's sentence: the evidence stands beside the finding anyway.
+_SMALL_PRINT = re.compile(r"\bp [<=] [\d.]+|\d+% CI \S+ to [^\s,)]+|[\d,]+ rows")
 
 
-def wording_problems(draft: str, plain: str, question: str, code: str, result: Result) -> list[str]:
+def wording_problems(draft: str, plain: str, question: str, code: str, result: Result, profile: Profile) -> list[str]:
     """What is wrong with a draft, in words that its writer can act on. `plain` is the result that it was given."""
     computed = [float(fact) for fact in result.facts.values() if isinstance(fact, int | float)]
     # A number from the question may be repeated only if the script used it: "Is the mean 42?" proves nothing.
     used = {number.value for number in numbers_in(question)} & {number.value for number in numbers_in(code)}
     wrong = unsupported_numbers(draft, [*computed, *used], f"{plain}\n{result.printed}")
     problems = [f'"{number}" is not in the result.' for number in wrong]
-    # A method's lone number may be only its threshold, as in "nothing lies 1.5 ranges out".
-    if len(list(numbers_in(plain))) > len(result.outcomes) and not any(numbers_in(draft)):
+    if result.outcomes:
+        problems += dropped_figures(draft, plain)
+    elif any(numbers_in(plain)) and not any(numbers_in(draft)):
         problems.append("It gives no number from the result.")
-    return [*problems, *dict.fromkeys(false_claims(draft, plain, question, result.facts))]
+    problems += foreign_labels(draft, f"{plain} {question}", profile)
+    return list(dict.fromkeys([*problems, *false_claims(draft, plain, question, result.facts)]))
+
+
+def dropped_figures(draft: str, sentence: str) -> Iterator[str]:
+    """A method opens with its main figures. One side of a comparison says nothing without the other."""
+    kept = list(numbers_in(draft))
+    for figure in numbers_in(_SMALL_PRINT.sub("", sentence.partition(". ")[0])):
+        if not any(number.matches(figure.value) for number in kept):
+            yield f"It leaves out {figure.text}."
+
+
+def foreign_labels(draft: str, source: str, profile: Profile) -> Iterator[str]:
+    """The table's own labels that a draft brings in, as when "the other rows" become "females"."""
+    labels = (top.value for column in profile.columns if column.role == "category" for top in column.top_values)
+    for label in labels:
+        if isinstance(label, str) and re.search(r"[^\W\d]{4}", label):
+            word = re.compile(rf"\b{re.escape(label)}s?\b", re.IGNORECASE)
+            if (said := word.search(draft)) and not word.search(source):
+                yield f'"{said[0]}" is not in the result.'

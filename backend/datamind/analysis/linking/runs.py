@@ -11,14 +11,14 @@ _TERMS = re.compile(
     r"""\b(?:
       [pztfr]\ (?:values?|scores?|tests?|statistic|squared)
     | (?:missing|null|nan|absolute|unique|distinct|extreme|numeric|numerical)\ values?
-    | standard\ deviations? | (?:population|sample)\ (?:standard|variance|std)
+    | standard\ deviations? | (?:population|sample)\ (?:standard|variance|std|skewness|kurtosis|formula)
     | normal(?:ly)?\ distribut\w+ | significance\ level | level\ of\ significance | correlation\ coefficients?
     | (?:train|training|test|testing)\ (?:set|size|data|split)s? | random\ (?:state|seed) | accuracy\ score
     | (?:regression|learning|linear|train|training)\ model | (?:interquartile|inter\ quartile)\ range
     | (?:first|third|lower|upper)\ quartiles? | data\ (?:points?|set) | over\ time | new\ (?:feature|column|variable)
     | (?:mean|average)\ (?:squared?|absolute)\ error | q\ [1-4] | one\ hot | line\ items?
     | (?:heavy|long|light)\ tail\w* | nearest\ (?:hundredth|tenth|thousandth|integer|whole)
-    | two\ (?:tailed|sided|sample)
+    | (?:one|two)\ (?:tailed|sided|sample|way)
     | (?:linear|non\ ?linear)\ relationship | strength\ (?:and\ direction|of\ the) | (?:in|on)\ (?:all|average)
     )\b""",
     re.VERBOSE,

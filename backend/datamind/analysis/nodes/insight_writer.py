@@ -57,7 +57,9 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
                 log.warning("A finding keeps its plain wording. %s", error)
             break
         draft = reply.answer.strip()
-        problems = wording_problems(draft, plain, question, state["code_history"][-1].code, result)
+        problems = wording_problems(
+            draft, plain, question, state["code_history"][-1].code, result, context.dataset.profile
+        )
         if not problems:
             return {"text": draft, "wording": "model", "rejected_wordings": rejected}
         rejected += 1
@@ -65,11 +67,15 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
 
 
 def _gains_from_rewording(state: AnalysisState, context: RunContext, plan: Plan) -> bool:
-    """A method's sentence already answers a direct question. And a rewording loses a "no" or a "but" too easily."""
-    result = state["result"]
+    """A method's sentence already answers a direct question or a quality check.
+
+    And a rewording loses a "no", a "but" or an "among these rows" too easily.
+    """
+    question, result = state["question"], state["result"]
+    is_direct = question.origin == "user" or question.category == "preprocessing"
     is_doubtful = result.evidence and context.family.judge(plan, result.evidence) != "supported"
-    is_qualified = any(caveat.kind == "reversal" for outcome in result.outcomes for caveat in outcome.caveats)
-    return not (state["question"].origin == "user" or is_doubtful or is_qualified)
+    is_reversed = any(caveat.kind == "reversal" for outcome in result.outcomes for caveat in outcome.caveats)
+    return not (is_direct or is_doubtful or is_reversed or plan.scope)
 
 
 def _may_see_result(state: AnalysisState, context: RunContext) -> bool:

@@ -37,11 +37,14 @@ def compare_groups(
     time: str | None = None,
     entity: str | None = None,
     independent: bool = False,
+    first: object = None,
 ) -> Result:
     """Compare `value` between the groups of `by`, and check whether the order reverses inside each `within` column."""
     what, groups = _measure(df, value, test), columns.groups(df, by)
     columns.require_different(value, by)
     columns.require_fraction("alpha", alpha)
+    if first is not None and first not in map(groups.value, range(len(groups))):
+        raise ValueError(f"Column {by!r} has no value {first!r} to put first. Choose one of its values.")
     strata = [columns.groups(df, name) for name in columns.names(within) if name not in (value, by)]
     known = ~np.isnan(what.values) & (groups.codes >= 0)
     values, codes = what.values[known], groups.codes[known]
@@ -50,7 +53,9 @@ def compare_groups(
     columns.require_variation(values[every.n[codes] >= 2], value)
     ranked = usable[np.argsort(-every.mean[usable], kind="stable")]
     members, sizes = np.split(values[np.argsort(codes, kind="stable")], every.n.cumsum()[:-1]), every.n[ranked]
-    result = _compare(what, every, ranked, members, test)
+    # A statistic takes its sign from the groups' natural order, as in SciPy, unless `first` turns it.
+    order = sorted(range(len(groups)), key=lambda code: groups.value(code) != first)
+    result = _compare(what, every, ranked, {code: members[code] for code in order}, test)
     plain_p = result.statistics.get("p_value", result.evidence.p_value)
 
     scores = stats.rankdata(values) if test in OF_RANKS else values
@@ -107,6 +112,8 @@ def compare_groups(
         "lowest_ties": len(bottom) if len(bottom) > 1 else None,
         "confidence_percent": CONFIDENCE_PERCENT,
     }
+    if first is not None and len(ranked) == 2:
+        facts["mean_difference"] = (estimate[0] - estimate[1]) * (1 if ranked[0] == order[0] else -1)
     if what.is_rate:
         facts |= {f"rate_percent[{groups.text(code)}]": 100 * every.mean[code] for code in named}
     facts |= {f"count[{groups.text(code)}]": every.n[code] for code in named}
@@ -155,15 +162,17 @@ def _usable(by: str, value: str, sizes: Ints, test: str | None) -> Ints:
     return usable
 
 
-def _compare(what: Measure, every: Moments, ranked: Ints, members: list[Floats], test: str | None) -> Comparison:
+def _compare(what: Measure, every: Moments, ranked: Ints, members: dict[int, Floats], test: str | None) -> Comparison:
+    """`members` are in the order in which a test takes them."""
     compared = every.take(ranked)
     result = compare_rates(compared) if what.is_rate else compare_means(compared, cautious=test is None)
     if test is None or test == "welch":
-        # A t statistic takes its sign from the groups' natural order, as in SciPy.
-        if not what.is_rate and len(ranked) == 2 and ranked[0] > ranked[1] and "statistic" in result.statistics:
+        is_turned = len(ranked) == 2 and next(code for code in members if code in ranked) != ranked[0]
+        if not what.is_rate and is_turned and "statistic" in result.statistics:
             return replace(result, statistics=result.statistics | {"statistic": -result.statistics["statistic"]})
         return result
-    return named_test(test, [member for member in members if len(member) >= (2 if test in FOR_TWO else 1)], result)
+    fewest = 2 if test in FOR_TWO else 1
+    return named_test(test, [member for member in members.values() if len(member) >= fewest], result)
 
 
 def _adjusted_p(dependence: Dependence, compared: Moments) -> float:

@@ -133,7 +133,7 @@ def _standout(what: Measure, search: Search, name: str, tried: str, values: Floa
     contrast = f"the {what.name} is {what.level(inside, digits)}, against {what.level(rest, digits)} for the other rows"
     if p < ALPHA:
         headline = f"The {what.name} is unusually {'high' if inside > rest else 'low'} for {name}"
-        sentence = f"For {name}, {contrast} ({words.p_value(p)}). The segment holds {words.percent(share)} of the rows"
+        sentence = f"For {name}, {contrast} ({words.p_value(p)}). It has {words.percent(share)} of the rows"
         if what.is_rate:
             facts["cases_percent"] = cases = share * inside / values.mean()
             sentence += f" and {words.percent(cases)} of the cases"

@@ -1,11 +1,13 @@
 """Build a plan from a linked question, by rules of plain English. Each stage takes the phrases that it understands.
 
-The stages run in this order: remarks, preparation and formulas; then `conditions`; then `calls`. Last, `coverage`
+The stages run in this order: `asides`, preparation and formulas; then `conditions`; then `calls`. Last, `coverage`
 makes sure that nothing which matters was left over or misread.
 """
 
 from collections.abc import Sequence
 
+from datamind.analysis.planning.drafting.asides import take_asides
+from datamind.analysis.planning.drafting.asides.remarks import take_rules_for_judging
 from datamind.analysis.planning.drafting.calls import take_calls
 from datamind.analysis.planning.drafting.choices import take_choices
 from datamind.analysis.planning.drafting.conditions import take_conditions
@@ -17,7 +19,6 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import take_filters
 from datamind.analysis.planning.drafting.formulas import take_formulas
 from datamind.analysis.planning.drafting.preparation import take_preparation
-from datamind.analysis.planning.drafting.remarks import take_remarks, take_rules_for_judging
 from datamind.analysis.planning.expressions import Apply
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.planning.steps import Derive, Filter, Step
@@ -40,7 +41,7 @@ _ORDER = (
 
 def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
     """The plan that covers the whole question. Otherwise this raises the `Gap` that says why there is none."""
-    take_remarks(draft)
+    take_asides(draft)
     choices = take_choices(draft)
     take_rules_for_judging(draft)
     refuse_what_is_beyond_plans(draft)

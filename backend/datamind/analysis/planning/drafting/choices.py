@@ -14,6 +14,7 @@ _THRESHOLDS: dict[OutlierRule, float] = {"iqr": 1.5, "zscore": 3}
 _MAX_THRESHOLD = 10
 _LEVEL = r"significance level|level of significance|alpha(?: level| value)?|α|significance threshold"
 _Z_SCORE = rf"z scores?|zscores?|{N} (?:times )?standard deviations?|sigma"
+_THRESHOLD = rf"(?:(?P<column>{C} [<>]=? )|[<>]=? )?(?P<number>{N})(?: times)?(?: standard deviations?)?"
 _SPLIT = r"split\w*|train(?:ing)? (?:set|data)|test(?:ing)? (?:set|data)|held out|hold out"
 
 
@@ -91,7 +92,7 @@ def _take_outlier_rule(draft: Draft) -> tuple[OutlierRule, float]:
         """Keep the columns and the verbs of a definition, and take its figures and statistics."""
         quartiles = rf"{N} (?:th|st|rd) (?:and {N} th )?percentiles?|q [13]|(?:first|third) quartile"
         line = re.sub(quartiles, "", sentence[0])
-        line = re.sub(rf"(?P<column>{C} [<>]=? )?(?P<number>{N})(?: times)?(?: standard deviations?)?", threshold, line)
+        line = re.sub(_THRESHOLD, threshold, line)
         if "iqr" in line or "interquartile" in line:
             line = re.sub(r"\bdifference between|quartiles?|interquartile range|\biqr\b", "", line)
         return tidy(re.sub(r"(?:from|of|[<>]|around) mean\b", "", line))

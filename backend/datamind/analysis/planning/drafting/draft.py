@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Self
+from typing import Literal, Self
 
 from datamind.analysis.linking import Links, lexicon
 from datamind.analysis.linking.mentions import ColumnMention, Mention, NumberMention
@@ -25,6 +25,7 @@ from datamind.datasets.profile.model import Role
 from datamind.methods.words import noun
 
 Reader = Callable[[Match], str | None]
+Convention = Literal["population_spread", "population_shape", "equal_variances", "continuity_correction"]
 
 NEARLY_ALL = 0.9
 
@@ -53,7 +54,8 @@ class Draft:
     least_size: int | None = None
     # Columns that were named only for something that already holds, such as having no gaps.
     excused: set[str] = field(default_factory=set)
-
+    # Those that the question switches on or off.
+    conventions: dict[Convention, bool] = field(default_factory=dict)
     # What had to be assumed about the question's words, as sentences.
     assumptions: list[str] = field(default_factory=list)
 
@@ -129,6 +131,12 @@ class Draft:
         assert isinstance(mention, NumberMention)
         return mention.value
 
+    def figure(self, *values: float) -> str:
+        """A pattern for the symbols of these numbers."""
+        mentions = enumerate(self.links.mentions)
+        symbols = [f"N{at}" for at, each in mentions if isinstance(each, NumberMention) and each.value in values]
+        return rf"(?:{'|'.join(symbols) or '(?!)'})\b"
+
     def condition(self, symbol: str) -> Condition:
         return self.conditions[int(symbol[1:])]
 
@@ -150,7 +158,7 @@ class Draft:
     def candidates(self, symbol: str, accepts: Accepts = anything) -> list[Column]:
         mention = self.mention(symbol)
         columns = mention.columns if isinstance(mention, ColumnMention) else ()
-        return [self.replaced.get(each.name, each) for each in columns if accepts(each)]
+        return list(filter(accepts, (self.replaced.get(each.name, each) for each in columns)))
 
     def column(self, symbol: str, accepts: Accepts = anything) -> Column | None:
         """The column that a symbol stands for, if it is of the right kind."""
@@ -197,7 +205,7 @@ class Draft:
         backing = [each for each in by_text.values() if any(c.name in most for c in self.candidates(each, accepts))]
         if len(most) > room and len(backing) > room and not self.is_brief:
             raise Unlinked(self.mention(backing[0]).text, "other", tuple(most))
-        column = self.column(backing[0], lambda each: accepts(each) and self.replaced.get(each.name, each).name in most)
+        column = self.column(backing[0], lambda each: accepts(each) and each.name in most)
         assert column
         return column
 

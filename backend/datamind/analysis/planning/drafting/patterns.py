@@ -28,6 +28,13 @@ def sentence_of(match: Match) -> str:
     return before(match) + match[0] + after(match)
 
 
+def is_denied(match: Match) -> bool:
+    """Whether its clause says not to: "do not assume equal variances", "no bias correction"."""
+    denial = r"not|no|never|without|avoid\w*|rather than|instead of|disabl\w+|(?:turn|switch) off"
+    is_waived = re.match(r"(?: \w+)? (?:(?:is|are|should|must) not|(?:is )?(?:turned |switched )?off)\b", after(match))
+    return bool(is_waived or re.search(rf"\b(?:{denial})(?: (?!but\b|and\b)\w+){{0,4}} $", before(match)))
+
+
 def tidy(text: str) -> str:
     return " ".join(text.split())
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.kinds import YES, is_label, is_number, is_text
+from datamind.analysis.planning.drafting.kinds import YES, anything, is_label, is_number, is_text
 from datamind.analysis.planning.drafting.patterns import MISSING, REMOVE, SIGN, C, Match, N, Q, V, either, tidy
 from datamind.analysis.planning.expressions import Col, Condition, Const
 from datamind.analysis.planning.steps import DropDuplicates, Encode, Filter, Impute, Scale
@@ -20,6 +20,11 @@ _CENTRES |= {"mode": "mode", "most frequent": "mode", "most common": "mode"}
 _CENTRE = either(*_CENTRES)
 # With the median value of age
 _FILLER = rf"\b(?:with|using|by|to|use) (?:[a-z]+ ){{0,2}}?({_CENTRE}|{N}|{V}|{Q})\b(?: (?:value )?(?:of )?{C})?"
+# Treat blanks as 0; a missing bonus counts as zero
+_COUNTS_AS = (
+    rf"(?:(?:treat|count|regard|consider|tak|set)\w* )?(?:any |all )?(?:{MISSING})(?: [a-z]+){{0,2}}?(?: (?P<column>{C}))?"
+    rf"(?: (?!not)[a-z]+){{0,3}} (?:as|to|means?) (?P<filler>{N})"
+)
 _WITHIN_GROUPS = rf" (?:[a-z]+ )?(?:each|per|within|same|respective|corresponding) (?:[a-z]+ )?({C})"
 
 _HANDLES = rf"{REMOVE}|handl\w+|clean\w*|ensure|treat\w*|no(?= (?:{MISSING}))(?<!^no)"
@@ -49,6 +54,7 @@ def take_preparation(draft: Draft) -> None:
 def _take_filling(draft: Draft) -> None:
     if not draft.said(rf"{MISSING}|imput\w+"):
         return
+    draft.rewrite(_COUNTS_AS, lambda match: f"fill missing {match['column'] or ''} with {match['filler']}")
     fillers: dict[str, Centre | Const] = {}
     groups: list[str] = []
     draft.rewrite(rf"^(?=.*\b(?:{_FILL})\b)(?!.*\boutliers?\b).*", partial(_read_filling, draft, fillers, groups))
@@ -75,7 +81,8 @@ def _read_filling(draft: Draft, fillers: dict[str, Centre | Const], groups: list
         if not columns and len(found) == 1:
             rest = re.split(r"\b(?:then|calculate|compute|find)\b", line[filler.start() :])[0]
             earlier = [each for each in sentence.string[: sentence.start()].split("\n") if re.search(C, each)]
-            columns = draft.columns_in(rest) or draft.columns_in("".join(earlier[-1:]))
+            fits = is_number if re.fullmatch(rf"{N}|mean|average|median", filler[1]) else anything
+            columns = draft.columns_in(rest) or draft.columns_in("".join(earlier[-1:]), fits)
             start = filler.start() + len(rest)
         start = max(start, filler.end())
         for column in columns:

@@ -7,12 +7,13 @@ from datamind.analysis.linking.tokens import squash
 from datamind.analysis.planning.catalog import is_measure, is_time, make_call
 from datamind.analysis.planning.drafting.choices import Choices
 from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.filters import values_of
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.groups import Named, named_values, take_grouping
 from datamind.analysis.planning.drafting.kinds import is_flag, is_label, is_number
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, missing_measure
 from datamind.analysis.planning.drafting.patterns import CORRELATION, RELATION, C, F, N, either
-from datamind.analysis.planning.expressions import equals
+from datamind.analysis.planning.expressions import Value, equals
 from datamind.analysis.planning.plan import Call
 from datamind.datasets.profile import Column
 
@@ -20,13 +21,15 @@ MAX_CALLS = 12
 
 _DIFFERS = r"significant(?:ly)? differen\w+|differ(?:s)?|differen\w+ significant\w*|var(?:y|ies)|compare[sd]?"
 _TESTS = {
-    "welch": r"welch|unequal variances?",
+    "welch": r"welch",
     "mann_whitney": r"mann whitney|mannwhitneyu|rank sum",
     "kruskal": r"kruskal(?: wallis)?",
     "anova": r"anova|analysis of variance|f oneway",
     "ks": r"kolmogorov(?: smirnov)?|ks test",
     "student": r"t tests?|ttest(?: ind)?",
 }
+# Their statistic depends on which group comes first.
+_SIGNED = ("student", "welch", "mann_whitney")
 _RELATES = rf"{CORRELATION}|{RELATION}|chi squared?|chi {N}"
 # "Do heavier cars use more fuel?" compares twice, and names no operation.
 _THE_MORE_THE_MORE = rf"\A(?:do|does|are|is)\b.*\b(?:more|less) {C}.*\b(?:more|less) {C}"
@@ -39,6 +42,8 @@ def names_a_test(draft: Draft) -> bool:
 
 def take_comparison(draft: Draft, choices: Choices) -> bool:
     test = draft.first_said(_TESTS)
+    if test == "student" and not draft.conventions.get("equal_variances", True):
+        test = "welch"
     if not (test or _asks_whether_groups_differ(draft)):
         return False
     labels = draft.columns_in(draft.text, lambda column: is_label(column) and column.role != "identifier")
@@ -51,9 +56,8 @@ def take_comparison(draft: Draft, choices: Choices) -> bool:
     if len(values) != 1:
         raise Uncovered("a comparison of several columns") if values else missing_measure(draft)
     call = _guarded(draft, "compare_groups", "significant", value=draft.as_number(values[0]), by=by)
-    draft.calls.append(
-        call.with_options(test=test, alpha=choices.alpha, independent=bool(test or choices.alpha) or None)
-    )
+    call = call.with_options(test=test, alpha=choices.alpha, independent=bool(test or choices.alpha) or None)
+    draft.calls.append(call.with_options(first=_first_group(draft) if test in _SIGNED else None))
     draft.take(either(_DIFFERS, RELATION, *_TESTS.values(), r"differen\w+|distribut\w+|mean|average|median|more|less"))
     return True
 
@@ -62,6 +66,16 @@ def _asks_whether_groups_differ(draft: Draft) -> bool:
     asks_for_figures = draft.wants(r"(?!answer)\w+") or draft.find("how m(?:uch|any)")
     is_a_test = draft.said(r"significant\w*") or not asks_for_figures
     return bool(draft.find(_DIFFERS)) and is_a_test and not draft.find(CORRELATION)
+
+
+def _first_group(draft: Draft) -> Value | None:
+    """The one from which the other is taken, or else the one that is named first."""
+    if not (named := named_values(draft)) or len(named.values) != 2:
+        return None
+    order = draft.find(rf"({F})(?: [a-z]+){{0,3}} (?:minus|-)|subtract.* from(?: [a-z]+){{0,3}} ({F})")
+    stated = values_of(draft.condition(order[1] or order[2])) if order else []
+    draft.take(r"minus|subtract\w*")
+    return next(each for each in [*stated, *named.values] if each in named.values)
 
 
 def _compared_by(draft: Draft, labels: list[Column]) -> str:
@@ -145,6 +159,10 @@ def _relate_kinds(draft: Draft, columns: list[Column], choices: Choices) -> None
 
 
 def _associate(draft: Draft, columns: list[Column]) -> None:
+    # Only a table of two by two is ever corrected, and a filter may leave one.
+    may_be_corrected = draft.conditions or all(column.distinct <= 2 for column in columns)
+    if may_be_corrected and not draft.conventions.get("continuity_correction", True):
+        raise Uncovered("a chi-square test without a continuity correction")
     draft.calls.append(Call.of("association", "significant", first=columns[0].name, second=columns[1].name))
     draft.take(rf"{RELATION}|{_DIFFERS}|chi(?: squared?| {N})?|independen\w+")
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.kinds import adds_up, is_amount, is_called, is_date, is_date_or_year, is_number
 from datamind.analysis.planning.drafting.measures import missing_measure
-from datamind.analysis.planning.drafting.patterns import COUNT, C, N
+from datamind.analysis.planning.drafting.patterns import COUNT, C
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Derive, Group, Impute, RemoveOutliers, Scale
 from datamind.datasets.profile import Column
@@ -35,6 +35,7 @@ def describe(draft: Draft, statistics: list[str], by: Column | None, by_name: st
     calls = _calls(draft, statistics, subjects, by_name, given if len(subjects) == 1 else set())
     if prepared and (draft.said("before and after") or draft.wants("before|pre|original|with")):
         calls = [*(call.but(early=True, tag="before") for call in calls), *(call.but(tag="after") for call in calls)]
+        draft.take("before and after")
     # Its facts must come first where another method has facts of the same names.
     draft.calls = [*calls, *draft.calls] if given else [*draft.calls, *calls]
     draft.take(rf"S|{OVERVIEW}|(?:{COUNT})(?= {C})")
@@ -64,7 +65,7 @@ def _is_averaged_over(draft: Draft, by: Column) -> bool:
 
 def _calls(draft: Draft, statistics: list[str], columns: list[str], by: str | None, given: set[str]) -> list[Call]:
     """One call for the statistics of a sample, and one for those of a population. `given` ones need no call."""
-    of_a_population = _take_population_statistics(draft)
+    of_a_population = _population_statistics(draft)
     by_kind: defaultdict[bool, list[str]] = defaultdict(list)
     for statistic in statistics:
         if statistic in of_a_population or statistic not in given:
@@ -76,10 +77,8 @@ def _calls(draft: Draft, statistics: list[str], columns: list[str], by: str | No
     return calls
 
 
-def _take_population_statistics(draft: Draft) -> set[str]:
+def _population_statistics(draft: Draft) -> set[str]:
     """SciPy's moments and NumPy's spread are those of a population, and pandas' those of a sample."""
-    moments = draft.said(r"scipy|population skew\w*") and not draft.said("pandas|unbiased")
-    spread = draft.said(r"population (?:standard|std|variance)|numpy (?:std|standard)|np std")
-    if draft.said("ddof"):
-        spread = {draft.number(match[1]) for match in draft.take(rf"ddof = ({N})")} == {0}
+    moments = draft.conventions.get("population_shape", draft.said("scipy") and not draft.said("pandas"))
+    spread = draft.conventions.get("population_spread", draft.said(r"(?:numpy|np) (?:std|standard|var)"))
     return {*(_MOMENTS if moments else ()), *(("std", "variance") if spread else ())}

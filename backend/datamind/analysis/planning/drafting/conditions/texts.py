@@ -25,9 +25,10 @@ def take_labels(draft: Draft) -> None:
     draft.apply(_LABEL, _labelled)
     draft.apply(rf"(?:no|without|not have|not use)(?: any)? ({C})", _labelled_none)
     draft.apply(rf"({C}) (?:is|=|was|of) (yes|no|true|false|{Q})", _answered)
+    contains = r"(?: that| which)? (?:contain|mention)\w*(?: word| text)?"
+    draft.apply(rf"({C})(?:{contains}| includ\w+) ({Q})", _containing)
     if draft.is_brief:
-        draft.apply(rf"({C})(?: that)? (?:contain|mention)\w*(?: word)? ([a-z]+|{V}|{C})", _containing)
-    draft.apply(rf"({C}) (?:contain\w*|includ\w+|mention\w*) ({Q})", _containing)
+        draft.apply(rf"({C}){contains} ([a-z]+|{V}|{C})", _containing)
     draft.apply(rf"({C}) (?:is|=|of) ({Q})", _unheard_of)
 
 

@@ -24,7 +24,7 @@ _BEYOND_PLANS = either(
     r"(?:mean|median) absolute deviation|partial correlation|tertiles?|deciles?|quintiles?|boxcox|box cox|pivot",
     r"(?:third|next) (?:highest|lowest|most|least)",
     # Tests
-    r"paired|one (?:tailed|sided)|levene|bartlett|wilcoxon|bonferroni|hsd|bootstrap\w*",
+    r"paired|one (?:tailed|sided|sample)|two way|levene|bartlett|wilcoxon|bonferroni|hsd|bootstrap\w*",
     r"random(?:ly)? (?:sample|select)\w*",
     # Times that have no agreed bounds
     r"spring|summer|autumn|winter|morning|afternoon|evening|night\w*",

@@ -122,6 +122,8 @@ def _check_requests(draft: Draft, plan: Plan) -> None:
     # "The mean and the median of males" names its rows once, at the end.
     is_shared = not any(subjects[:-1])
     is_split = all(each == subjects[0] for each in subjects) and all("by" in call.columns for call in plan.calls)
+    # Groups share their figures, so "the mean salary of men and the median age of women" is no split.
+    is_split = is_split and len({frozenset(names) for each in requests if (names := draft.names_in(each))}) < 2
     has_its_own_rows = subjects[-1] and re.search(C, requests[0]) and re.match(r" ?(?:what|which|how)", requests[-1])
     refers_back = not any(subjects[1:]) and re.match(r"(?:for|in|among|of|on)\b", requests[0])
     if not (is_shared or is_split or refers_back) or (is_shared and has_its_own_rows):

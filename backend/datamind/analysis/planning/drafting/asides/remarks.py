@@ -2,31 +2,39 @@
 
 import re
 
-from datamind.analysis.linking.mentions import NumberMention
+from datamind.analysis.linking.mentions import NumberMention, ValueMention
 from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.patterns import SIGN, C, Match, N, V, before, either, tidy
+from datamind.analysis.planning.drafting.patterns import OUTLIERS, SIGN, C, Match, N, Q, V, before, either, tidy
 
 _RESULT = r"p value|p|r|\| r \||skew\w*|kurtosis|correlations?|coefficient|statistic"
+_DIGITS = r"decimals?(?: places?| points?| digits?)?|d p|dp|digits?|places|significant (?:figures?|digits?)|s f"
+_FORM = r"units?|signs?|symbols?|separators?|commas?|text|words?|code|explanations?|working|steps?|index|header|quotes"
 _PROHIBITIONS = (
     r"(?:^|(?<=[,;] )|(?<=and )|(?<=but ))(?:do not|never|avoid|no need|there is no need)\b.*",
     r"(?:should|must|shall) not be \w+ed\b.*",  # should not be rounded
     r", not (?!(?:missing|null)).*",  # the sample variance, not the population's
     r"(?:without|with no) (?:any )?(?:\w+ing|filter\w*|modif\w+|transform\w+)\b.*",  # without rounding first
     r"^note that\b.*",
+    r"(?:rather than|instead of) .*",
+    r"(?<=\n)no .*\b(?:needed|necessary|required|applied|wanted)\b.*",  # no scaling is needed
+    r"(?<=\n)[^,;\n]* (?:is|are) (?:not (?:needed|necessary|required)|unnecessary)",
+    rf"(?<=\n)(?:keep|retain|include|leave)(?: any| all)? (?:duplicate\w*|{OUTLIERS})(?: (?!but)[a-z]+)*$",
 )
 
 
 def take_remarks(draft: Draft) -> None:
-    places = rf"(?:{N}|first|second|third|fourth) (?:decimals?|d p|dp)\b(?: \w+)?"
+    places = rf"(?:{N}|first|second|third|fourth) (?:{_DIGITS})(?: after decimal(?: point)?)?"
     draft.take(rf"(?:(?:up )?to |with |at |in )?(?:[<>]?= )?{places}")  # to 2 decimal places
     draft.take(rf"(?:to )?nearest (?:{N}|\w+)|round(?:ed|ing)?(?: off)?")
     draft.apply(rf"(?P<sign>{SIGN}) minus (?P<number>{N})", _below_zero)
 
     leaves_out = rf"(?:do|should|must) not (?:include|count|consider|use)(?=.*(?:{V}|without {C}|{C} [<>=]))"
     draft.rewrite(leaves_out, lambda _: "exclude")
+    draft.rewrite(rf"(?<=\n)do not (?:include|count)(?!.*\b(?:{_FORM})\b)", lambda _: "exclude")
     for pattern in _PROHIBITIONS:
         draft.apply(pattern, _prohibition)
     _take_idle_figures(draft)
+    _take_idle_names(draft)
 
 
 def _below_zero(draft: Draft, match: Match) -> str:
@@ -49,15 +57,39 @@ def _prohibition(draft: Draft, match: Match) -> str | None:
 
 def _take_idle_figures(draft: Draft) -> None:
     """The size of the table, and the range that an answer will have anyway."""
-    draft.rewrite(rf"all ({N})", lambda match: "all" if draft.number(match[1]) == draft.profile.row_count else None)
-    kinds = "(?<=fraction )|(?<=number )|(?<=proportion )|(?<=float )|(?<=percentage )"
-    draft.take(rf"(?:{kinds})(?:between|from) {N} (?:and|to) {N}")  # as a fraction between 0 and 1
+    size = draft.figure(draft.profile.row_count)
+    draft.take(rf"(?<=all ){size}|n = {size}|(?<![<>=] ){size}(?= (?:rows|records|observations))")
+    ends = rf"(?:between |from |in range )?{draft.figure(0, -1)} (?:and|to) {draft.figure(1, 100)}"
+    draft.rewrite(rf"(fraction|number|proportion|float|percentage|decimal|value)(?: \()? {ends}", lambda kind: kind[1])
+    draft.take(rf"(?<=python ){N}")
+    draft.rewrite(rf"(?:like|e g|for example|such as)(?: ,)? {N}(?: %)?", lambda match: None if _opens(match) else "")
     draft.take(rf"(?:(?<=hour )|(?<=month )|(?<=day ))\( (?:in )?{N} (?:to {N}|hour format) \)")  # the hour (0 to 23)
-    draft.take("linear interpolation")  # It is how quantiles are computed anyway.
+
+
+def _take_idle_names(draft: Draft) -> None:
+    """Columns that make no difference, and the labels that the answer is to be one of."""
+    draft.take(rf"(?:regardless|irrespective) of {C}(?:(?: ,)?(?: or| and| ,) {C})*")
+    draft.apply(
+        rf"(?<=\n)(?:answer|reply|respond|choose|report|give)[a-z\dN :(]* ({V}(?: , {V})*(?: ,)? or {V})", _offered
+    )
+
+
+def _offered(draft: Draft, match: Match) -> str | None:
+    """Fewer labels than the column has would narrow the choice."""
+    mentions = [draft.mention(each) for each in re.findall(V, match[1])]
+    holders = {name for each in mentions if isinstance(each, ValueMention) for name, _ in each.readings}
+    return "" if any(draft.profile.column(name).distinct == len(mentions) for name in holders) else None
+
+
+def _opens(match: Match) -> bool:
+    """Whether it is in the first sentence, which is the question itself."""
+    return "\n" not in match.string[: match.start()]
 
 
 def take_rules_for_judging(draft: Draft) -> None:
     """Such as "call it strong if r is above 0.7". `labels` reads them from the question itself."""
+    offers = rf"(?:answer|say|reply|call it|label it|state)\b(?=.*{Q})(?!.*{C})"
+    draft.take(rf"(?<=\n){offers}(?:(?=.*\b(?:{_RESULT})\b)|(?!.*(?:{N}|{SIGN}))).*")
     bounded = r"[<>]|between|close to|around|about|near|ranges?"
     draft.apply(rf"^(?=.*(?<!\w)(?:{_RESULT})(?!\w)).*(?:{bounded}).*", _rule_for_judging)
     results = r"(?:absolute value of )?(?:r|p)|coefficient|correlation|it is|they are|there is (?:no )?tie"

@@ -1,0 +1,26 @@
+"""What a rewording of a method's sentence must keep, and may not add."""
+
+import pytest
+
+from datamind.analysis.checking.wording import dropped_figures, foreign_labels
+
+LINK = "Across 342 rows, length and mass are linked (r = 0.87, 95% CI 0.84 to 0.89, p < 0.001). Each mm adds 49.7 g."
+SEGMENT = "For sex = male, the mean bill length is 51.1 mm, against 46.6 mm for the other rows (p < 0.001)."
+
+
+@pytest.mark.parametrize(
+    ("draft", "sentence", "problems"),
+    [
+        ("Longer birds are heavier (r = 0.87).", LINK, []),
+        ("Each mm adds 49.7 g.", LINK, ["It leaves out 0.87."]),
+        ("Males have 51 mm, and the rest 47 mm.", SEGMENT, []),
+        ("Males have longer bills, at 51.1 mm.", SEGMENT, ["It leaves out 46.6."]),
+    ],
+)
+def test_the_main_figures_stay(draft, sentence, problems):
+    assert list(dropped_figures(draft, sentence)) == problems
+
+
+def test_a_label_that_the_result_lacks_is_named(penguins):
+    draft = "Males have 51.1 mm, and females 46.6 mm."
+    assert list(foreign_labels(draft, SEGMENT, penguins.profile)) == ['"females" is not in the result.']
