@@ -49,21 +49,24 @@ class Analyst:
         models = (self.models.code, self.models.wording)
         slots = asyncio.Semaphore(1 + max((llm.concurrency for llm in models if llm), default=1))
 
-        async def answer(question: Question) -> Finding:
-            async with slots:
-                return await self._answer(dataset, question, family)
+        # Ctrl-C can cancel a task in its very last step, and that would discard a result that it returned.
+        finished: dict[int, Finding] = {}
 
-        runs: list[asyncio.Task[Finding]] = []
+        async def answer(place: int, question: Question) -> None:
+            async with slots:
+                finished[place] = await self._answer(dataset, question, family)
+
+        runs: list[asyncio.Task[None]] = []
         try:
             async for question in questions:
-                runs.append(asyncio.create_task(answer(question)))
+                runs.append(asyncio.create_task(answer(len(runs), question)))
             await asyncio.gather(*runs)
         finally:
             for run in runs:
                 if not run.cancelling():
                     run.cancel()
-            ended = await asyncio.gather(*runs, return_exceptions=True)
-            findings.extend(finding for finding in ended if isinstance(finding, Finding))
+            await asyncio.gather(*runs, return_exceptions=True)
+            findings.extend(finished[place] for place in sorted(finished))
 
     async def _answer(self, dataset: Dataset, question: Question, family: Family) -> Finding:
         stage = dataset_for(question, dataset)

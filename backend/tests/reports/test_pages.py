@@ -54,6 +54,7 @@ def report_made_of(text, chart):
     worded = finding(
         text,
         **dict.fromkeys(["question", "text", "code", "computed", "rationale"], text),
+        origin="user",
         columns=[text],
         cleaning=[text],
         proposed_steps=steps,

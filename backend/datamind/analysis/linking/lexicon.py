@@ -51,10 +51,10 @@ VERBS = _words("""
     exceed exist experience explain explore express fall fallen fell find fit follow found gave generate get give go
     goes gone got grew grow grown happen happened held hold identify improve include increase indicate influence know
     lack leave left lie listed live lived living located logged look made make marked measured move need note observe
-    observed occur occurred offer paid pay paying perform placed predict present produce provide provided purchase purchased
-    put ran reach receive received recorded reflect registered remain remove report represent rise risen rose round run
-    saw say see seen sell selling show shown sold sort spend spent stand start state stay suggest summarise summarize
-    take taken tell tend think took turn use used using vary want went work worth
+    observed occur occurred offer paid pay paying perform placed predict present produce provide provided purchase
+    purchased put ran reach receive received recorded reflect registered remain remove report represent rise risen rose
+    round run saw say see seen sell selling show shown sold sort spend spent stand start state stay suggest summarise
+    summarize take taken tell tend think took turn use used using vary want went work worth
 """)
 
 # What people call a row, whatever the table holds.

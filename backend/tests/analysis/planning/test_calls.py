@@ -88,7 +88,7 @@ def _held_out_r_squared():
     staff={
         "What is the correlation between age and salary?": stats.pearsonr(staff.age, salary)[0],
         "Spearman correlation of age and salary": stats.spearmanr(staff.age, salary)[0],
-        "Is salary normally distributed?": {"p_value": stats.shapiro(salary).pvalue, "is_normal": True},
+        "Is salary normally distributed?": {"p_value": stats.shapiro(salary).pvalue, "is_normal": False},
         "Run a t-test of salary between men and women.": {"p_value": stats.ttest_ind(women, men).pvalue},
         "Compare salary by gender with a Mann-Whitney test.": {"p_value": stats.mannwhitneyu(women, men).pvalue},
         "Run an ANOVA of age across departments.": {

@@ -41,6 +41,7 @@ def _take_alpha(draft: Draft) -> float | None:
         # A significance level (alpha) of 0.05 (5%)
         *draft.take(rf"(?:{_LEVEL})(?: \( (?:alpha|α) \))?(?: [a-z=(]+){{0,3}} ({N})( %)?(?: \( {N} % \))?"),
         *draft.take(rf"({N})( %)? (?:{_LEVEL}|level|significance)"),  # at the 5% level
+        *draft.take(rf"(?<=test at )({N})( %)?"),  # a two-sided test at 0.05
         *re.finditer(rf"\bp(?: value)?(?: [a-z]+){{0,8}} [<>]=? ({N})( %)?", draft.text),  # if p is below 0.05
     ]
     levels = [draft.number(match[1]) / (100 if match[2] else 1) for match in given]

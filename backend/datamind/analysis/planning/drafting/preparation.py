@@ -22,8 +22,8 @@ _CENTRE = either(*_CENTRES)
 _FILLER = rf"\b(?:with|using|by|to|use) (?:[a-z]+ ){{0,2}}?({_CENTRE}|{N}|{V}|{Q})\b(?: (?:value )?(?:of )?{C})?"
 # Treat blanks as 0; a missing bonus counts as zero
 _COUNTS_AS = (
-    rf"(?:(?:treat|count|regard|consider|tak|set)\w* )?(?:any |all )?(?:{MISSING})(?: [a-z]+){{0,2}}?(?: (?P<column>{C}))?"
-    rf"(?: (?!not)[a-z]+){{0,3}} (?:as|to|means?) (?P<filler>{N})"
+    rf"(?:(?:treat|count|regard|consider|tak|set)\w* )?(?:any |all )?(?:{MISSING})(?: [a-z]+){{0,2}}?"
+    rf"(?: (?P<column>{C}))?(?: (?!not)[a-z]+){{0,3}} (?:as|to|means?) (?P<filler>{N})"
 )
 _WITHIN_GROUPS = rf" (?:[a-z]+ )?(?:each|per|within|same|respective|corresponding) (?:[a-z]+ )?({C})"
 

@@ -1,4 +1,4 @@
-"""What a question says around its task. It is followed, or found to hold anyway, or else the question is handed over."""
+"""What a question says around its task. It is followed, or holds anyway, or else the question is handed over."""
 
 from datamind.analysis.planning.drafting.asides.conventions import take_conventions
 from datamind.analysis.planning.drafting.asides.departures import refuse_departures

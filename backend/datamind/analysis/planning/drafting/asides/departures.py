@@ -12,13 +12,15 @@ _WORDS = r"(?: [a-z]+){0,3}"
 
 # What the question is about, what it asks for, and the words that ask.
 _ASKED = (
-    (_QUANTILES, "this way to find a quantile", r"nearest rank|(?:midpoint|exclusive|nearest) (?:method|interpolation)"),
+    (_QUANTILES, "this way to find a quantile",
+     r"nearest rank|(?:midpoint|exclusive|nearest) (?:method|interpolation)"),
     ("kurt\\w*", "Pearson's kurtosis", r"pearson (?:definition|kurtosis)|(?:non excess|raw|plain) kurtosis"),
     (r"regress\w*|line", "a line through the origin", r"through origin"),
     (_ANY, "repeating a step", rf"(?:repeat|iterat)\w*{_WORDS} until|iteratively|recursively"),
     (_ANY, "an answer on another scale", r"(?:express|report|give|state|answer|convert)\w* .*\b(?:in|to) "
      r"(?:hundreds|thousands|millions|billions)(?! separator)"),
-    (_ANY, "rounding the data", rf"round(?:ing)? (?:(?:each|every|all) {C}|.*\b(?:first$|before (?!report|giv)\w+ing))"),
+    (_ANY, "rounding the data",
+     rf"round(?:ing)? (?:(?:each|every|all) {C}|.*\b(?:first$|before (?!report|giv)\w+ing))"),
     (_ANY, "a value that stands for a gap", rf"(?:zeros|{N}|negative)(?: {C}| values?)?(?: in {C})?"
      rf" (?:as|counts? as|means?|stands? for|(?:are|is|be) (?:treated|considered|counted)(?: as)?) (?:{MISSING})"),
     (_ANY, "leaving out these values", rf"(?:{REMOVE})(?: any| all| single)? (?:negative|zeros|highest|lowest)"

@@ -90,6 +90,7 @@ def take_rules_for_judging(draft: Draft) -> None:
     """Such as "call it strong if r is above 0.7". `labels` reads them from the question itself."""
     offers = rf"(?:answer|say|reply|call it|label it|state)\b(?=.*{Q})(?!.*{C})"
     draft.take(rf"(?<=\n){offers}(?:(?=.*\b(?:{_RESULT})\b)|(?!.*(?:{N}|{SIGN}))).*")
+    draft.take(r"(?<=\n)(?:answer|say|reply)\b.* if (?:so|true|it is)\b.*\b(?:otherwise|if not)$")
     bounded = r"[<>]|between|close to|around|about|near|ranges?"
     draft.apply(rf"^(?=.*(?<!\w)(?:{_RESULT})(?!\w)).*(?:{bounded}).*", _rule_for_judging)
     results = r"(?:absolute value of )?(?:r|p)|coefficient|correlation|it is|they are|there is (?:no )?tie"

@@ -66,9 +66,8 @@ def take_outliers(draft: Draft, choices: Choices) -> None:
         answer = "count" if counts or not draft.find(r"\A(?:is|are|does|do)") else "has_outliers"
         call = Call.of("outliers", answer, columns=columns).but(early=removes)
         draft.calls.append(call.with_options(rule=rule, threshold=threshold))
-    draft.take(
-        rf"{OUTLIERS}|(?:after |once )?(?:{REMOVE})|without|removal|z scores?|zscores?|iqr|(?:inter ?)?quartiles?(?: range)?"
-    )
+    rules = r"z scores?|zscores?|iqr|(?:inter ?)?quartiles?(?: range)?"
+    draft.take(rf"{OUTLIERS}|(?:after |once )?(?:{REMOVE})|without|removal|{rules}")
     if not removes:
         draft.take("range|lowest|highest|how many|number of|count")
 

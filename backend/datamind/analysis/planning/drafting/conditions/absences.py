@@ -11,7 +11,8 @@ from datamind.analysis.planning.expressions import Col, Condition
 _MAX_COLUMNS = 3
 _ABSENT = rf"{MISSING}|unknown|unrecorded"
 _LACKS = either(
-    rf"(?:no|without|lack\w*|not have) (?:recorded |known |(?:value|entry) (?:for|in) )?({C})(?: (?:recorded|given|listed|known))?",  # no sex given
+    rf"(?:no|without|lack\w*|not have) (?:recorded |known |(?:value|entry) (?:for|in) )?({C})"
+    r"(?: (?:recorded|given|listed|known))?",  # no sex given
     rf"(?:{_ABSENT})(?: values?| entries| data)?(?: are there| are| does)?(?: in| for| from)? ({C})",  # blanks in age
     rf"({C})(?: entries| cells)?(?: is| are| was| were| has| have| left)? (?:{_ABSENT}|not recorded)",  # age is unknown
 )

@@ -13,7 +13,8 @@ from datamind.methods.words import listing
 _AUXILIARIES = {"got", "get", "were", "was", "are", "is", "been", "be", "not"}
 _COUNTS = rf"{COUNT}|share|percent\w*|proportion"
 _RESTRICTION = either(
-    r"^(?:only (?:consider|include|use|count|keep)|(?:consider|include|use|count|keep|look at) only|exclude|leave out|omit)",
+    r"^(?:only (?:consider|include|use|count|keep)|(?:consider|include|use|count|keep|look at) only)",
+    r"^(?:exclude|leave out|omit)",
     r"^(?:restrict|limit|filter)\w*(?: [a-z]+){0,2} to",  # Restrict the analysis to
 )
 
