@@ -43,7 +43,7 @@ def compare_groups(
     what, groups = _measure(df, value, test), columns.groups(df, by)
     columns.require_different(value, by)
     columns.require_fraction("alpha", alpha)
-    if first is not None and first not in map(groups.value, range(len(groups))):
+    if first is not None and first not in [groups.value(at) for at in range(len(groups))]:
         raise ValueError(f"Column {by!r} has no value {first!r} to put first. Choose one of its values.")
     strata = [columns.groups(df, name) for name in columns.names(within) if name not in (value, by)]
     known = ~np.isnan(what.values) & (groups.codes >= 0)
