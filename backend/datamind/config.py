@@ -78,6 +78,11 @@ class AnalysisSettings(Section):
     max_attempts: int = Field(default=3, ge=1, le=10)
 
 
+class RecallSettings(Section):
+    enabled: bool = True
+    learn: bool = True
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="DATAMIND__",
@@ -93,6 +98,7 @@ class Settings(BaseSettings):
     llm: LLMSettings = Field(default_factory=LLMSettings)
     sandbox: SandboxSettings = Field(default_factory=SandboxSettings)
     analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
+    recall: RecallSettings = Field(default_factory=RecallSettings)
 
 
 def load_settings(**overrides: dict[str, Any]) -> Settings:

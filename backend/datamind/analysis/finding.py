@@ -13,6 +13,18 @@ Origin = Literal["model", "scan", "user"]
 Status = Literal["succeeded", "failed", "declined", "cancelled"]
 Verdict = Literal["supported", "not_supported", "descriptive", "unchecked"]
 Wording = Literal["model", "method", "output"]
+Use = Literal["question", "code", "wording"]
+
+
+class Recalled(BaseModel):
+    """Something from the analysis of another table that went into a finding."""
+
+    model_config = ConfigDict(frozen=True)
+
+    dataset: str = Field(description="The other table's file name.")
+    question: str = Field(description="What was asked of it.")
+    similarity: float = Field(description="The cosine of the two tables' schemas: 1 for the same columns.")
+    used_for: Use
 
 
 class Finding(BaseModel):
@@ -41,6 +53,7 @@ class Finding(BaseModel):
     caveats: list[Caveat] = []
     cleaning: list[str] = Field(default=[], description="The cleaning steps behind the table that it used.")
     proposed_steps: list[Step] = Field(default=[], description="The cleaning steps that deal with what it found.")
+    recalled: list[Recalled] = []
 
     headline: str = Field(default="", description="The finding in a few words. Free-form code gives none.")
     text: str = Field(description="The checked wording, or why there is no answer.")
