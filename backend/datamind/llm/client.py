@@ -55,6 +55,7 @@ class LLM:
         self.context_tokens = transport.context_tokens
         self._send = transport.send
         self._settings = settings
+        self._seed = settings.seed
         self._turns = asyncio.Semaphore(self.concurrency)
         self._earlier_reply: EarlierReply | None = None
 
@@ -64,16 +65,22 @@ class LLM:
         cached._earlier_reply = earlier_reply
         return cached
 
+    def with_seed(self, seed: int) -> "LLM":
+        """The same loaded model, sampled with another seed."""
+        seeded = copy.copy(self)
+        seeded._seed = seed
+        return seeded
+
     def fits(self, prompt: Prompt, max_tokens: int) -> bool:
         return estimate_tokens(prompt) + max_tokens <= self.context_tokens
 
     async def text(self, prompt: Prompt, *, max_tokens: int, record: Recorder, temperature: float = 0) -> str:
-        return await self._ask(Request(prompt, max_tokens, temperature), str.strip, record)
+        return await self._ask(Request(prompt, max_tokens, temperature, seed=self._seed), str.strip, record)
 
     async def structured(
         self, prompt: Prompt, schema: type[Schema], *, max_tokens: int, record: Recorder, temperature: float = 0
     ) -> Schema:
-        request = Request(prompt, max_tokens, temperature, reply_schema(schema))
+        request = Request(prompt, max_tokens, temperature, reply_schema(schema), self._seed)
         return await self._ask(request, lambda text: _validate(text, schema), record)
 
     async def _ask(self, request: Request, parse: Callable[[str], Parsed], record: Recorder) -> Parsed:
@@ -131,9 +138,7 @@ class LLM:
             )
 
     def _key(self, request: Request) -> str:
-        return hashlib.sha256(
-            repr((self.spec, self._settings.api_base, self._settings.seed, request)).encode()
-        ).hexdigest()
+        return hashlib.sha256(repr((self.spec, self._settings.api_base, request)).encode()).hexdigest()
 
     async def _send_in_time(self, request: Request) -> Reply:
         try:

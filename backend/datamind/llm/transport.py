@@ -14,6 +14,7 @@ class Request:
     max_tokens: int
     temperature: float
     schema: JsonSchema | None = None
+    seed: int = 0
 
     @property
     def turns(self) -> list[tuple[str, str]]:

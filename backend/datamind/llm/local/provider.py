@@ -38,7 +38,7 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
     ):
 
         async def send(request: Request) -> Reply:
-            return _reply(await _call(client, "POST", "/v1/chat/completions", _body(request, settings.seed)))
+            return _reply(await _call(client, "POST", "/v1/chat/completions", _body(request)))
 
         properties = await _call(client, "GET", "/props")
         yield Transport(send, context_tokens=properties["default_generation_settings"]["n_ctx"])
@@ -61,12 +61,12 @@ async def _call(client: httpx.AsyncClient, method: str, route: str, body: dict[s
     raise ModelError(f"The embedded model refused the request: {response.text[:300]}")
 
 
-def _body(request: Request, seed: int) -> dict[str, Any]:
+def _body(request: Request) -> dict[str, Any]:
     body = {
         "messages": [{"role": role, "content": text} for role, text in request.turns],
         "max_tokens": request.max_tokens,
         "temperature": request.temperature,
-        "seed": seed,
+        "seed": request.seed,
         "chat_template_kwargs": {"enable_thinking": False},
     }
     return body | {"grammar": _grammar(request.schema)} if request.schema else body

@@ -48,7 +48,7 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
             options: dict[str, Any] = {
                 "max_tokens": request.max_tokens + (_REASONING_TOKENS if gpt_oss else 0),
                 "temperature": request.temperature,
-                "seed": settings.seed,
+                "seed": request.seed,
             }
             if request.schema and gpt_oss:
                 strict = {"name": "reply", "strict": True, "schema": describe_instead(request.schema, BOUNDS)}

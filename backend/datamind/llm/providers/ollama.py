@@ -37,7 +37,7 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
             "num_ctx": context_tokens + headroom,
             "num_predict": request.max_tokens + headroom,
             "temperature": request.temperature,
-            "seed": settings.seed,
+            "seed": request.seed,
         }
         if settings.threads:
             options["num_thread"] = settings.threads
