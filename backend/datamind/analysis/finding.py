@@ -13,6 +13,7 @@ Origin = Literal["model", "scan", "user"]
 Status = Literal["succeeded", "failed", "declined", "cancelled"]
 Verdict = Literal["supported", "not_supported", "descriptive", "unchecked"]
 Wording = Literal["model", "method", "output"]
+Stage = Literal["as_read", "repaired", "cleaned"]
 Use = Literal["question", "code", "wording"]
 
 
@@ -25,6 +26,26 @@ class Recalled(BaseModel):
     question: str = Field(description="What was asked of it.")
     similarity: float = Field(description="The cosine of the two tables' schemas: 1 for the same columns.")
     used_for: Use
+
+
+class FactTag(BaseModel):
+    """What tells one method call's facts from those of a like call. The `exempt` facts keep their plain names."""
+
+    model_config = ConfigDict(frozen=True)
+
+    tag: str = ""
+    exempt: list[str] = []
+
+
+class Rerun(BaseModel):
+    """What it takes, beside the script, to run it again and get the same facts. Reports store this: only add to it."""
+
+    model_config = ConfigDict(frozen=True)
+
+    stage: Stage = Field(description="The stage of the table that the script ran on.")
+    columns: list[str] | None = Field(default=None, description="The columns that it was given; null for all.")
+    tags: list[FactTag] = []
+    printed: str | None = Field(default=None, description="Its output, if no method holds its results.")
 
 
 class Finding(BaseModel):
@@ -41,6 +62,7 @@ class Finding(BaseModel):
     error: str | None = Field(default=None, description="The kind of problem, if the user can fix it.")
     strategy: Literal["plan", "code"] | None = None
     code: str | None = None
+    rerun: Rerun | None = None
     computed: str = ""
     attempts: int = 0
     tokens: int = 0

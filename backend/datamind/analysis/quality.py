@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from datamind.analysis.finding import Stage
 from datamind.analysis.planning.plan import Call, Plan
 from datamind.analysis.question import OutputType, Question
 from datamind.datasets.clean.propose import propose_repairs
@@ -51,12 +52,19 @@ def quality_questions(dataset: Dataset) -> list[Question]:
     return [question for question, _ in sorted(ranked, key=lambda pair: not pair[1]) if question]
 
 
-def dataset_for(question: Question, dataset: Dataset) -> Dataset:
+def stage_for(question: Question) -> Stage:
     """A question about a fault runs on the last stage of the table that still has it."""
-    methods = _methods(question)
-    if methods & _REPAIRS.keys():
-        return dataset.as_read
-    return dataset.repaired if question.category == "preprocessing" else dataset
+    if _methods(question) & _REPAIRS.keys():
+        return "as_read"
+    return "repaired" if question.category == "preprocessing" else "cleaned"
+
+
+def at_stage(dataset: Dataset, stage: Stage) -> Dataset:
+    return {"as_read": dataset.as_read, "repaired": dataset.repaired, "cleaned": dataset}[stage]
+
+
+def dataset_for(question: Question, dataset: Dataset) -> Dataset:
+    return at_stage(dataset, stage_for(question))
 
 
 def steps_proposed(question: Question, dataset: Dataset) -> list[Step]:

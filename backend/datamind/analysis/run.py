@@ -5,8 +5,10 @@ import logging
 from typing import Any
 
 from datamind.analysis.checking.code import columns_used
-from datamind.analysis.finding import Finding, Verdict
+from datamind.analysis.facts import fact_tags
+from datamind.analysis.finding import Finding, Rerun, Verdict
 from datamind.analysis.graph import analysis_graph, step_limit
+from datamind.analysis.quality import stage_for
 from datamind.analysis.state import AnalysisState, RunContext, Unanswered
 from datamind.datasets.clean.steps import Step
 from datamind.errors import DataMindError, ModelUnavailable, SandboxUnavailable
@@ -88,6 +90,12 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
     return Finding(
         **known,
         status="succeeded",
+        rerun=Rerun(
+            stage=stage_for(question),
+            columns=plan.columns_to_load if plan else None,
+            tags=fact_tags(plan),
+            printed=None if outcomes else result.printed,
+        ),
         computed=" ".join(filter(None, computed)),
         facts=result.facts,
         answer=result.answer,

@@ -4,7 +4,7 @@ import pytest
 
 from datamind import methods
 from datamind.analysis.checking.fields import answer_fields
-from datamind.analysis.nodes.result_analyzer import _method_facts
+from datamind.analysis.facts import fact_tags, method_facts
 from datamind.analysis.planning.planner import plan_question
 from datamind.analysis.planning.request import split_request
 from datamind.analysis.question import Question
@@ -48,7 +48,7 @@ def answer(datasets, plan, monkeypatch):
             frame = read_table(file, made.columns_to_load)
         with pd.option_context("mode.chained_assignment", None):
             exec(made.script(), {"df": frame, "pd": pd, "np": np})
-        return answer_fields(fields, _method_facts(outcomes, made), made, split_request(text, fields))
+        return answer_fields(fields, method_facts(outcomes, fact_tags(made)), made, split_request(text, fields))
 
     return run
 
