@@ -14,6 +14,7 @@ from datamind.cli.commands.ask import ask
 from datamind.cli.commands.clean import clean
 from datamind.cli.commands.doctor import doctor
 from datamind.cli.commands.execute import execute
+from datamind.cli.commands.experiment import experiment
 from datamind.cli.commands.profile import profile
 from datamind.cli.commands.read import read
 from datamind.errors import DataMindError
@@ -31,6 +32,7 @@ app.command()(read)
 app.command()(profile)
 app.command()(clean)
 app.command("exec")(execute)
+app.add_typer(experiment, name="experiment")
 app.command()(doctor)
 
 
