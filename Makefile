@@ -18,7 +18,7 @@ format: $(DEV)
 	$(BIN)/python -m ruff format
 
 lock: $(DEV)
-	$(COMPILE) --all-extras pyproject.toml -o requirements.lock
+	$(COMPILE) --extra anthropic --extra gemini pyproject.toml -o requirements.lock
 	$(COMPILE) --group dev -c requirements.lock -o requirements-dev.lock
 
 migration: $(DEV)

@@ -13,9 +13,11 @@ __version__ = "0.1.0"
 
 # Set before any library reads them: an inherited tracing variable would upload every prompt.
 os.environ.update(
+    ANONYMIZED_TELEMETRY="False",
     HF_HUB_DISABLE_TELEMETRY="1",
     LANGCHAIN_TRACING="false",
     LANGCHAIN_TRACING_V2="false",
     LANGSMITH_TRACING="false",
     LANGSMITH_TRACING_V2="false",
+    ORT_DISABLE_TELEMETRY="1",
 )

@@ -9,6 +9,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from datamind.errors import InvalidSetting
 
+DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+
 Strategy = Literal["auto", "plan", "code"]
 Folder = Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())]
 BaseUrl = Annotated[str, AfterValidator(lambda url: str(HttpUrl(url)).rstrip("/"))]
@@ -81,6 +83,8 @@ class AnalysisSettings(Section):
 class RecallSettings(Section):
     enabled: bool = True
     learn: bool = True
+    embedder: str = DEFAULT_EMBEDDER
+    min_similarity: float = Field(default=0.5, ge=0, le=1)
 
 
 class Settings(BaseSettings):

@@ -21,6 +21,14 @@ class SandboxUnavailable(DataMindError):
     """The sandbox cannot start, or lacks a protection that the script needs."""
 
 
+class RecallUnavailable(DataMindError):
+    """The embedding model cannot be loaded, or the index cannot be used."""
+
+
+class IndexDamaged(RecallUnavailable):
+    """The recall index was deleted or altered. It has been discarded, and can be rebuilt from SQL."""
+
+
 class ModelError(DataMindError):
     """A model call gave no usable reply."""
 

@@ -17,6 +17,7 @@ from datamind.sandbox import Sandbox
 if TYPE_CHECKING:
     from datamind.analysis.analyst import Analyst
     from datamind.analysis.journal import Listener
+    from datamind.analysis.recall.index import RecallIndex
 
 
 @dataclass
@@ -27,6 +28,7 @@ class Runtime:
     db: Database
     _stack: AsyncExitStack
     _sandbox: Sandbox | None = None
+    _recall_index: "RecallIndex | None" = None
 
     async def sandbox(self) -> Sandbox:
         """The sandbox warms up in the background, so ask for it early."""
@@ -36,6 +38,15 @@ class Runtime:
 
     async def model(self, spec: str, progress: Progress) -> ModelChoice:
         return await self._stack.enter_async_context(get_llm(spec, self.settings.llm, progress))
+
+    def recall_index(self, progress: Progress) -> "RecallIndex":
+        from datamind.analysis.recall.index import RecallIndex
+
+        if self._recall_index is None:
+            embedder = self.settings.recall.embedder
+            self._recall_index = RecallIndex(self.db, embedder, lambda activity: progress(activity, None, None))
+            self._stack.callback(self._recall_index.close)
+        return self._recall_index
 
     async def analyst(self, progress: Progress, listener: "Listener") -> tuple["Analyst", list[ModelChoice]]:
         """An analyst, and the distinct models that it uses."""
@@ -53,7 +64,8 @@ class Runtime:
         models = Models(*llms)
         if self.settings.analysis.strategy == "code" and models.code is None:
             raise InvalidSetting("The code strategy needs a model. Choose one with --model, or leave out --strategy.")
-        return Analyst(self.db, self.settings, models, sandbox, listener), list(choices.values())
+        analyst = Analyst(self.db, self.settings, models, sandbox, listener, self.recall_index(progress))
+        return analyst, list(choices.values())
 
 
 @asynccontextmanager

@@ -20,6 +20,8 @@ def _own_settings(monkeypatch, tmp_path):
         if name.startswith("DATAMIND__"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("DATAMIND__DATA__HOME", str(tmp_path / "home"))
+    # Loading the embedder and the index takes seconds, so only the tests of recall switch it on.
+    monkeypatch.setenv("DATAMIND__RECALL__ENABLED", "false")
     monkeypatch.chdir(tmp_path)
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import select, update
 from datamind.analysis.finding import Finding
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.question import Question
+from datamind.analysis.recall.past import remember_table
 from datamind.datasets.store import Dataset
 from datamind.db import Database, tables
 from datamind.db.base import new_id, now
@@ -108,7 +109,7 @@ class Journal:
                 )
             )
 
-    async def finish(self, finding: Finding, stderr: str | None, rejected_wordings: int) -> None:
+    async def finish(self, finding: Finding, stderr: str | None, rejected_wordings: int, *, recallable: bool) -> None:
         """End the run in one transaction, so that it has its insight and metrics or neither."""
         succeeded = finding.status == "succeeded"
         change = RunUpdate(self.run_id, finding.question, finding.status, attempt=finding.attempts)
@@ -126,15 +127,17 @@ class Journal:
                 )
             )
             session.add_all([metrics, self._event(change)])
-            for row in self._insight_rows(finding) if succeeded else []:
+            for row in self._insight_rows(finding, recallable) if succeeded else []:
                 session.add(row)
                 await session.flush()
+            if recallable:
+                await remember_table(session, self.dataset)
         self.listener(change)
 
     def _event(self, change: RunUpdate) -> tables.Event:
         return tables.Event(dataset_id=self.dataset.id, type="run_update", payload=asdict(change))
 
-    def _insight_rows(self, finding: Finding) -> list[tables.Insight | tables.Visualization]:
+    def _insight_rows(self, finding: Finding, recallable: bool) -> list[tables.Insight | tables.Visualization]:
         chart = self.db.relative(finding.chart) if finding.chart else None
         insight = tables.Insight(
             id=new_id(),
@@ -143,6 +146,7 @@ class Journal:
             summary_text=finding.text,
             key_takeaways=[text for text in (finding.headline, *(caveat.text for caveat in finding.caveats)) if text],
             finding=finding.model_dump(mode="json") | {"chart": chart},
+            recallable=recallable,
         )
         if not (chart and finding.chart_labels):
             return [insight]

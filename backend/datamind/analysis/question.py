@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
-from datamind.analysis.finding import Category, Origin
+from datamind.analysis.finding import Category, Origin, Recalled
 from datamind.analysis.planning.plan import Plan
 from datamind.errors import InvalidSetting
 
@@ -29,6 +29,8 @@ class Question(BaseModel):
     fields: list[str] = []
     # Set where the question was proposed together with the way to answer it.
     plan: Plan | None = None
+    # Set where it comes from a similar table. The finding stores it.
+    recalled: Recalled | None = Field(default=None, exclude=True)
 
 
 def checked_text(text: str, what: str) -> str:

@@ -9,6 +9,7 @@ from datamind.analysis.facts import fact_tags
 from datamind.analysis.finding import Finding, Rerun, Verdict
 from datamind.analysis.graph import analysis_graph, step_limit
 from datamind.analysis.quality import stage_for
+from datamind.analysis.recall.past import is_worth_recalling
 from datamind.analysis.state import AnalysisState, RunContext, Unanswered
 from datamind.datasets.clean.steps import Step
 from datamind.errors import DataMindError, ModelUnavailable, SandboxUnavailable
@@ -51,12 +52,14 @@ async def run_question(context: RunContext, remedies: list[Step]) -> Finding:
 async def _finish(state: AnalysisState, context: RunContext, remedies: list[Step]) -> Finding:
     finding = _finding(state, context, remedies)
     stderr = state["execution"].stderr if "execution" in state else None
-    await context.journal.finish(finding, stderr, state.get("rejected_wordings", 0))
+    recallable = context.settings.recall.learn and is_worth_recalling(finding)
+    await context.journal.finish(finding, stderr, state.get("rejected_wordings", 0), recallable=recallable)
     return finding
 
 
 def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) -> Finding:
     question = state["question"]
+    recalled = [question.recalled, *(each.recalled for each in state["code_history"]), state.get("recalled_wording")]
     known: dict[str, Any] = {
         "run_id": context.journal.run_id,
         "question": question.text,
@@ -66,6 +69,7 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
         "columns": question.columns,
         "attempts": state["attempt"],
         "tokens": context.journal.tokens,
+        "recalled": list(filter(None, recalled)),
     }
     script = state["code_history"][-1] if state["code_history"] else None
     plan = script.plan if script else None

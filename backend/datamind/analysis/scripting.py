@@ -27,13 +27,18 @@ async def write_script(
     # Refuse now what the sandbox would refuse after the tokens were spent.
     context.sandbox.require_confinement()
     wants_chart = question.expected_output_type == "chart" or bool(_CHART.search(question.text))
+    example = None
+    if prompt_name == "code":
+        from_plans = context.settings.analysis.strategy == "code" and not question.fields
+        example = await context.recollection.example(question, from_plans=from_plans)
+    values |= {"question": question, "wants_chart": wants_chart, "example": example}
     prompt, _ = fit_prompt(
         llm,
         MAX_SCRIPT_TOKENS,
         context.dataset.profile,
         question.text,
         context.settings.data.sample_rows,
-        lambda table: render(prompt_name, table=table, question=question, wants_chart=wants_chart, **values),
+        lambda table: render(prompt_name, table=table, **values),
     )
     reply = await llm.text(
         prompt, max_tokens=MAX_SCRIPT_TOKENS, temperature=temperature, record=context.journal.model_call
@@ -42,7 +47,8 @@ async def write_script(
     code = _RELOAD.sub(
         lambda match: "" if match[1] == "df" else f"{match[1]} = df", block[1] if block else reply
     ).strip()
-    return Script("\n".join([code, *_prints(code, question.fields)]) + "\n")
+    recalled = example.source.used_for("code") if example else None
+    return Script("\n".join([code, *_prints(code, question.fields)]) + "\n", recalled=recalled)
 
 
 def _prints(code: str, fields: list[str]) -> list[str]:

@@ -1,13 +1,14 @@
 """What flows through the graph: plain data in the state, and services in the context."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NotRequired, TypedDict
 
-from datamind.analysis.finding import Wording
+from datamind.analysis.finding import Recalled, Wording
 from datamind.analysis.journal import Journal
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.question import Question
+from datamind.analysis.recall.recollection import Recollection
 from datamind.analysis.scan import Family
 from datamind.config import Settings
 from datamind.datasets.store import Dataset
@@ -33,12 +34,15 @@ class RunContext:
     sandbox: Sandbox
     journal: Journal
     family: Family
+    recollection: Recollection
 
 
 @dataclass(frozen=True)
 class Script:
     code: str
     plan: Plan | None = None
+    # The worked example that its writer was shown.
+    recalled: Recalled | None = field(default=None, compare=False)
 
     @property
     def strategy(self) -> Literal["plan", "code"]:
@@ -81,6 +85,7 @@ class AnalysisState(TypedDict):
     text: NotRequired[str]
     wording: NotRequired[Wording]
     rejected_wordings: NotRequired[int]
+    recalled_wording: NotRequired[Recalled | None]
     chart_labels: NotRequired[ChartLabels]
     unanswered: NotRequired[Unanswered]
 

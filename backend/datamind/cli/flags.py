@@ -26,6 +26,7 @@ Model = Annotated[
     str | None,
     typer.Option(metavar="SPEC", help="auto, none, local:REPO, or ollama:, groq:, openai:, gemini:, anthropic:NAME."),
 ]
+NoRag = Annotated[bool, typer.Option("--no-rag", help="Recall nothing from the analyses of other tables.")]
 Strategy = Annotated[
     Literal["auto", "plan", "code"] | None,
     typer.Option(help="plan: built-in methods. code: scripts that the model writes. auto: a plan where one fits."),

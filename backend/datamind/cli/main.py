@@ -17,6 +17,8 @@ from datamind.cli.commands.execute import execute
 from datamind.cli.commands.experiment import experiment
 from datamind.cli.commands.profile import profile
 from datamind.cli.commands.read import read
+from datamind.cli.commands.reindex import reindex
+from datamind.cli.commands.replay import replay
 from datamind.errors import DataMindError
 
 app = typer.Typer(
@@ -33,6 +35,8 @@ app.command()(profile)
 app.command()(clean)
 app.command("exec")(execute)
 app.add_typer(experiment, name="experiment")
+app.command()(reindex)
+app.command()(replay)
 app.command()(doctor)
 
 

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from sqlalchemy import BigInteger, ForeignKey, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from datamind.db.base import Base, Row, now
@@ -154,6 +154,22 @@ class Insight(Row):
     summary_text: Mapped[str]
     key_takeaways: Mapped[list[str]]
     finding: Mapped[dict[str, Any]]
+    # Whether the analyses of other tables may learn from it.
+    recallable: Mapped[bool] = mapped_column(default=False)
+
+
+class RememberedTable(Row):
+    """A table that has recallable insights, with the vector of its schema. The recall index is built from these."""
+
+    __tablename__ = "remembered_table"
+    __table_args__ = (UniqueConstraint("dataset_id", "revision"), Index(None, "embedder", "embedded_at"))
+
+    dataset_id: Mapped[DatasetId]
+    revision: Mapped[str]
+    # What made the vector. Both are empty until the index next catches up.
+    embedder: Mapped[str] = mapped_column(default="")
+    vector: Mapped[bytes] = mapped_column(default=b"")
+    embedded_at: Mapped[datetime | None]
 
 
 class Visualization(Row):

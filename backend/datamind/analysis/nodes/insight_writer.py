@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 from datamind.analysis.checking.wording import wording_problems
 from datamind.analysis.describe import is_private
 from datamind.analysis.planning.plan import Plan
+from datamind.analysis.recall.wording import BLANK
 from datamind.analysis.scan import Family
 from datamind.analysis.state import AnalysisState, RunContext, Update
 from datamind.errors import BadReply, ModelError
@@ -44,10 +45,15 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
         # Whoever asks for fields reads those, not a sentence.
         llm = None if state["question"].fields else llm
 
+    if len(plain) > MAX_RESULT_CHARACTERS or not _may_see_result(state, context):
+        llm = None
+    outline = await context.recollection.outline(plan, plain) if llm and plan else None
+    recalled: Update = {"recalled_wording": outline.source.used_for("wording") if outline else None}
+
     draft: str | None = None
     problems: list[str] = []
-    while llm and rejected < TRIES and len(plain) <= MAX_RESULT_CHARACTERS and _may_see_result(state, context):
-        prompt = render("insight", question=question, result=plain, draft=draft, problems=problems)
+    while llm and rejected < TRIES:
+        prompt = render("insight", question=question, result=plain, outline=outline, draft=draft, problems=problems)
         try:
             reply = await llm.structured(
                 prompt, Insight, max_tokens=MAX_WORDING_TOKENS, record=context.journal.model_call
@@ -60,10 +66,12 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
         problems = wording_problems(
             draft, plain, question, state["code_history"][-1].code, result, context.dataset.profile
         )
+        if outline and BLANK in draft:
+            problems.append(f'It has a gap, "{BLANK}".')
         if not problems:
-            return {"text": draft, "wording": "model", "rejected_wordings": rejected}
+            return recalled | {"text": draft, "wording": "model", "rejected_wordings": rejected}
         rejected += 1
-    return {"text": plain, "wording": "method" if plan else "output", "rejected_wordings": rejected}
+    return recalled | {"text": plain, "wording": "method" if plan else "output", "rejected_wordings": rejected}
 
 
 def _gains_from_rewording(state: AnalysisState, context: RunContext, plan: Plan) -> bool:

@@ -13,6 +13,8 @@ from datamind.analysis.planning.catalog import METHODS, make_call, question_for
 from datamind.analysis.planning.schemas import any_of, call_schema, one_of
 from datamind.analysis.quality import quality_questions
 from datamind.analysis.question import Question
+from datamind.analysis.recall.recollection import Recollection
+from datamind.analysis.scan import Scan
 from datamind.config import Settings
 from datamind.datasets.profile import Profile
 from datamind.datasets.store import Dataset
@@ -30,18 +32,32 @@ _PROPOSABLE = [METHODS[name] for name in ("compare_groups", "correlation", "asso
 
 
 async def question_generator(
-    dataset: Dataset, leads: list[Question], goal: str | None, settings: Settings, llm: LLM | None, record: Recorder
+    dataset: Dataset,
+    scan: Scan,
+    recollection: Recollection,
+    goal: str | None,
+    settings: Settings,
+    llm: LLM | None,
+    record: Recorder,
 ) -> AsyncIterator[Question]:
-    """The checks and the scan's best leads come at once. The model adds its own, and more leads fill the rest."""
-    count = settings.analysis.questions
+    """The checks and the scan's best leads come at once. Recall and the model add theirs, and leads fill the rest."""
+    count, leads = settings.analysis.questions, scan.questions
     checks = quality_questions(dataset)
     usual_checks = (count + 2) // 4 if dataset.changes else (count + 1) // 5
     chosen = checks[: max(usual_checks, count - len(leads))]
     models_share = min((count - len(chosen)) // 2, MAX_PROPOSED) if llm else 0
-    chosen += leads[: count - len(chosen) - models_share]
+    recalls_share = (count - len(chosen)) // 4
+    chosen += leads[: count - len(chosen) - max(models_share, recalls_share)]
     for question in chosen:
         yield question
 
+    room = len(chosen) + recalls_share
+    for question in await recollection.questions(scan.family):
+        if len(chosen) < room and not _repeats(question, chosen):
+            chosen.append(question)
+            yield question
+
+    models_share = min(models_share, count - len(chosen))
     proposed: list[Question] = []
     if llm and models_share:
         try:
@@ -125,12 +141,16 @@ def _varied(questions: list[Question]) -> list[Question]:
 
 
 def _repeats(question: Question, chosen: list[Question]) -> bool:
-    """The scan may have two things to say about the same columns. The model gets each set of columns once."""
+    """The scan may have two things to say about the same columns. The model and recall get each set of them once."""
     return any(
         question.text.casefold() == other.text.casefold()
-        or ("model" in (question.origin, other.origin) and other.category == "eda" and _same_columns(question, other))
+        or (not (_is_lead(question) and _is_lead(other)) and other.category == "eda" and _same_columns(question, other))
         for other in chosen
     )
+
+
+def _is_lead(question: Question) -> bool:
+    return question.origin == "scan" and not question.recalled
 
 
 def _same_columns(first: Question, second: Question) -> bool:

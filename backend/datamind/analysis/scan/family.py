@@ -24,6 +24,9 @@ class Family:
     def with_room_for(self, more: int) -> "Family":
         return replace(self, room=self.room + more)
 
+    def has_tested(self, columns: Iterable[str]) -> bool:
+        return frozenset(columns) in {tested for _, tested, _ in self.p_values}
+
     def judge(self, plan: Plan, evidence: Evidence) -> Verdict:
         """The method saw every row, so its p-value takes the place of the scan's for the same test."""
         own = _key(plan)

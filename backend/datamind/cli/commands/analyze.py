@@ -29,6 +29,7 @@ def analyze(
     ] = None,
     model: flags.Model = None,
     strategy: flags.Strategy = None,
+    no_rag: flags.NoRag = False,
     clean: flags.Clean = "repairs",
     folder: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help=f"Where to write. Else a new folder in {REPORTS}/.")
@@ -64,7 +65,10 @@ def analyze(
         return report, target, write_report(report, target)
 
     report, target, document = run_session(
-        work, llm={"model": model}, analysis={"strategy": strategy, "questions": questions}
+        work,
+        llm={"model": model},
+        analysis={"strategy": strategy, "questions": questions},
+        recall={"enabled": False if no_rag else None},
     )
     if as_json:
         print_json(document)

@@ -28,12 +28,17 @@ def ask(
     ] = None,
     model: flags.Model = None,
     strategy: flags.Strategy = None,
+    no_rag: flags.NoRag = False,
     clean: flags.Clean = "repairs",
     show_code: Annotated[bool, typer.Option("--show-code", help="Print the script too.")] = False,
     as_json: flags.AsJson = False,
 ) -> None:
     """Answer one question about a table, or a file of questions."""
-    settings: dict[str, Any] = {"llm": {"model": model}, "analysis": {"strategy": strategy}}
+    settings: dict[str, Any] = {
+        "llm": {"model": model},
+        "analysis": {"strategy": strategy},
+        "recall": {"enabled": False if no_rag else None},
+    }
     if bool(batch) == bool(source) or (batch and fields):
         raise InvalidSetting(
             'Give either a table and a question, as in `ask sales.csv "Mean price?"`, or --batch alone.'

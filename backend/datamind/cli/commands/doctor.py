@@ -28,7 +28,7 @@ class Ready(BaseModel):
 
 
 def doctor(model: flags.Model = None, as_json: flags.AsJson = False) -> None:
-    """Try each sandbox protection and the model, and say what to fix."""
+    """Try each sandbox protection, the model and the embedder, and say what to fix."""
     checks = run_session(_run_checks, llm={"model": model})
     healthy = all(check.ok for check in checks)
     if as_json:
@@ -58,7 +58,21 @@ async def _run_checks(session: Session) -> list[Check]:
             checks.append(await _try_model(session, spec))
         except DataMindError as error:
             checks.append(Check("Model", False, str(error)))
-    return checks
+    return [*checks, await _try_embedder(session)]
+
+
+async def _try_embedder(session: Session) -> Check:
+    recall = session.runtime.settings.recall
+    if not recall.enabled:
+        return Check("Recall", True, "Switched off.")
+    session.live.stage("Trying the embedding model")
+    try:
+        embed = await session.runtime.recall_index(session.live.stage).embedder()
+    except DataMindError as error:
+        return Check("Recall", False, str(error))
+    return Check(
+        "Recall", True, f"{recall.embedder} gives vectors of {embed(['ready']).size} numbers, on this machine."
+    )
 
 
 async def _try_model(session: Session, spec: str) -> Check:

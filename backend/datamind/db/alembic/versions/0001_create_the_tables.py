@@ -82,6 +82,27 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_profile_dataset_id"), ["dataset_id"], unique=False)
 
     op.create_table(
+        "remembered_table",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("dataset_id", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Text(), nullable=False),
+        sa.Column("embedder", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.Column("embedded_at", sa.DateTime(timezone=True), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["dataset.id"], name=op.f("fk_remembered_table_dataset_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_remembered_table")),
+        sa.UniqueConstraint("dataset_id", "revision", name=op.f("uq_remembered_table_dataset_id_revision")),
+    )
+    with op.batch_alter_table("remembered_table", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_remembered_table_dataset_id"), ["dataset_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_remembered_table_embedder_embedded_at"), ["embedder", "embedded_at"], unique=False
+        )
+
+    op.create_table(
         "report",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -169,6 +190,7 @@ def upgrade() -> None:
         sa.Column("summary_text", sa.Text(), nullable=False),
         sa.Column("key_takeaways", sa.JSON(), nullable=False),
         sa.Column("finding", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("recallable", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["dataset_id"], ["dataset.id"], name=op.f("fk_insight_dataset_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["run_id"], ["analysis_run.id"], name=op.f("fk_insight_run_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_insight")),
