@@ -1,9 +1,12 @@
 """Write a report into a folder that may also hold the user's own files."""
 
 import json
+import logging
+import shutil
 import tempfile
 import uuid
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +14,27 @@ from datamind.datasets.clean.files import cleaning_files
 from datamind.datasets.export import write_csv
 from datamind.datasets.store import Dataset
 from datamind.errors import StorageError
+from datamind.reports.attachments import Attachments, Companions
 from datamind.reports.charts import CHART_PATH, CHARTS_FOLDER, load_charts
-from datamind.reports.formats import FINDINGS_FILE, FORMATS
+from datamind.reports.formats import FORMATS, PDF_FILE
 from datamind.reports.formats.findings import document
-from datamind.reports.report import Companions, Report
+from datamind.reports.formats.pdf import PdfFailed
+from datamind.reports.report import Report
+from datamind.reports.stored import FINDINGS_FILE, TABLE_PATH, TABLES_FOLDER
+from datamind.reports.tables import pack_tables
+
+log = logging.getLogger(__name__)
 
 CLEANED_FILE = "cleaned.csv"
 
-# A file's bytes, or the stored table that it is streamed from.
-Content = bytes | Path
+# A file's bytes, or what streams it to a path.
+Content = bytes | Callable[[Path], object]
 
 
 def prepare_folder(folder: Path) -> None:
     """Create the folder, and fail now rather than after the analysis if a report cannot be written there."""
     try:
-        for path in (folder / CHARTS_FOLDER, folder, *folder.parents):
+        for path in (folder / CHARTS_FOLDER, folder / TABLES_FOLDER, folder, *folder.parents):
             if path.exists() and not path.is_dir():
                 raise StorageError(
                     f"{path} is a file where the report needs a folder. Move it, or choose another folder."
@@ -36,49 +45,65 @@ def prepare_folder(folder: Path) -> None:
                     f"{path} is a folder where the report needs a file. Move it, or choose another folder."
                 )
         folder.mkdir(parents=True, exist_ok=True)
-        for path in filter(Path.is_dir, (folder, folder / CHARTS_FOLDER)):
+        for path in filter(Path.is_dir, (folder, folder / CHARTS_FOLDER, folder / TABLES_FOLDER)):
             tempfile.TemporaryFile(dir=path).close()
     except OSError as error:
         raise StorageError(f"Cannot write a report to {folder}: {error.strerror}. Choose another folder.") from error
 
 
 def write_report(report: Report, folder: Path) -> dict[str, Any]:
-    """Write every format, the charts and the cleaning. Returns findings.json, with absolute chart paths."""
+    """Write every format, the charts, the tables and the cleaning. Returns findings.json, with absolute chart paths."""
     prepare_folder(folder)
     try:
-        earlier = _earlier_charts(folder)
+        earlier = _earlier_files(folder)
         present = {f"{CHARTS_FOLDER}/{path.name}" for path in folder.glob(f"{CHARTS_FOLDER}/*")}
         charts = load_charts(report, taken=frozenset(present - earlier))
-        files: dict[str, Content] = {chart.path: chart.png for chart in charts.values()}
-        if report.dataset.cleaning:
-            companions, contents = _companions(report.dataset, folder)
-            report, files = replace(report, companions=companions), files | contents
-        files |= {name: render(report, charts) for name, render in FORMATS.items()}
-        _write_together(folder, files)
-        for stale in earlier - files.keys():
+        companions, files = _companions(report.dataset, folder) if report.dataset.cleaning else (None, {})
+        files |= {chart.path: chart.png for chart in charts.values()}
+        with pack_tables(report, folder) as tables:
+            attachments = Attachments(charts, {stage: each.stored for stage, each in tables.items()}, companions)
+            files |= {each.stored.path: partial(shutil.copyfile, each.source) for each in tables.values()}
+            files |= {name: render(report, attachments) for name, render in FORMATS.items() if name != PDF_FILE}
+            _write_together(folder, files)
+        # The analysed file may itself be one of the earlier report's tables.
+        for stale in {*earlier, PDF_FILE} - {*files, f"{TABLES_FOLDER}/{report.dataset.filename}"}:
             (folder / stale).unlink(missing_ok=True)
     except OSError as error:
         raise StorageError(
             f"Cannot write the report to {folder}: {error}. Check the free disk space, or choose another folder."
         ) from error
-    return document(report, charts, folder.absolute())
+    _write_pdf(report, attachments, folder)
+    return document(report, attachments, folder.absolute())
+
+
+def _write_pdf(report: Report, attachments: Attachments, folder: Path) -> None:
+    """Last and alone, so that nothing that happens inside Typst can cost the other files."""
+    try:
+        _write_together(folder, {PDF_FILE: FORMATS[PDF_FILE](report, attachments)})
+    except PdfFailed as error:
+        log.warning("%s", error)
+    except OSError as error:
+        log.warning("Cannot write %s: %s. The other files are complete.", folder / PDF_FILE, error.strerror)
 
 
 def _companions(dataset: Dataset, folder: Path) -> tuple[Companions, dict[str, Content]]:
     cleaning = cleaning_files(dataset, folder)
     # The analysed file may itself be this folder's cleaned table.
     table = "cleaned_2.csv" if dataset.filename.casefold() == CLEANED_FILE else CLEANED_FILE
-    contents = {path.name: content for path, content in cleaning.to_write.items()}
-    return Companions(table, cleaning.recipe.name, cleaning.script.name), {table: dataset.table, **contents}
+    files: dict[str, Content] = {path.name: content for path, content in cleaning.to_write.items()}
+    files[table] = partial(write_csv, dataset.table)
+    return Companions(table, cleaning.recipe.name, cleaning.script.name), files
 
 
-def _earlier_charts(folder: Path) -> set[str]:
-    """The charts that the folder's last report lists. Any other file is the user's."""
+def _earlier_files(folder: Path) -> set[str]:
+    """The charts and tables that the folder's last report lists. Any other file is the user's."""
     try:
-        listed = {finding["chart"] for finding in json.loads((folder / FINDINGS_FILE).read_bytes())["findings"]}
-    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        earlier = json.loads((folder / FINDINGS_FILE).read_bytes())
+        listed = {finding["chart"] for finding in earlier["findings"]}
+        listed |= {table["path"] for table in earlier.get("inputs", {}).get("tables", {}).values()}
+    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
         return set()
-    return {path for path in listed if isinstance(path, str) and CHART_PATH.fullmatch(path)}
+    return {path for path in listed if isinstance(path, str) and (CHART_PATH.fullmatch(path) or TABLE_PATH.match(path))}
 
 
 def _write_together(folder: Path, files: dict[str, Content]) -> None:
@@ -87,10 +112,10 @@ def _write_together(folder: Path, files: dict[str, Content]) -> None:
     try:
         for temporary, content in zip(staged.values(), files.values(), strict=True):
             temporary.parent.mkdir(exist_ok=True)
-            if isinstance(content, Path):
-                write_csv(content, temporary)
-            else:
+            if isinstance(content, bytes):
                 temporary.write_bytes(content)
+            else:
+                content(temporary)
         for target, temporary in staged.items():
             temporary.replace(target)
     finally:

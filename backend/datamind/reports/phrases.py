@@ -22,6 +22,7 @@ VERDICTS: dict[Verdict, Term] = {
     "unchecked": Term("Unchecked", "Nothing confirmed the method of this script. Read it before you rely on it."),
 }
 VERDICTS_NOTE = "Chance is judged across all the relationships that were tested, by false-discovery control."
+HOW_TO_REPLAY = "Give this report's folder to “datamind replay”, which runs every script again and compares the facts."
 CAVEATS: dict[CaveatKind, str] = {
     "reversal": "Reverses within groups",
     "small_sample": "Small sample",

@@ -25,10 +25,9 @@ def rank(findings: Sequence[Finding], answer: Finding | None) -> list[Finding]:
 
 
 def pick_key_findings(ranked: Sequence[Finding], answer: Finding | None) -> list[Finding]:
-    """The first few that found something and can be said in a line. There may be none."""
+    """The first few that found something by a checked method. There may be none."""
     wanted = [finding for finding in ranked if finding is answer or not _is_plain(finding)]
-    worded = [finding for finding in wanted if finding.headline or finding.wording != "output"]
-    return [finding for finding in worded if finding.verdict != "not_supported"][:MAX_KEY_FINDINGS]
+    return [finding for finding in wanted if is_firm(finding)][:MAX_KEY_FINDINGS]
 
 
 def is_firm(finding: Finding) -> bool:

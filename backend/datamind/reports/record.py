@@ -11,7 +11,7 @@ async def save_report(db: Database, report: Report) -> None:
                 dataset_id=report.dataset.id,
                 goal=report.goal,
                 model=report.model,
-                overall_summary=report.summary,
+                overall_summary=str(report.summary),
                 run_ids=[finding.run_id for finding in report.findings],
             )
         )

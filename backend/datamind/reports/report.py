@@ -1,6 +1,5 @@
 """What a report holds, whatever its format."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,20 +9,11 @@ from platform import python_version
 from datamind import __version__
 from datamind.analysis.finding import Finding
 from datamind.datasets.store import Dataset
-from datamind.methods.words import count
 from datamind.reports.ranking import answer_to, pick_key_findings, rank
+from datamind.reports.summary import Summary, summarise
 
 # The libraries that read, compute and draw: another version of one may change a number or a chart.
-LIBRARIES = ("Polars", "pandas", "NumPy", "SciPy", "statsmodels", "Matplotlib")
-
-
-@dataclass(frozen=True)
-class Companions:
-    """The names of the files that lie beside a report."""
-
-    table: str
-    recipe: str
-    script: str
+LIBRARIES = ("Polars", "pandas", "NumPy", "SciPy", "statsmodels", "scikit-learn", "Matplotlib")
 
 
 @dataclass(frozen=True)
@@ -34,17 +24,19 @@ class Report:
     interrupted: bool
     created: datetime
     versions: dict[str, str]
-    summary: str
     key_findings: list[Finding]
     eda: list[Finding]
     preprocessing: list[Finding]
     unanswered: list[Finding]
-    companions: Companions | None = None
 
     @property
     def findings(self) -> list[Finding]:
         """All of them, in reading order."""
         return [*self.eda, *self.preprocessing, *self.unanswered]
+
+    @property
+    def summary(self) -> Summary:
+        return summarise(self.dataset, self.findings, self.key_findings, interrupted=self.interrupted)
 
 
 def build_report(
@@ -62,8 +54,7 @@ def build_report(
         goal=goal,
         interrupted=interrupted,
         created=datetime.now().astimezone(),
-        versions={"DataMind": __version__, "Python": python_version()} | {name: version(name) for name in LIBRARIES},
-        summary=_summarise(answered, asked=len(findings), interrupted=interrupted),
+        versions=software_versions(),
         key_findings=pick_key_findings(eda, answer),
         eda=eda,
         preprocessing=[finding for finding in answered if finding.category == "preprocessing"],
@@ -71,24 +62,5 @@ def build_report(
     )
 
 
-def _summarise(answered: Sequence[Finding], *, asked: int, interrupted: bool) -> str:
-    verdicts = Counter(finding.verdict for finding in answered)
-    sentences = ["The analysis was stopped early."] if interrupted else []
-    if not answered:
-        sentences.append("No question was answered.")
-    elif len(answered) == asked:
-        sentences.append(f"DataMind answered {count(asked, 'question')}.")
-    else:
-        sentences.append(f"DataMind answered {len(answered)} of {asked} questions.")
-    if tested := verdicts["supported"] + verdicts["not_supported"]:
-        support = _support(verdicts["supported"], tested)
-        sentences.append(f"The answers cover {count(tested, 'relationship')}, and the data {support}.")
-    if unchecked := verdicts["unchecked"]:
-        sentences.append(f"Nothing confirmed the method behind {count(unchecked, 'answer')}.")
-    return " ".join(sentences)
-
-
-def _support(supported: int, tested: int) -> str:
-    if tested == 1:
-        return "supports it" if supported else "does not support it"
-    return f"supports {'each' if supported == tested else supported or 'none'} of them"
+def software_versions() -> dict[str, str]:
+    return {"DataMind": __version__, "Python": python_version()} | {name: version(name) for name in LIBRARIES}

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 
-from datamind.reports.charts import Charts
-from datamind.reports.formats import findings, html, markdown
+from datamind.reports.attachments import Attachments
+from datamind.reports.formats import findings, html, markdown, notebook, pdf
 from datamind.reports.report import Report
+from datamind.reports.stored import FINDINGS_FILE
 
-FINDINGS_FILE = "findings.json"
+PDF_FILE = "report.pdf"
 
-FORMATS: dict[str, Callable[[Report, Charts], bytes]] = {
+FORMATS: dict[str, Callable[[Report, Attachments], bytes]] = {
     "report.html": html.render,
     "report.md": markdown.render,
+    PDF_FILE: pdf.render,
+    "analysis.ipynb": notebook.render,
     FINDINGS_FILE: findings.render,
 }

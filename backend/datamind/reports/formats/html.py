@@ -3,17 +3,17 @@
 import base64
 import hashlib
 
-from datamind.reports.charts import Charts
+from datamind.reports.attachments import Attachments
 from datamind.reports.page import lay_out, templates
 from datamind.reports.report import Report
 
 
-def render(report: Report, charts: Charts) -> bytes:
+def render(report: Report, attachments: Attachments) -> bytes:
     environment = templates(autoescape=True)
     environment.filters["base64"] = _base64
     style = environment.get_template("report.css").render()
     page = environment.get_template("report.html.jinja").render(
-        page=lay_out(report, charts), style=style, style_hash=hashlib.sha256(style.encode()).digest()
+        page=lay_out(report, attachments), style=style, style_hash=hashlib.sha256(style.encode()).digest()
     )
     return page.encode(errors="replace")
 

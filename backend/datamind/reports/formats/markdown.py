@@ -1,9 +1,10 @@
 """The report as GitHub-flavoured Markdown. Every value is escaped unless the template marks it as markup."""
 
 import re
+from collections.abc import Callable
 
-from datamind.reports.charts import Charts
-from datamind.reports.page import lay_out, templates
+from datamind.reports.attachments import Attachments
+from datamind.reports.page import Page, lay_out, templates
 from datamind.reports.report import Report
 
 # Only what could act as markup, so that the file still reads well as plain text.
@@ -24,17 +25,19 @@ class _Markdown(str):
     """Text that is markup already."""
 
 
-def render(report: Report, charts: Charts) -> bytes:
-    environment = templates(finalize=_escape)
+def render(report: Report, attachments: Attachments) -> bytes:
+    return write_markdown(lay_out(report, attachments), escape).encode(errors="replace")
+
+
+def write_markdown(page: Page, escaping: Callable[[str], str], cut: str = "") -> str:
+    """For a notebook, a line that starts with `cut` ends a cell, and names the script that follows it, if any."""
+    environment = templates(finalize=lambda value: value if isinstance(value, _Markdown) else escaping(str(value)))
     environment.filters.update(markup=_Markdown, fenced=_fenced)
-    text = environment.get_template("report.md.jinja").render(page=lay_out(report, charts))
-    return text.encode(errors="replace")
+    return environment.get_template("report.md.jinja").render(page=page, cut=cut)
 
 
-def _escape(value: object) -> str:
-    if isinstance(value, _Markdown):
-        return value
-    line = " ".join(str(value).split())
+def escape(text: str) -> str:
+    line = " ".join(text.split())
     return _LIST_NUMBER.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", line))
 
 

@@ -1,0 +1,106 @@
+"""What was found, for a reader who goes no further. No model words it, and no unchecked finding is quoted in it."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from datamind.analysis.finding import Finding
+from datamind.datasets.clean.summary import summarise_changes
+from datamind.datasets.store import Dataset
+from datamind.methods.words import count
+from datamind.reports import phrases
+from datamind.reports.phrases import Term
+from datamind.reports.ranking import is_firm
+
+MAX_HEADLINES = 4
+
+_COVERAGE = "Coverage"
+_STATISTIC = r"(?:\d+% CI [-\d.,e]+ to [^,()]*(?:,\d[^,()]*)*|p [<=] \d\.\d+)"
+# The finding itself keeps these. Here they would stand between the reader and the figures.
+_SMALL_PRINT = re.compile(rf" \({_STATISTIC}(?:, {_STATISTIC})*\)|(?:, {_STATISTIC})+(?=\))")
+
+
+@dataclass(frozen=True)
+class Point:
+    """A key finding: its number in the report, its claim, the figures behind it, and its caveats by name."""
+
+    place: int
+    headline: str
+    figures: str
+    flags: list[str]
+
+
+@dataclass(frozen=True)
+class Summary:
+    opening: str
+    points: list[Point]
+    notes: list[Term]
+
+    @property
+    def brief(self) -> str:
+        """For a reader who has the findings in front of them."""
+        return " ".join([*(note.meaning for note in self.notes if note.name == _COVERAGE), self.opening])
+
+    def __str__(self) -> str:
+        lines = [self.opening]
+        for point in self.points:
+            flags = f" ({'; '.join(point.flags).lower()})" if point.flags else ""
+            lines.append(f"- {point.headline}{flags}. {point.figures}")
+        return "\n".join([*lines, *(f"{note.name}: {note.meaning}" for note in self.notes)])
+
+
+def summarise(dataset: Dataset, findings: Sequence[Finding], key: Sequence[Finding], *, interrupted: bool) -> Summary:
+    """`findings` are all of them, in reading order."""
+    explored = [finding for finding in findings if finding.category == "eda"]
+    checks = [finding for finding in findings if finding.category == "preprocessing" and is_firm(finding)]
+    notes = [
+        Term("At a glance", "" if key else _headlines([finding for finding in explored if is_firm(finding)])),
+        Term("No clear effect", _headlines([finding for finding in explored if finding.verdict == "not_supported"])),
+        Term("Data quality", _headlines(checks)),
+        Term("Cleaning", summarise_changes(dataset.changes) if dataset.changes else ""),
+        Term(_COVERAGE, _coverage(findings)),
+    ]
+    return Summary(
+        opening="The analysis was stopped early. " * interrupted + _opening(findings),
+        points=[_point(findings.index(finding) + 1, finding) for finding in key],
+        notes=[note for note in notes if note.meaning],
+    )
+
+
+def _opening(findings: Sequence[Finding]) -> str:
+    verdicts = Counter(finding.verdict for finding in findings if finding.status == "succeeded")
+    supported, tested = verdicts["supported"], verdicts["supported"] + verdicts["not_supported"]
+    if not verdicts:
+        return "No question was answered."
+    if verdicts.keys() == {"unchecked"}:
+        return "No answer could be checked, so there is nothing to summarise."
+    if not tested:
+        return "The findings describe this table. None of them tests a relationship."
+    if not supported:
+        return "The analysis found no relationship that is both unlikely to be chance and large enough to matter."
+    verb, them = ("is", "It does not prove") if supported == 1 else ("are", "None of them proves")
+    found = f"The analysis found {count(supported, 'relationship')} that {verb} unlikely to be chance"
+    return f"{found} and large enough to matter. {them} a cause."
+
+
+def _point(place: int, finding: Finding) -> Point:
+    flags = list(dict.fromkeys(phrases.CAVEATS[caveat.kind] for caveat in finding.caveats))
+    return Point(place, phrases.title(finding), _SMALL_PRINT.sub("", finding.text), flags)
+
+
+def _headlines(findings: Sequence[Finding]) -> str:
+    titles = [f"{phrases.title(finding)}." for finding in findings if finding.headline]
+    more = [f"The report has {len(titles) - MAX_HEADLINES} more."] if len(titles) > MAX_HEADLINES else []
+    return " ".join([*titles[:MAX_HEADLINES], *more])
+
+
+def _coverage(findings: Sequence[Finding]) -> str:
+    answered = sum(finding.status == "succeeded" for finding in findings)
+    if not answered:
+        return ""
+    share = count(answered, "question") if answered == len(findings) else f"{answered} of {len(findings)} questions"
+    text = f"DataMind answered {share}."
+    if unchecked := sum(finding.verdict == "unchecked" for finding in findings):
+        text += f" This summary leaves out {count(unchecked, 'answer')} whose method nothing confirmed."
+    return text
