@@ -91,5 +91,5 @@ def _print_summary(report: "Report", folder: Path) -> None:
         out.print()
         print_finding(finding)
     out.print()
-    out.print(plain(report.summary))
+    out.print(plain(report.summary.brief))
     out.print(plain(f"Report: {folder / 'report.html'}", "bold"), soft_wrap=True)
