@@ -25,6 +25,8 @@ MAX_CALLS = 3
 MAX_COLUMNS = 20
 MAX_OUTLIER_COLUMNS = 8
 MAX_VARIANTS = 100
+# Past this, a check loads only the columns in which the profile saw its fault, since the whole table may not fit.
+MAX_WHOLE_CELLS = 30_000_000
 
 _REPAIRS = {
     "sentinels": {"sentinel_to_missing"},
@@ -44,8 +46,8 @@ def quality_questions(dataset: Dataset) -> list[Question]:
     ranked = [
         (_sentinels(repairs), True),
         (_stored_as_text(repairs), True),
-        (_missing_values(), "missing" in alerts),
-        (_duplicates(), "duplicates" in alerts),
+        (_missing_values(repaired), "missing" in alerts),
+        (_duplicates() if "duplicates" in alerts or not _is_large(repaired) else None, "duplicates" in alerts),
         (_spellings(spelling_calls), any(call.method == "spellings" for call in spelling_calls)),
         (_outliers(repaired), "outliers" in alerts),
     ]
@@ -103,11 +105,19 @@ def _question(text: str, rationale: str, calls: Sequence[Call], output: OutputTy
     )
 
 
-def _missing_values() -> Question | None:
+def _is_large(profile: Profile) -> bool:
+    return profile.row_count * len(profile.columns) > MAX_WHOLE_CELLS
+
+
+def _missing_values(profile: Profile) -> Question | None:
+    calls = [Call(method="missing_values")]
+    if _is_large(profile):
+        gappy = [column.name for column in profile.columns if column.nulls]
+        calls = [Call(method="missing_values", columns={"columns": gappy})] if gappy else []
     return _question(
         "Which columns have missing values, and how many?",
         "Gaps decide how many rows each later result rests on.",
-        [Call(method="missing_values")],
+        calls,
         "chart",
     )
 

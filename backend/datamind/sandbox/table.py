@@ -18,7 +18,13 @@ def read_table(file: BinaryIO, columns: Sequence[str] | None) -> pd.DataFrame:
     if not names:
         return pd.DataFrame(index=pd.RangeIndex(parquet.metadata.num_rows))
     stored = parquet.read(names, use_threads=False)
-    frame: pd.DataFrame = pa.table({name: _plain(stored[name]) for name in names}).to_pandas(use_threads=False)
+    try:
+        frame: pd.DataFrame = pa.table({name: _plain(stored[name]) for name in names}).to_pandas(use_threads=False)
+    except pa.ArrowException as error:
+        # This is how Arrow reports that Python had no memory left for a string.
+        if "Wrapping" in str(error):
+            raise MemoryError("The table's columns do not fit in memory.") from None
+        raise
     for name in names:
         # Arrow gives None, where code written for pandas looks for NaN.
         if stored[name].null_count and frame[name].dtype == object:

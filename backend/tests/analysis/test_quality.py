@@ -51,3 +51,13 @@ async def test_another_recipe_or_reading_makes_findings_stale_until_it_is_undone
         assert await stale_runs(db, dataset.id) == runs
         await orders("repairs")
         assert await stale_runs(db) == set()
+
+
+async def test_on_a_large_table_a_check_loads_only_the_columns_with_its_fault(analyst, orders, monkeypatch):
+    dataset = await orders("repairs")
+    whole = await analyst().ask(dataset, quality_questions(dataset)[2])
+    monkeypatch.setattr("datamind.analysis.quality.MAX_WHOLE_CELLS", 100)
+    question = quality_questions(dataset)[2]
+
+    assert question.plan.columns_to_load == [each.name for each in dataset.profile.columns if each.nulls]
+    assert (await analyst().ask(dataset, question)).facts["rows_affected"] == whole.facts["rows_affected"]

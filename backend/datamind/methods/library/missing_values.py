@@ -48,7 +48,8 @@ def missing_values(df: pd.DataFrame, columns: str | Sequence[str] | None = None)
         headline += f", most often in {where}" if len(worst) == 1 else ""
         sentence = (
             f"{rows:,} of {len(df):,} rows ({words.percent(rows_share)}) {_have(rows)} a missing value, in "
-            f"{len(affected):,} of {len(chosen):,} columns. The most gaps are in {where}: {gaps[worst[0]]:,} "
+            f"{len(affected):,} of {len(chosen):,} columns{'' if columns is None else ' checked'}. "
+            f"The most gaps are in {where}: {gaps[worst[0]]:,} "
             f"({words.percent(shares[worst[0]])}){' each' if len(worst) > 1 else ''}. "
         )
         if len(worst) == len(affected) and coincide:
