@@ -57,6 +57,10 @@ class RecallIndex:
             raise self._embedder
         return self._embedder
 
+    async def share_embedder(self, other: "RecallIndex") -> None:
+        """Use another index's model, which is then loaded only once."""
+        self._embedder = await other.embedder()
+
     async def nearest(self, columns: Sequence[Column], count: int) -> dict[str, float]:
         """The similarity of each of the nearest remembered tables, by id, highest first."""
         async with self._turn:
