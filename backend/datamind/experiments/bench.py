@@ -12,7 +12,7 @@ from datamind.datasets.clean.cleaner import clean_dataset, propose_recipe
 from datamind.datasets.read import ReadOptions
 from datamind.datasets.store import add_dataset
 from datamind.db import open_database
-from datamind.errors import DataMindError
+from datamind.errors import DataMindError, RecallUnavailable
 from datamind.experiments.design import Condition
 from datamind.experiments.trial import Trial, collect
 from datamind.llm import ModelChoice, Progress
@@ -68,6 +68,10 @@ class Bench:
             as_read = await add_dataset(db, table, ReadOptions())
             dataset = await clean_dataset(db, as_read, await propose_recipe(db, as_read))
             analyst, _ = await runtime.analyst(self.progress, self.listener)
+            index = runtime.recall_index(self.progress)
+            if settings.recall.enabled:
+                await index.share_embedder(self.host.recall_index(self.progress))
+                await index.rebuild()
             findings: list[Finding] = []
             started = time.monotonic()
             await analyst.explore(dataset, None, findings)
@@ -75,4 +79,7 @@ class Bench:
             # A model or a sandbox that has stopped says nothing about the condition, so the trial must not count.
             if stopped := next((finding for finding in findings if finding.error), None):
                 raise DataMindError(stopped.text)
+            # Nor must one that recall dropped out of, which would be a second baseline.
+            if index.warned:
+                raise RecallUnavailable(f"Recall failed on {table.name}, so that trial is not kept. Run this again.")
             return await collect(db, dataset, findings, seconds)

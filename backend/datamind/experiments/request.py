@@ -61,6 +61,8 @@ async def draw_up(request: Request, corpus: Corpus, prices: Prices, bench: Bench
         version=__version__,
     )
     _check(design, prices)
+    if request.kind == "rag":
+        await bench.host.recall_index(bench.progress).embedder()
     return design
 
 

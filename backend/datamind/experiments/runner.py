@@ -4,9 +4,10 @@ import random
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from datamind.db.database import DATABASE_FILE
 from datamind.experiments.bench import Bench
 from datamind.experiments.design import Condition, Design, Slot
-from datamind.experiments.index import merge_records
+from datamind.experiments.index import merge_folders
 from datamind.experiments.judge import Judgement, cases, judge
 from datamind.experiments.trial import Trial
 from datamind.experiments.workspace import Workspace
@@ -45,16 +46,16 @@ class Runner:
             return
         learner = Condition(name="index", model=model, strategy="auto", recall=True)
         for place, table in enumerate(self.design.tables, 1):
-            if (self.workspace.folder / self._index_file(table)).exists() or self.design.tested == [table]:
+            if (self.workspace.folder / self._index_part(table)).exists() or self.design.tested == [table]:
                 continue
             self.bench.progress(f"Filling the index, {place} of {len(self.design.tables)}: {table}", None, None)
             with self.workspace.scratch() as home:
                 settings = self.bench.settings(home, learner, self.design.seeds[0], self.design.questions, learn=True)
                 await self.bench.analyse(self.tables / table, settings)
-                self.workspace.keep_database(settings.data.folder, self._index_file(table))
+                self.workspace.keep(settings.data.folder, self._index_part(table))
 
-    def _index_file(self, table: str) -> str:
-        return f"index/{self.design.tables[table][:16]}.db"
+    def _index_part(self, table: str) -> str:
+        return f"index/{self.design.tables[table][:16]}"
 
     async def _warm_up(self, condition: Condition) -> None:
         """Else the first trial alone would pay for imports, the sandbox's start and the prompts' fixed beginnings."""
@@ -71,10 +72,11 @@ class Runner:
         with self.workspace.scratch() as home:
             settings = self.bench.settings(home, slot.condition, slot.seed, self.design.questions, learn=False)
             if slot.condition.recall:
-                others = [self._index_file(table) for table in self.design.tables if table != slot.table]
-                merge_records([self.workspace.folder / name for name in others], settings.data.folder)
+                others = [self._index_part(table) for table in self.design.tables if table != slot.table]
+                merge_folders([self.workspace.folder / name for name in others], settings.data.folder)
             trial = await self.bench.analyse(self.tables / slot.table, settings)
-            self.workspace.keep_database(settings.data.folder, f"trials/{slot.id}.db")
+            # Closing the last connection has folded the write-ahead log into the file.
+            self.workspace.keep(settings.data.folder / DATABASE_FILE, f"trials/{slot.id}.db")
         self.workspace.save(f"trials/{slot.id}.json", trial)
         return trial
 

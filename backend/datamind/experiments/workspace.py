@@ -12,7 +12,6 @@ from filelock import FileLock, Timeout
 from pydantic import ValidationError
 
 from datamind.db.base import now
-from datamind.db.database import DATABASE_FILE
 from datamind.errors import InvalidSetting, StorageError
 from datamind.experiments.design import Design, Record
 
@@ -77,10 +76,10 @@ class Workspace:
         finally:
             shutil.rmtree(home, ignore_errors=True)
 
-    def keep_database(self, data_folder: Path, name: str) -> None:
-        """Closing its last connection has folded the write-ahead log into the file."""
+    def keep(self, finished: Path, name: str) -> None:
+        """Move a file or a folder out of the scratch place."""
         (self.folder / name).parent.mkdir(exist_ok=True)
-        (data_folder / DATABASE_FILE).replace(self.folder / name)
+        finished.replace(self.folder / name)
 
 
 @contextmanager
