@@ -60,12 +60,12 @@ def open_chroma(folder: Path, name: str, *, afresh: bool) -> Iterator[ChromaStor
     seal.unlink(missing_ok=True)
     mark.touch()
 
-    import chromadb
+    import chromadb.config
 
     # Chroma would otherwise take settings from the working folder's .env.
     client: Any = chromadb.PersistentClient(
         folder,
-        chromadb.Settings(anonymized_telemetry=False, _env_file=None),  # type: ignore[call-arg]
+        chromadb.config.Settings(anonymized_telemetry=False, _env_file=None),  # type: ignore[call-arg]
     )
     try:
         collection = client.get_or_create_collection(

@@ -48,7 +48,7 @@ async def load_embedder(name: str, announce: Callable[[str], None]) -> Embedder:
 
 
 def normalised(vectors: Vectors) -> Vectors:
-    return (vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)).astype(np.float32)
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32)
 
 
 def _onnx(announce: Callable[[str], None]) -> Embedder:

@@ -4,10 +4,13 @@ A copy may have another name, format or order, other headings, fewer rows or col
 is whether many rows of the smaller table are in the larger, going by the columns that best tell rows apart.
 """
 
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
 import polars as pl
 
 from datamind.analysis.linking.tokens import squash
-from datamind.analysis.recall.past import StoredTable
 from datamind.datasets.profile import Column, Profile
 
 _SHARED_COLUMNS = 0.7
@@ -16,11 +19,19 @@ _SHARED_ROWS = 0.3
 _MAX_COMPARED = 6
 _MAX_GAPS = 0.1
 _SAMPLE_ROWS = 500
+# Up to here, Python counts the rows sooner than Polars sets up a join.
+_FEW_ROWS = 2000
 # Formats differ in the last digits of a decimal.
 _DIGITS = 10
 _KINDS = {"integer": "number", "decimal": "number", "datetime": "date"}
 
 Pair = tuple[Column, Column]
+
+
+@dataclass(frozen=True)
+class StoredTable:
+    path: Path
+    profile: Profile
 
 
 def is_copy(first: StoredTable, second: StoredTable) -> bool:
@@ -35,12 +46,14 @@ def is_copy(first: StoredTable, second: StoredTable) -> bool:
     try:
         sample = _cells(small, [pair[0] for pair in compared], step).collect()
         rows = _cells(large, [pair[1] for pair in compared])
-        found = rows.join(sample.lazy(), on=sample.columns, how="semi", nulls_equal=True).collect(engine="streaming")
+        if large.profile.row_count > _FEW_ROWS:
+            rows = rows.join(sample.lazy(), on=sample.columns, how="semi", nulls_equal=True)
+        found = rows.collect(engine="streaming")
     except (OSError, pl.exceptions.PolarsError):
         return True  # Its file is gone, so nothing shows that it is another table.
     # Each row matches once: a few common rows of a survey do not make it a copy of the last one.
-    matched = _numbered(sample).join(_numbered(found), on=[*sample.columns, "repeat"], how="semi", nulls_equal=True)
-    return matched.height >= _SHARED_ROWS * sample.height
+    matched = Counter(sample.iter_rows()) & Counter(found.iter_rows())
+    return matched.total() >= _SHARED_ROWS * sample.height
 
 
 def _same_columns(first: Profile, second: Profile) -> list[Pair]:
@@ -101,7 +114,3 @@ def _plain(cells: pl.Expr, column: Column) -> pl.Expr:
 def _moment(cells: pl.Expr) -> pl.Expr:
     """A workbook gives a date back as its midnight."""
     return cells.dt.strftime("%Y%m%d %H%M%S").str.strip_suffix(" 000000")
-
-
-def _numbered(rows: pl.DataFrame) -> pl.DataFrame:
-    return rows.with_columns(repeat=pl.int_range(pl.len()).over(rows.columns))

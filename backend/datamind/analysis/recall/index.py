@@ -5,11 +5,12 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import NamedTuple
 
 import numpy as np
-from sqlalchemy import func, select, update
+from sqlalchemy import bindparam, func, select, update
 
-from datamind.analysis.recall.past import stored_table
+from datamind.analysis.recall.past import profile_of
 from datamind.analysis.recall.schema import SCHEMA_VERSION, schema_vector
 from datamind.datasets.profile import Column
 from datamind.db import Database
@@ -20,6 +21,22 @@ from datamind.vectors import Embedder, Store, load_embedder, open_store
 
 FOLDER = "recall"
 _BATCH = 5000
+
+
+class _State(NamedTuple):
+    """It changes whenever any process remembers, embeds or deletes a table."""
+
+    remembered: int
+    embedded: int
+    last_embedded: datetime | None
+
+
+_IS_EMBEDDED = RememberedTable.embedder == bindparam("key")
+_STATE = select(
+    select(func.count()).select_from(RememberedTable).scalar_subquery(),
+    select(func.count()).where(_IS_EMBEDDED).scalar_subquery(),
+    select(func.max(RememberedTable.embedded_at)).where(_IS_EMBEDDED).scalar_subquery(),
+)
 
 
 @dataclass
@@ -33,7 +50,7 @@ class RecallIndex:
     warned: set[str] = field(default_factory=set)
     _embedder: Embedder | RecallUnavailable | None = None
     _store: Store | None = None
-    _version: tuple[int, datetime | None] | None = None
+    _copied: _State | None = None
     _opened: ExitStack = field(default_factory=ExitStack)
     _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -41,10 +58,6 @@ class RecallIndex:
     def key(self) -> str:
         """Vectors can be compared only if the same model made them from the same kind of text."""
         return f"{self.model} {SCHEMA_VERSION}"
-
-    @property
-    def is_open(self) -> bool:
-        return self._store is not None
 
     async def embedder(self) -> Embedder:
         """A download that failed is not tried again by this process."""
@@ -64,16 +77,15 @@ class RecallIndex:
     async def nearest(self, columns: Sequence[Column], count: int) -> dict[str, float]:
         """The similarity of each of the nearest remembered tables, by id, highest first."""
         async with self._turn:
-            async with self.db.read() as session:
-                if not await session.scalar(select(RememberedTable.id).limit(1)):
-                    return {}
-            store, embed = await self._caught_up(), await self.embedder()
+            if not (store := await self._catch_up()):
+                return {}
+            embed = await self.embedder()
             return await asyncio.to_thread(lambda: store.nearest(schema_vector(columns, embed), count))
 
     async def update(self) -> None:
         """Index the tables that any process has remembered since the last time."""
         async with self._turn:
-            await self._caught_up()
+            await self._catch_up()
 
     async def rebuild(self) -> None:
         """Make every vector and the store again."""
@@ -84,21 +96,25 @@ class RecallIndex:
             await self._open(afresh=True)
             async with self.db.write() as session:
                 await session.execute(update(RememberedTable).values(embedder=""))
-            await self._caught_up()
+            await self._catch_up()
 
     def close(self) -> None:
-        self._store = self._version = None
+        self._store = self._copied = None
         self._opened.close()
 
-    async def _caught_up(self) -> Store:
+    async def _catch_up(self) -> Store | None:
+        """None while no table is remembered."""
+        state = await self._state()
+        if not (state.remembered or self._store):
+            return None
         embed = await self.embedder()
         store = self._store or await self._open()
-        await self._embed_new_tables(embed)
-        # Counted first, so that a table which arrives in between is noticed the next time.
-        version = await self._current_version()
-        if version != self._version:
+        if state.embedded < state.remembered:
+            await self._embed_new_tables(embed)
+            state = await self._state()
+        if state != self._copied:
             await self._copy_vectors(store)
-            self._version = version
+            self._copied = state
         return store
 
     async def _open(self, *, afresh: bool = False) -> Store:
@@ -106,23 +122,19 @@ class RecallIndex:
         self._store = await asyncio.to_thread(self._opened.enter_context, opening)
         return self._store
 
-    async def _current_version(self) -> tuple[int, datetime | None]:
-        ours = RememberedTable.embedder == self.key
+    async def _state(self) -> _State:
         async with self.db.read() as session:
-            count = await session.scalar(select(func.count()).where(ours))
-            return count or 0, await session.scalar(select(func.max(RememberedTable.embedded_at)).where(ours))
+            return _State(*(await session.execute(_STATE, {"key": self.key})).one())
 
     async def _embed_new_tables(self, embed: Embedder) -> None:
-        # SQLite uses an index for two ranges, but not for "!=".
-        is_new = (RememberedTable.embedder < self.key) | (RememberedTable.embedder > self.key)
         async with self.db.read() as session:
-            new = list(await session.scalars(select(RememberedTable).where(is_new)))
-        for row in new:
-            if table := await stored_table(self.db, row.dataset_id, row.revision):
-                vector = await asyncio.to_thread(schema_vector, table.profile.columns, embed)
+            new = list(await session.scalars(select(RememberedTable.id).where(RememberedTable.embedder != self.key)))
+        for table_id in new:
+            if profile := await profile_of(self.db, table_id):
+                vector = await asyncio.to_thread(schema_vector, profile.columns, embed)
                 async with self.db.write() as session:
                     values = {"embedder": self.key, "vector": vector.tobytes(), "embedded_at": now()}
-                    await session.execute(update(RememberedTable).filter_by(id=row.id).values(values))
+                    await session.execute(update(RememberedTable).filter_by(id=table_id).values(values))
 
     async def _copy_vectors(self, store: Store) -> None:
         held = await asyncio.to_thread(store.ids)

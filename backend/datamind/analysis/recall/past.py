@@ -1,11 +1,13 @@
 """What is remembered, and how it is read back from SQL. No fact of a past finding is ever read."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cache
+from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, Text, bindparam, cast, func, select
 from sqlalchemy.ext.asyncio import AsyncSession
+from sqlalchemy.orm import aliased
 
 from datamind.analysis.finding import Finding, Recalled, Use
 from datamind.analysis.planning.plan import Plan
@@ -14,12 +16,6 @@ from datamind.datasets.store import Dataset
 from datamind.db import Database, tables
 
 MAX_INSIGHTS_OF_A_TABLE = 40
-
-
-@dataclass(frozen=True)
-class StoredTable:
-    path: Path
-    profile: Profile
 
 
 @dataclass(frozen=True)
@@ -50,6 +46,8 @@ class Neighbour:
     revision: str
     filename: str
     similarity: float
+    table_path: str
+    profile: Profile
 
 
 def is_worth_recalling(finding: Finding) -> bool:
@@ -73,36 +71,86 @@ async def count_remembered(db: Database) -> tuple[int, int]:
     return insights, datasets
 
 
-async def current_neighbours(db: Database, similarities: dict[str, float], but: Collection[str]) -> list[Neighbour]:
-    """Those remembered tables that are not stale and belong to none of the datasets in `but`, nearest first."""
-    table, dataset, profile = tables.RememberedTable, tables.Dataset, tables.DatasetProfile
-    query = (
-        select(table.id, table.dataset_id, table.revision, dataset.filename)
-        .join(dataset, dataset.id == table.dataset_id)
-        .join(profile, (profile.dataset_id == dataset.id) & (profile.revision == dataset.revision))
-        .where(table.id.in_(similarities), table.revision == profile.basis, dataset.id.not_in(but))
+async def current_neighbours(session: AsyncSession, similarities: dict[str, float], but: str) -> Iterator[Neighbour]:
+    """Those remembered tables that are not stale and not of the dataset `but`, nearest first."""
+    rows = await session.execute(_neighbours(), {"ids": list(similarities), "but": but})
+    return (
+        Neighbour(
+            row.dataset_id,
+            row.revision,
+            row.filename,
+            similarities[row.id],
+            row.path,
+            Profile.model_validate_json(row.profile),
+        )
+        for row in sorted(rows, key=lambda row: (-similarities[row.id], row.filename))
     )
+
+
+async def profile_of(db: Database, table_id: str) -> Profile | None:
+    """None if its dataset has been deleted meanwhile."""
     async with db.read() as session:
-        rows = await session.execute(query)
-    found = (Neighbour(row.dataset_id, row.revision, row.filename, similarities[row.id]) for row in rows)
-    return sorted(found, key=lambda each: (-each.similarity, each.filename))
+        row = (await session.execute(_remembered().where(tables.RememberedTable.id == table_id))).first()
+    return Profile.model_validate_json(row.profile) if row else None
 
 
-async def stored_table(db: Database, dataset_id: str, revision: str) -> StoredTable | None:
-    """None if the dataset has been deleted meanwhile."""
-    async with db.read() as session:
-        for stage in (tables.DatasetProfile, tables.CleanedTable):
-            query = select(stage.table_path, stage.profile).filter_by(dataset_id=dataset_id, revision=revision)
-            if row := (await session.execute(query)).first():
-                return StoredTable(db.folder / row.table_path, Profile.model_validate(row.profile))
-    return None
+async def precedents_of(session: AsyncSession, neighbour: Neighbour) -> list[Precedent]:
+    """The user's own questions first. A question that was asked again counts once."""
+    rows = (await session.execute(_insights(), {"dataset": neighbour.dataset_id, "basis": neighbour.revision})).all()
+    # Oldest first again, because an analysis asks its best questions first.
+    distinct = sorted({row.text: row for row in reversed(rows)}.values(), key=lambda row: not row.by_user)
+    return [
+        Precedent(
+            dataset=neighbour.filename,
+            profile=neighbour.profile,
+            similarity=neighbour.similarity,
+            question=row.text,
+            columns=row.used,
+            asked_by_user=row.by_user,
+            supported=row.verdict == "supported",
+            plan=Plan.model_validate(row.plan) if row.plan else None,
+            code=row.code,
+            wording=row.summary_text if row.wording == "model" else None,
+        )
+        for row in distinct
+    ]
 
 
-async def precedents_of(db: Database, neighbour: Neighbour, profile: Profile) -> list[Precedent]:
-    """The user's own questions first, and then the latest. A question that was asked again counts once."""
+def _remembered() -> Select[*tuple[Any, ...]]:
+    """Each remembered table with its file and its profile, which is left as text until it is needed."""
+    table, as_read, cleaned = tables.RememberedTable, aliased(tables.DatasetProfile), tables.CleanedTable
+    return (
+        select(
+            table.id,
+            table.dataset_id,
+            table.revision,
+            func.coalesce(cleaned.table_path, as_read.table_path).label("path"),
+            cast(func.coalesce(cleaned.profile, as_read.profile), Text).label("profile"),
+        )
+        .outerjoin(as_read, (as_read.dataset_id == table.dataset_id) & (as_read.revision == table.revision))
+        .outerjoin(cleaned, (cleaned.dataset_id == table.dataset_id) & (cleaned.revision == table.revision))
+    )
+
+
+# Building these statements takes longer than running them.
+@cache
+def _neighbours() -> Select[*tuple[Any, ...]]:
+    table, dataset, current = tables.RememberedTable, tables.Dataset, tables.DatasetProfile
+    return (
+        _remembered()
+        .add_columns(dataset.filename)
+        .join(dataset, dataset.id == table.dataset_id)
+        .join(current, (current.dataset_id == dataset.id) & (current.revision == dataset.revision))
+        .where(table.id.in_(bindparam("ids")), table.revision == current.basis, dataset.id != bindparam("but"))
+    )
+
+
+@cache
+def _insights() -> Select[*tuple[Any, ...]]:
+    """A table's latest insights, and those of the user's own questions before any other."""
     insight, run, question, script = tables.Insight, tables.AnalysisRun, tables.ResearchQuestion, tables.GeneratedCode
     by_user = (question.origin == "user").label("by_user")
-    query = (
+    return (
         select(
             question.text,
             by_user,
@@ -117,26 +165,7 @@ async def precedents_of(db: Database, neighbour: Neighbour, profile: Profile) ->
         .join(run, run.id == insight.run_id)
         .join(question, question.id == run.question_id)
         .join(script, (script.run_id == run.id) & (script.attempt == run.attempts))
-        .where(insight.dataset_id == neighbour.dataset_id, insight.recallable, run.basis == neighbour.revision)
+        .where(insight.dataset_id == bindparam("dataset"), insight.recallable, run.basis == bindparam("basis"))
         .order_by(by_user.desc(), question.created_at.desc())
         .limit(MAX_INSIGHTS_OF_A_TABLE)
     )
-    async with db.read() as session:
-        rows = (await session.execute(query)).all()
-    # Oldest first again, because an analysis asks its best questions first.
-    distinct = sorted({row.text: row for row in reversed(rows)}.values(), key=lambda row: not row.by_user)
-    return [
-        Precedent(
-            dataset=neighbour.filename,
-            profile=profile,
-            similarity=neighbour.similarity,
-            question=row.text,
-            columns=row.used,
-            asked_by_user=row.by_user,
-            supported=row.verdict == "supported",
-            plan=Plan.model_validate(row.plan) if row.plan else None,
-            code=row.code,
-            wording=row.summary_text if row.wording == "model" else None,
-        )
-        for row in distinct
-    ]

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.question import Question
-from datamind.analysis.recall.copies import is_copy
+from datamind.analysis.recall.copies import StoredTable, is_copy
 from datamind.analysis.recall.index import RecallIndex
-from datamind.analysis.recall.past import Precedent, StoredTable, current_neighbours, precedents_of, stored_table
+from datamind.analysis.recall.past import Precedent, current_neighbours, precedents_of
 from datamind.analysis.recall.questions import recalled_questions
 from datamind.analysis.recall.scripts import Example, worked_example
 from datamind.analysis.recall.wording import Outline, wording_outline
@@ -31,12 +31,13 @@ async def retrieve(index: RecallIndex, dataset: Dataset, floor: float) -> list[P
     similar = {table: min(similarity, 1) for table, similarity in nearest.items() if similarity >= floor}
     own = StoredTable(dataset.table, dataset.profile)
     found: list[list[Precedent]] = []
-    for neighbour in await current_neighbours(index.db, similar, but=[dataset.id]):
-        table = await stored_table(index.db, neighbour.dataset_id, neighbour.revision)
-        if table and not await asyncio.to_thread(is_copy, own, table):
-            found.append(await precedents_of(index.db, neighbour, table.profile))
-        if len(found) == MAX_TABLES:
-            break
+    async with index.db.read() as session:
+        for neighbour in await current_neighbours(session, similar, but=dataset.id):
+            past = StoredTable(index.db.folder / neighbour.table_path, neighbour.profile)
+            if not await asyncio.to_thread(is_copy, own, past):
+                found.append(await precedents_of(session, neighbour))
+            if len(found) == MAX_TABLES:
+                break
     return [precedent for of_table in found for precedent in of_table]
 
 

@@ -1,7 +1,7 @@
 """A table's columns, as the one vector by which similar tables are found."""
 
+from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 
@@ -11,23 +11,21 @@ from datamind.vectors import Embedder, Vectors
 from datamind.vectors.embedder import normalised
 
 # Raise it when the text changes, so that stored vectors are made again.
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 # The model reads 256 tokens, and a token is at least a character.
 _MAX_TEXT_CHARACTERS = 250
 _MAX_NAME_CHARACTERS = 80
+# Tables on any topic have the same few types, so at full weight they would all look alike.
+_WEIGHT_OF_TYPES = 0.1
 
 
 def schema_vector(columns: Sequence[Column], embed: Embedder) -> Vectors:
-    """A wide table is embedded in parts, which are averaged so that every column weighs the same."""
-    parts = _parts(sorted(columns, key=lambda column: (column.role, plain_name(column.name))))
-    weights = np.array([len(part) for part in parts], np.float32)
-    return normalised(weights @ embed([schema_text(part) for part in parts]))
-
-
-def schema_text(columns: Sequence[Column]) -> str:
-    """As in "category: island, species; measure: body mass". A type after every name makes all tables look alike."""
-    kinds = groupby(columns, key=lambda column: column.role)
-    return "; ".join(f"{role}: {', '.join(plain_name(column.name) for column in same)}" for role, same in kinds)
+    """The names, sorted, and the types. A wide table's names are embedded in parts, so that each weighs the same."""
+    parts = _parts(sorted(plain_name(column.name) for column in columns))
+    types = [kind for kind, _ in Counter(sorted(column.type for column in columns)).most_common()]
+    vectors = embed([", ".join(words) for words in (*parts, types)])
+    names = normalised(np.array([len(part) for part in parts], np.float32) @ vectors[:-1])
+    return normalised(names + _WEIGHT_OF_TYPES * vectors[-1])
 
 
 def plain_name(name: str) -> str:
@@ -36,10 +34,10 @@ def plain_name(name: str) -> str:
     return (" ".join(words) or name)[:_MAX_NAME_CHARACTERS]
 
 
-def _parts(columns: list[Column]) -> list[list[Column]]:
-    parts: list[list[Column]] = [[]]
-    for column in columns:
-        if len(schema_text([*parts[-1], column])) > _MAX_TEXT_CHARACTERS:
+def _parts(names: list[str]) -> list[list[str]]:
+    parts: list[list[str]] = [[]]
+    for name in names:
+        if len(", ".join([*parts[-1], name])) > _MAX_TEXT_CHARACTERS:
             parts.append([])
-        parts[-1].append(column)
+        parts[-1].append(name)
     return parts
