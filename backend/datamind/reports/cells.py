@@ -33,7 +33,10 @@ class _Cell:
         self._stack.enter_context(chdir(self._stack.enter_context(tempfile.TemporaryDirectory())))
         _OUTPUT.mkdir()
         # As in the sandbox, a chart reaches the reader by way of ./output, so that each is shown once.
-        self._stack.callback(plt.switch_backend, matplotlib.get_backend())
+        own_backend = matplotlib.get_backend()
+        # Jupyter's backend hooks into the kernel only if it is first loaded while it is the chosen one.
+        plt.switch_backend(own_backend)
+        self._stack.callback(plt.switch_backend, own_backend)
         plt.switch_backend("agg")
         self._stack.callback(plt.close, "all")
         self._stack.enter_context(matplotlib.rc_context(style.settings()))

@@ -39,7 +39,7 @@ def cleaning_notes(finding: Finding) -> list[Term]:
     """The steps that came before a finding, and those that deal with what it found."""
     behind = " ".join(finding.cleaning)
     if len(finding.cleaning) > MAX_STEPS_SHOWN:
-        behind = f"{count(len(finding.cleaning), 'step')}, listed under “How this was computed”."
+        behind = f"{count(len(finding.cleaning), 'step')}, listed with this finding's script."
     notes = [
         Term("Cleaned first", behind),
         Term("Remedy, applied", " ".join(describe_steps([step for step in finding.proposed_steps if step.on]))),

@@ -55,6 +55,7 @@ class Source(_Stored):
 class StoredFinding(_Stored):
     question: str
     status: str
+    headline: str = ""
     text: str
     code: str | None = None
     rerun: Rerun | None = None

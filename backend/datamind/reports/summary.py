@@ -54,8 +54,9 @@ def summarise(dataset: Dataset, findings: Sequence[Finding], key: Sequence[Findi
     """`findings` are all of them, in reading order."""
     explored = [finding for finding in findings if finding.category == "eda"]
     checks = [finding for finding in findings if finding.category == "preprocessing" and is_firm(finding)]
+    others = [finding for finding in explored if is_firm(finding) and finding not in key]
     notes = [
-        Term("At a glance", "" if key else _headlines([finding for finding in explored if is_firm(finding)])),
+        Term("Also found" if key else "At a glance", _headlines(others)),
         Term("No clear effect", _headlines([finding for finding in explored if finding.verdict == "not_supported"])),
         Term("Data quality", _headlines(checks)),
         Term("Cleaning", summarise_changes(dataset.changes) if dataset.changes else ""),

@@ -1,5 +1,6 @@
 """Findings and datasets to report on, and a reader for the pages that come out."""
 
+import json
 import uuid
 from html.parser import HTMLParser
 from pathlib import Path
@@ -56,7 +57,10 @@ class Parsed(HTMLParser):
         self.elements = []
         self._pieces = []
         source = path.read_text(encoding="utf-8")
-        if path.suffix == ".md":
+        if path.suffix == ".ipynb":
+            cells = json.loads(source)["cells"]
+            source = "\n\n".join(cell["source"] for cell in cells if cell["cell_type"] == "markdown")
+        if path.suffix != ".html":
             source = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source)
         self.feed(source)
         self.close()

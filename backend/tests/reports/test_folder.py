@@ -2,11 +2,13 @@ import errno
 import json
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from datamind.analysis.finding import Finding
 from datamind.errors import StorageError
 from datamind.reports import build_report, prepare_folder, write_report
+from tests.reports.conftest import MARKED
 from tests.reports.samples import Parsed, dataset, finding, unanswered
 
 
@@ -24,18 +26,34 @@ def test_the_file_has_relative_chart_paths_and_the_returned_document_absolute_on
     returned = write(Path("new/out"), unanswered("failed", "It broke."), answer)
 
     folder, name = tmp_path / "new/out", "charts/01-cafe-prices-up.png"
-    assert set(contents(folder)) == {"report.html", "report.md", "findings.json", name}
+    assert set(contents(folder)) == {"report.html", "report.md", "report.pdf", "analysis.ipynb", "findings.json", name}
     assert Parsed(folder / "report.md").all("img")[0]["src"] == name
     stored = json.loads((folder / "findings.json").read_bytes())
     assert [item["chart"] for item in stored["findings"]] == [name, None]
     assert Finding.model_validate(returned["findings"][0]) == answer.model_copy(update={"chart": folder / name})
     assert returned | {"findings": []} == stored | {"findings": []}
-    assert stored | {"findings": []} == {
-        "dataset": {"id": "d1", "filename": "sales.csv", "sha256": "ab" * 32, "row_count": 1200, "column_count": 2},
-        "model": "none",
-        "goal": None,
-        "findings": [],
+    assert stored["dataset"] == {
+        "id": "d1",
+        "filename": "sales.csv",
+        "sha256": "ab" * 32,
+        "row_count": 1200,
+        "column_count": 2,
     }
+    assert (stored["format_version"], stored["model"], stored["goal"]) == (1, "none", None)
+    assert {"DataMind", "Python", "pandas"} < stored["versions"].keys()
+
+
+def test_a_table_from_before_the_cleaning_keeps_only_the_columns_that_were_checked(folder):
+    tables = json.loads((folder / "findings.json").read_bytes())["inputs"]["tables"]
+    columns = {stage: list(pd.read_parquet(folder / table["path"])) for stage, table in tables.items()}
+    assert columns["as_read"] == ["age", "score"]
+    assert columns["cleaned"] == ["region", "age", MARKED, "score"]
+
+
+def test_writing_again_removes_the_earlier_tables_and_no_others(folder):
+    (folder / "replay/mine-01.parquet").write_bytes(b"mine")
+    write(folder, finding())
+    assert contents(folder / "replay") == {"mine-01.parquet": b"mine"}
 
 
 def test_writing_again_removes_only_the_earlier_reports_charts(tmp_path, chart):
@@ -79,7 +97,7 @@ def test_a_full_disk_leaves_the_earlier_report_whole(tmp_path, chart, monkeypatc
     assert contents(tmp_path) == before
 
 
-@pytest.mark.parametrize("in_the_way", ["a", "a/b", "a/b/charts", "a/b/report.html/x"])
+@pytest.mark.parametrize("in_the_way", ["a", "a/b", "a/b/charts", "a/b/replay", "a/b/report.html/x"])
 def test_something_in_the_way_is_named_before_the_analysis(tmp_path, in_the_way):
     file = tmp_path / in_the_way
     file.parent.mkdir(parents=True, exist_ok=True)

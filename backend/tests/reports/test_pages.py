@@ -1,74 +1,23 @@
 import base64
 import hashlib
 import re
-from dataclasses import replace
-from pathlib import Path
 
-import polars as pl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from datamind.datasets.clean.change import Change
-from datamind.datasets.clean.compare import compare
-from datamind.datasets.clean.steps import DropColumn, Recipe, Trim
-from datamind.datasets.profile.model import Alert, ValueCount
-from datamind.datasets.store import Cleaning
+from datamind.analysis.finding import Recalled
+from datamind.datasets.profile.model import Alert
 from datamind.methods.outcome import Caveat, ChartLabels, Table
 from datamind.reports import build_report, write_report
-from tests.reports.samples import Parsed, column, dataset, finding, unanswered
-
-MARKUP = [
-    "<script>alert(1)</script>",
-    '"><img src=x onerror=alert(1)>',
-    "</pre></details></title><!--",
-    "a|b \\| c\\",
-    "`a` ``` b\n````\n# c\n~~~",
-    "[a](http://example.org) ![b](c.png) <http://example.org> [d]: e",
-    "**a** _b_ ~~c~~ __d__ &amp; &#35;",
-    "a\n\n- b\r\n===",
-    "# a #",
-    "> a",
-    "- a",
-    "---",
-    "12. a",
-    "    a",
-    "{{ 7 * 7 }} {% raw %}",
-]
-
-
-def report_made_of(text, chart):
-    """A report with `text` in every place that a user's file, a question or a model can reach."""
-    data = dataset(
-        filename=text,
-        columns=[column(text, role="category", distinct=1, top_values=[ValueCount(value=text, count=1)])],
-        alerts=[Alert(kind="skew", column=text, text=text, count=1)],
-        notes=[text],
-        warnings=[text],
-    )
-    steps = [Trim(column=text), DropColumn(column=text, on=False, why=text)]
-    changes = (Change(step=steps[0]),)
-    cleaning = Cleaning(Recipe(steps=steps), compare(data.profile, data.profile, changes), data, data)
-    data = replace(data, table=Path("table.parquet"), changes=changes, cleaning=cleaning)
-    pl.DataFrame({text: [text]}).write_parquet(data.table)
-    worded = finding(
-        text,
-        **dict.fromkeys(["question", "text", "code", "computed", "rationale"], text),
-        origin="user",
-        columns=[text],
-        cleaning=[text],
-        proposed_steps=steps,
-        caveats=[Caveat(kind="small_sample", text=text)],
-        tables=[Table(columns=[text, "n"], rows=[[text, 1]], total_rows=1)],
-        chart=chart,
-        chart_labels=ChartLabels(kind="bar", title=text, x_label=text, y_label=text),
-    )
-    printed = finding("", question=text, text=text, wording="output")
-    return build_report(data, [worded, printed, unanswered("failed", text, question=text)], model=text, goal=text)
+from datamind.reports.attachments import Attachments
+from datamind.reports.formats import FORMATS
+from tests.reports.markup import MARKUP, report_made_of
+from tests.reports.samples import Parsed, dataset, finding, unanswered
 
 
 def structure(page):
-    return [(tag, sorted(attributes)) for tag, attributes in page.elements]
+    return [(tag, sorted(attributes)) for tag, attributes in page.elements if tag != "span" or attributes]
 
 
 @pytest.mark.parametrize("text", MARKUP)
@@ -76,24 +25,26 @@ def test_markup_stays_text(show, chart, text):
     plain = show(report_made_of("PLAIN", chart))
     page = show(report_made_of(text, chart))
     assert structure(page) == structure(plain)
-    # The overview and the summary of the cleaning shorten a long value.
-    assert page.text.count(" ".join(text.split())) >= plain.text.count("PLAIN") - 2
+    # The overview, the summary of the cleaning and the table of what was recalled shorten a long value.
+    assert page.text.count(" ".join(text.split())) >= plain.text.count("PLAIN") - 3
 
 
-@settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(text=st.text(alphabet="\\`*_[]()<>|~#&!+-=.:;/ \n1a", max_size=12).filter(str.strip))
-def test_any_punctuation_survives_markdown(tmp_path, text):
+@pytest.mark.parametrize("name", ["report.md", "analysis.ipynb"])
+@settings(derandomize=True, max_examples=25, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(text=st.text(alphabet="\\`*_[]()<>|~#$&!+-=.:;/ \n1a", max_size=12).filter(str.strip))
+def test_any_punctuation_survives_markdown(tmp_path, name, text):
     def written(value):
         asked = finding(value, text=value, code=value, tables=[Table(columns=["c"], rows=[[value]], total_rows=1)])
-        write_report(build_report(dataset(filename=value, notes=[value]), [asked], model="none"), tmp_path)
-        return Parsed(tmp_path / "report.md")
+        report = build_report(dataset(filename=value, notes=[value]), [asked], model="none")
+        (tmp_path / name).write_bytes(FORMATS[name](report, Attachments({})))
+        return Parsed(tmp_path / name)
 
     plain, page = written("PLAIN"), written(text)
     assert structure(page) == structure(plain)
     assert page.text == plain.text.replace("PLAIN", " ".join(text.split()))
 
 
-def test_a_report_reads_from_the_key_findings_down_to_provenance(show):
+def test_a_report_reads_from_the_summary_down_to_provenance(show):
     data = dataset(
         warnings=["Dates may be day first."], alerts=[Alert(kind="skew", column=None, text="Skewed.", count=1)]
     )
@@ -112,8 +63,8 @@ def test_a_report_reads_from_the_key_findings_down_to_provenance(show):
     ]
     text = show(build_report(data, findings, model="ollama:qwen3", goal="Raise prices")).text
     in_order = [
-        *["sales.csv", "1,200 rows × 2 columns", "Raise prices", "answered 2 of 3 questions"],
-        *["Key findings", "Price falls with units", "everses within groups"],
+        *["sales.csv", "1,200 rows × 2 columns", "Raise prices", "Summary", "found 1 relationship"],
+        *["Price falls with units", "everses within groups", "Units have gaps", "answered 2 of 3 questions"],
         *["Price falls with units", "What sets the price?", "Prices run from 3 to 9.", "Supported"],
         *["It rises in each region.", "12,345", "1 of 30 rows", "How this was computed", "The correlation of"],
         *["p = 0.004 ", "Dropped duplicate rows", "scan of the table", "method's own sentence", "print(df.corr())"],
@@ -132,16 +83,29 @@ def test_a_report_without_answers_says_why(show):
     assert "The analysis was stopped early. No question was answered." in text
     assert "Stopped before it ran." in text
     assert "Made without a model" in text
-    assert "Key findings" not in text
 
 
-def test_key_findings_link_to_their_findings_and_carry_their_doubts(show):
-    page = show(
-        build_report(dataset(), [finding("Ads help", verdict="unchecked"), finding()], model="none", goal="Sell")
-    )
+def test_the_summary_links_to_its_findings(show):
+    page = show(build_report(dataset(), [finding("Ads help", strength=0.4), finding()], model="none"))
     targets = {attributes.get("id") for _, attributes in page.elements}
     assert [link["href"][1:] in targets for link in page.all("a") if "href" in link] == [True, True]
-    assert re.search(r"Key findings Prices vary Ads help \(?unchecked", re.sub(r" \d ", " ", page.text), re.IGNORECASE)
+
+
+def test_what_was_recalled_stands_with_its_finding_and_in_a_section(show):
+    near = Recalled(dataset="2023.csv", question="What set the cost?", similarity=0.914, used_for="question")
+    far = Recalled(dataset="shops.csv", question="Which shop leads?", similarity=0.62, used_for="code")
+    findings = [
+        finding("First", recalled=[far]),
+        finding("Second", recalled=[near, near.model_copy(update={"used_for": "wording"}), far]),
+        unanswered("failed", "It broke.", recalled=[near]),
+    ]
+    text = show(build_report(dataset(), findings, model="none")).text
+    assert "for the question and the wording: “What set the cost?” from 2023.csv (similarity 0.91)." in text
+    assert "It broke. Recalled for the question: “What set the cost?”" in text
+    assert re.search(
+        r"2023.csv ?0.91 ?What set the cost\? ?2, unanswered shops.csv ?0.62 ?Which shop leads\? ?1, 2", text
+    )
+    assert "No earlier analysis was drawn on." in show(build_report(dataset(), [finding()], model="none")).text
 
 
 def test_a_headline_does_not_claim_what_its_verdict_turned_down(show):

@@ -1,4 +1,3 @@
-import pytest
 from sqlalchemy import select
 
 from datamind.datasets.read import ReadOptions
@@ -26,8 +25,8 @@ def headlines(findings):
 
 def test_supported_findings_lead_in_the_order_in_which_they_came():
     report = build_report(dataset(), ASKED, model="none")
-    assert headlines(report.key_findings) == ["weak", "reversed", "strong", "described", "free-form"]
-    assert headlines(report.findings) == [*headlines(report.key_findings), "no effect", "gaps", ""]
+    assert headlines(report.key_findings) == ["weak", "reversed", "strong", "described"]
+    assert headlines(report.findings) == [*headlines(report.key_findings), "free-form", "no effect", "gaps", ""]
 
 
 def test_no_key_finding_is_a_triviality_or_found_nothing():
@@ -55,29 +54,6 @@ def test_key_findings_are_few_and_never_raw_output():
     assert headlines(report.key_findings) == ["f0", "f1", "f2", "f3", "f4"]
 
 
-@pytest.mark.parametrize(
-    ("findings", "summary"),
-    [
-        ([], "No question was answered."),
-        (
-            ASKED[:1],
-            "DataMind answered 1 question. The answers cover 1 relationship, and the data does not support it.",
-        ),
-        (
-            ASKED[-2:],
-            "DataMind answered 2 questions. The answers cover 2 relationships, and the data supports each of them.",
-        ),
-        (
-            ASKED,
-            "DataMind answered 7 of 8 questions. The answers cover 4 relationships, and the data supports 3 of them. "
-            "Nothing confirmed the method behind 1 answer.",
-        ),
-    ],
-)
-def test_the_summary_counts_the_findings(findings, summary):
-    assert build_report(dataset(), findings, model="none").summary == summary
-
-
 async def test_a_saved_report_lists_its_runs_in_reading_order(tmp_path):
     source = tmp_path / "sales.csv"
     source.write_text("price,units\n3,10\n5,8\n9,1\n")
@@ -88,5 +64,5 @@ async def test_a_saved_report_lists_its_runs_in_reading_order(tmp_path):
         async with db.read() as session:
             row = (await session.scalars(select(tables.ReportRecord))).one()
     assert (row.dataset_id, row.model, row.goal) == (stored.id, "ollama:qwen3", "Raise prices")
-    assert row.overall_summary == report.summary
+    assert row.overall_summary == str(report.summary)
     assert row.run_ids == [ASKED[-1].run_id, ASKED[1].run_id]

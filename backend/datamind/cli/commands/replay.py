@@ -46,12 +46,13 @@ def replay(
             return await replay_report(report, sandbox, NewFile(file.path, file.name, options), stage)
 
     result = run_session(work)
-    for warning in result.warnings:
-        warn(warning)
     if as_json:
         print_json(result.model_dump(mode="json"))
     else:
         _print_replay(result)
+    # After the findings, which would scroll them out of sight.
+    for warning in result.warnings:
+        warn(warning)
     if result.new_data and result.missing_columns:
         from datamind.reports.replay.new_data import named
 
@@ -81,8 +82,17 @@ def _print_replay(result: "Replay") -> None:
             _print_changes(finding, on_new_data=new is not None)
     out.print()
     out.print(plain(result.summary, "bold"))
-    if new and not result.matches:
-        out.print(plain("Verdicts are not renewed. `datamind analyze` tests the new file afresh.", "dim"))
+    if new and any(finding.status == "changed" for finding in result.findings):
+        _print_conclusions(result)
+
+
+def _print_conclusions(result: "Replay") -> None:
+    turned = [finding for finding in result.findings if finding.conclusion_changed]
+    out.print(plain("These now conclude something else:" if turned else "No headline changed in more than a figure."))
+    for finding in turned:
+        print_indented(plain(f"{finding.place}. Before: {finding.headline_before}", "dim"))
+        print_indented(plain(f"{' ' * len(str(finding.place))}  Now: {finding.headline_after}"))
+    out.print(plain("Verdicts are not renewed. `datamind analyze` tests the new file afresh.", "dim"))
 
 
 def _print_changes(finding: "Replayed", *, on_new_data: bool) -> None:

@@ -12,6 +12,7 @@ RELATIVE_TOLERANCE = 1e-9
 ZERO_TOLERANCE = 1e-12
 
 _DECIMAL = re.compile(r"(-?(?<!\d)\d+\.\d+(?:e[-+]?\d+)?)")
+_FIGURE = re.compile(r"(?<![\w-])-?\d+(?:,\d{3})*(?:\.\d+)?")
 
 Values = Mapping[str, Fact | None]
 
@@ -35,6 +36,12 @@ def details(tables: Sequence[Table], evidence: Evidence | None, printed: str | N
         for line, row in enumerate(table.rows, start=1):
             values |= {f"table {place}, row {line}, column {at}": cell for at, cell in enumerate(row, start=1)}
     return values | {f"output, line {at}": line for at, line in enumerate((printed or "").splitlines(), start=1)}
+
+
+def concludes_otherwise(before: str, after: str) -> bool:
+    """Whether two headlines differ in more than their figures. A stored one may end with the rows that it is about."""
+    old, new = (_FIGURE.sub("#", headline) for headline in (before, after))
+    return bool(old and new) and old != new and not old.startswith(f"{new}, where ")
 
 
 def _same(name: str, before: Fact | None, after: Fact | None) -> bool:

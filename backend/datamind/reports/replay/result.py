@@ -26,6 +26,9 @@ class Replayed(_Part):
     place: int = Field(description="The finding's number in the report.")
     question: str
     status: Literal["same", "changed", "failed"]
+    headline_before: str
+    headline_after: str = ""
+    conclusion_changed: bool = Field(default=False, description="Whether the headline differs in more than a figure.")
     text_before: str
     text_after: str = Field(description="The methods' own sentences, the script's output, or why it failed.")
     caveats: list[Caveat] = []
@@ -57,8 +60,7 @@ class Replay(_Part):
         if self.matches:
             facts = count(sum(finding.facts_compared for finding in self.findings), "fact")
             return f"Everything matches: {facts} in {findings}."
-        tally = Counter(finding.status for finding in self.findings)
+        tally = Counter[str](finding.status for finding in self.findings)
         words = {"changed": "changed", "failed": "could not be run", "same": "stayed the same"}
-        return (
-            f"Of {findings}, {listing([f'{tally[status]} {said}' for status, said in words.items() if tally[status]])}."
-        )
+        parts = [f"{tally[status]} {said}" for status, said in words.items() if tally[status]]
+        return f"Of {findings}, {listing(parts)}."

@@ -11,7 +11,7 @@ from datamind import __version__
 from datamind.analysis.facts import method_facts, printed_facts, read_outcomes, sanitise
 from datamind.analysis.finding import Stage
 from datamind.errors import SandboxUnavailable, UnreadableData
-from datamind.reports.replay.compare import details, differences
+from datamind.reports.replay.compare import concludes_otherwise, details, differences
 from datamind.reports.replay.new_data import NewFile, named, prepare
 from datamind.reports.replay.result import Replay, Replayed
 from datamind.reports.report import software_versions
@@ -81,7 +81,8 @@ async def _replay_all(findings: Mapping[int, StoredFinding], bench: _Bench) -> l
 
 
 async def _replay(place: int, finding: StoredFinding, bench: _Bench) -> Replayed:
-    known: dict[str, Any] = {"place": place, "question": finding.question, "text_before": finding.text}
+    known: dict[str, Any] = {"place": place, "question": finding.question}
+    known |= {"headline_before": finding.headline, "text_before": finding.text}
     rerun = finding.rerun
     if not (finding.code and rerun and rerun.stage in bench.tables):
         return Replayed(**known, status="failed", text_after="The report lacks this finding's script or its table.")
@@ -105,8 +106,11 @@ async def _replay(place: int, finding: StoredFinding, bench: _Bench) -> Replayed
         details(tables, evidence, None if outcomes else printed),
         count_added=bench.count_added,
     )
+    headline = outcomes[0].headline if outcomes else ""
     return Replayed(
         **known,
+        headline_after=headline,
+        conclusion_changed=bool(found) and concludes_otherwise(finding.headline, headline),
         status="changed" if found else "same",
         text_after=" ".join(outcome.sentence for outcome in outcomes) or printed,
         caveats=list(dict.fromkeys(caveat for outcome in outcomes for caveat in outcome.caveats)),

@@ -8,9 +8,11 @@
 #let rule = 0.5pt + rgb("#d9dde4")
 #let wash = rgb("#f6f7f9")
 
-// Text from a table may have no spaces at all, so a long word can break after any character.
-#let breakable(value, longest: 28) = {
-  show regex("\S{" + str(longest) + ",}"): word => word.text.clusters().join(h(0pt, weak: false))
+// A long word may break after any character. Scripts that are written without spaces have their own rules for that.
+#let breakable(value, longest: 24) = {
+  let letter = "[^\s\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]"
+  // Unlike a zero-width space, a sliver of spacing is not copied with the text.
+  show regex(letter + "{" + str(longest) + ",}"): word => word.text.clusters().join(h(0.01pt))
   value
 }
 #let prose(value) = breakable(value.replace(regex("\s+"), " "))
@@ -76,16 +78,24 @@
   if figures.note != "" { small(figures.note) }
 })
 
+#let titled(entry) = [#box(move(dy: -0.5pt, badge(entry.place))) #h(2pt) #prose(entry.title)]
+#let anchor(kind, place) = label(kind + "-" + str(place))
+#let page-of(target) = link(target, context [p.~#counter(page).at(target).first()])
+
+// Under a chart, the figures would halve its size. They go to the appendix.
 #let finding(entry) = {
   let body = {
-    [#heading(level: 2, [#entry.place. #prose(entry.title)]) #label("finding-" + str(entry.place))]
-    if entry.question != "" { block(sticky: true, text(fill: muted, prose(entry.question))) }
+    [#heading(level: 2, titled(entry)) #anchor("finding", entry.place)]
+    block(sticky: true, grid(
+      columns: (1fr, auto), column-gutter: 12pt,
+      text(fill: muted, prose(entry.question)), small[Workings: #page-of(anchor("workings", entry.place))],
+    ))
     block(sticky: entry.chart != none, if entry.is_output { listing(entry.text) } else { prose(entry.text) })
     if entry.chart != none {
       let chart = image.with(entry.chart, alt: entry.chart_description)
-      block(sticky: true, context {
-        let size = measure(chart(width: 112mm))
-        if size.height > 150mm { chart(height: 150mm) } else { chart(width: 112mm) }
+      block(sticky: entry.verdict != none, context {
+        let size = measure(chart(width: 142mm))
+        if size.height > 150mm { chart(height: 150mm) } else { chart(width: 142mm) }
       })
     }
     if entry.verdict != none {
@@ -94,17 +104,17 @@
     for caveat in entry.caveats {
       block(stroke: (left: 1.5pt + ink), inset: (left: 7pt, y: 2pt), text(size: 8.5pt, labelled(caveat, end: ".")))
     }
-    if not entry.folds_grids { entry.grids.map(tabulate).join() }
+    if entry.chart == none { entry.grids.map(tabulate).join() }
     for note in entry.notes { block(small(labelled(note))) }
   }
   // A finding stays on one page, unless that could leave most of the page before it empty.
-  layout(room => block(breakable: measure(body, width: room.width).height > 0.5 * room.height, body))
+  layout(room => block(breakable: measure(body, width: room.width).height > 0.6 * room.height, body))
 }
 
 #set document(title: data.title + " · DataMind report", author: "DataMind")
 #set text(font: "DejaVu Sans", size: 9pt, fill: ink, lang: "en", ligatures: false)
 #set par(leading: 0.7em, spacing: 1.05em)
-#set page(paper: "a4", margin: (x: 20mm, top: 18mm, bottom: 20mm), footer: context small({
+#set page(paper: "a4", margin: (x: 20mm, top: 16mm, bottom: 19mm), footer: context small({
   let letters = data.title.replace(regex("\s+"), " ").clusters()
   if letters.len() > 48 { letters.slice(0, 48).join() + "…" } else { letters.join() }
   h(1fr)
@@ -131,8 +141,8 @@
 = Summary
 #text(size: 10pt, data.summary.opening)
 #for point in data.summary.points {
-  let target = label("finding-" + str(point.place))
-  block(above: 15pt, breakable: point.figures.len() > 1000, grid(
+  let target = anchor("finding", point.place)
+  block(above: 18pt, breakable: point.figures.len() > 1000, grid(
     columns: (24pt, 1fr, 30pt),
     badge(point.place),
     {
@@ -140,7 +150,7 @@
       prose(point.figures)
       for flag in point.flags [ #tag(flag)]
     },
-    align(right, link(target, small(context [p. #counter(page).at(target).first()]))),
+    align(right, small(page-of(target))),
   ))
 }
 #block(above: 20pt, definitions(data.summary.notes, size: 9pt))
@@ -149,12 +159,12 @@
   // The summary is a page that can be handed on alone.
   #if data.summary.points.len() > 2 { pagebreak() }
   = Findings
-  #data.eda.map(finding).join(v(18pt, weak: true))
+  #data.eda.map(finding).join(v(22pt, weak: true))
 ]
 
 #if data.preprocessing != () or data.remarks != () [
   = Data quality
-  #data.preprocessing.map(finding).join(v(18pt, weak: true))
+  #data.preprocessing.map(finding).join(v(22pt, weak: true))
   #for remarks in data.remarks { bullets(remarks.title, remarks.lines) }
 ]
 
@@ -203,13 +213,14 @@
 #block(breakable: false, [#definitions(data.verdicts) #small(data.verdicts_note)])
 
 #if data.eda + data.preprocessing != () [
-  = Appendix: how each finding was computed
+  #pagebreak()
+  = Appendix: the workings of each finding
   #for entry in data.eda + data.preprocessing [
-    === #link(label("finding-" + str(entry.place)))[#entry.place. #prose(entry.title)]
+    #heading(level: 3, link(anchor("finding", entry.place), titled(entry))) #anchor("workings", entry.place)
     #block(breakable: entry.code.len() > 1000, {
       definitions(entry.details)
       if entry.code != "" { listing(entry.code) }
     })
-    #if entry.folds_grids { entry.grids.map(tabulate).join() }
+    #if entry.chart != none { entry.grids.map(tabulate).join() }
   ]
 ]
