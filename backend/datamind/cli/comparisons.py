@@ -25,9 +25,9 @@ def print_document(results: Results, page: Path) -> None:
 def print_comparisons(results: Results, page: Path) -> None:
     for comparison in results.comparisons:
         if rows := [_row(each) for each in comparison.differences.values() if each.pairs]:
-            headers = ["Metric", comparison.reference.name, comparison.other.name, "Difference", "95% interval"]
-            out.print(grid(headers, rows, numeric=range(1, 5)))
-            out.print()
+            reference, other, key = phrases.headings(comparison)
+            out.print(grid(["Metric", reference, other, "Difference", "95% interval"], rows, numeric=range(1, 5)))
+            out.print(plain(f"{key}\n" if key else "", "dim"))
         out.print(plain(phrases.conclusion(comparison, results.design.primary)))
         out.print()
     for caution in phrases.cautions(results):

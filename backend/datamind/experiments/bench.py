@@ -12,7 +12,7 @@ from datamind.datasets.clean.cleaner import clean_dataset, propose_recipe
 from datamind.datasets.read import ReadOptions
 from datamind.datasets.store import add_dataset
 from datamind.db import open_database
-from datamind.errors import DataMindError, RecallUnavailable
+from datamind.errors import DataMindError, RecallUnavailable, UnreadableData
 from datamind.experiments.design import Condition
 from datamind.experiments.trial import Trial, collect
 from datamind.llm import ModelChoice, Progress
@@ -61,11 +61,13 @@ class Bench:
         sections = {name: getattr(given, name).model_copy(update=values) for name, values in changes.items()}
         return given.model_copy(update=sections)
 
-    async def analyse(self, table: Path, settings: Settings) -> Trial:
+    async def analyse(self, table: Path, settings: Settings, sha256: str | None = None) -> Trial:
         """What `datamind analyze` does. The clock runs from the scan to the last finding."""
         async with open_database(settings.data.folder) as db, AsyncExitStack() as stack:
             runtime = _Guest(settings, db, stack, bench=self)
             as_read = await add_dataset(db, table, ReadOptions())
+            if sha256 and as_read.sha256 != sha256:
+                raise UnreadableData(f"{table} has changed since the experiment began. Put it back to go on.")
             dataset = await clean_dataset(db, as_read, await propose_recipe(db, as_read))
             analyst, _ = await runtime.analyst(self.progress, self.listener)
             index = runtime.recall_index(self.progress)

@@ -14,16 +14,17 @@ FEW_TABLES = 10
 # A judge that gives nearly everything one score has not told findings apart.
 UNIFORM_SHARE = 0.9
 CACHE_GAP_POINTS = 10
+HEADING_CHARACTERS = 10
 
 READINGS: dict[Reading, str] = {
     "better": "better",
     "worse": "worse",
     "higher": "higher",
     "lower": "lower",
-    "unclear": "no clear difference",
-    "identical": "equal in every table",
-    "constant": "the same gap in every table",
-    "too_few": "too few tables",
+    "unclear": "unclear",
+    "identical": "always equal",
+    "constant": "constant gap",
+    "too_few": "too few",
     "undefined": "undefined",
 }
 NOTHING = "–"
@@ -51,6 +52,14 @@ def reading(difference: Difference) -> str:
     return READINGS[difference.reading]
 
 
+def headings(comparison: Comparison) -> tuple[str, str, str]:
+    """What heads the two conditions' columns, and a key where their names are too long for that."""
+    reference, other = comparison.reference.name, comparison.other.name
+    if max(len(reference), len(other)) <= HEADING_CHARACTERS:
+        return reference, other, ""
+    return "A", "B", f"A is {reference}, and B is {other}."
+
+
 def conclusion(comparison: Comparison, primary: str) -> str:
     difference, other, reference = comparison.differences[primary], comparison.other.name, comparison.reference.name
     metric, tables = difference.metric, count(len(difference.pairs), "table")
@@ -65,7 +74,7 @@ def conclusion(comparison: Comparison, primary: str) -> str:
         case "too_few":
             return f"{start} {gap}, but an interval needs {MIN_TABLES} tables or more, so no conclusion is drawn."
         case "identical":
-            return f"{start} It was equal in every table: no measurable difference."
+            return f"{start} The two were equal in every table: no measurable difference."
         case "constant":
             return f"{start} {gap} in every table, which leaves no spread to draw an interval from."
         case "unclear":
@@ -85,6 +94,8 @@ def cautions(results: Results) -> list[str]:
         found.append(
             f"With {len(design.tested)} tables the intervals are rough, and only a large, steady difference can show."
         )
+    if any(condition.strategy == "code" for condition in design.conditions):
+        found.append("A model's own script is never marked supported, and one that runs can still be wrong.")
     return [*found, *_about_recall(results), *_about_time(results), *_about_the_judge(results)]
 
 
@@ -94,7 +105,7 @@ def _about_recall(results: Results) -> Iterator[str]:
     if tried and not used:
         yield "Nothing was recalled in any trial, so this says nothing about what recall can do."
     elif idle := sorted(tried - used):
-        yield f"Nothing was recalled for {listing(idle)}. Those pairs count, and pull the differences towards zero."
+        yield f"No question used recall in {listing(idle)}. Those pairs count, and pull the differences towards zero."
 
 
 def _about_time(results: Results) -> Iterator[str]:

@@ -51,7 +51,7 @@ class Runner:
             self.bench.progress(f"Filling the index, {place} of {len(self.design.tables)}: {table}", None, None)
             with self.workspace.scratch() as home:
                 settings = self.bench.settings(home, learner, self.design.seeds[0], self.design.questions, learn=True)
-                await self.bench.analyse(self.tables / table, settings)
+                await self.bench.analyse(self.tables / table, settings, self.design.tables[table])
                 self.workspace.keep(settings.data.folder, self._index_part(table))
 
     def _index_part(self, table: str) -> str:
@@ -74,7 +74,7 @@ class Runner:
             if slot.condition.recall:
                 others = [self._index_part(table) for table in self.design.tables if table != slot.table]
                 merge_folders([self.workspace.folder / name for name in others], settings.data.folder)
-            trial = await self.bench.analyse(self.tables / slot.table, settings)
+            trial = await self.bench.analyse(self.tables / slot.table, settings, self.design.tables[slot.table])
             # Closing the last connection has folded the write-ahead log into the file.
             self.workspace.keep(settings.data.folder / DATABASE_FILE, f"trials/{slot.id}.db")
         self.workspace.save(f"trials/{slot.id}.json", trial)

@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture
 def tables(tmp_path):
-    """Three shops' orders: the same columns and the same patterns, but no row in common."""
+    """Three shops' orders: the same columns, no row in common, and one pattern that only the east has."""
     folder = tmp_path / "tables"
     folder.mkdir()
     for seed, name in enumerate(["east", "north", "south"]):
@@ -16,7 +16,7 @@ def tables(tmp_path):
             "weight": weight,
             "delivery_days": random.normal(4, 1, 120) + 3 * (carrier == "Postal"),
             "fee": weight + random.normal(20, 6, 120),
-            "rating": random.uniform(1, 5, 120),
+            "rating": random.normal(3, 0.5, 120) + 2 * (carrier == "Courier") * (name == "east"),
         }
         pd.DataFrame(orders).round(2).to_csv(folder / f"{name}.csv", index=False)
     return folder

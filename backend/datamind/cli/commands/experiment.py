@@ -136,7 +136,7 @@ def _run(
             note(f"Not taken as tables: {listing(corpus.passed_over)}. --files chooses others.")
         bench = Bench(session.runtime, session.live.stage, session.live.run)
         design = await draw_up(request, corpus, prices, bench)
-        for choice in {choice.spec: choice for choice in bench.models.values() if choice.llm}.values():
+        for choice in {choice.spec: choice for spec, choice in bench.models.items() if spec != "none"}.values():
             leaves = " Column names, statistics and results are sent to it." if choice.hosted else ""
             note(f"Model: {choice.spec}. {choice.reason}{leaves}")
         note(f"Primary metric: {design.primary}. If this stops, the same command goes on from {target}.")
