@@ -8,7 +8,7 @@ import hashlib
 import shutil
 import zlib
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -76,7 +76,8 @@ def open_chroma(folder: Path, name: str, *, afresh: bool) -> Iterator[ChromaStor
         yield ChromaStore(collection)
     finally:
         client.close()
-    if folder.is_dir():
+    # A store that cannot be sealed is only rebuilt the next time.
+    with suppress(OSError):
         unfinished = seal.with_suffix(".partial")
         unfinished.write_bytes(_checksums(folder))
         unfinished.replace(seal)

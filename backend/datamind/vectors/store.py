@@ -1,13 +1,14 @@
 """Where vectors are searched. A store is a copy of vectors that are kept elsewhere, so it may always be discarded."""
 
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 from filelock import FileLock, Timeout
 
+from datamind.errors import RecallUnavailable
 from datamind.vectors.chroma import open_chroma
 from datamind.vectors.embedder import Vectors
 
@@ -30,21 +31,18 @@ def open_store(folder: Path, name: str, *, afresh: bool = False) -> Iterator[Sto
     Chroma does not see another process's writes, and can lose them. Each `name` has its own vectors, and `afresh`
     discards them all.
     """
-    lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        is_ours = False
-    else:
-        is_ours = True
-    if not is_ours:
-        yield MemoryStore()
-        return
-    try:
-        with open_chroma(folder, name, afresh=afresh) as store:
-            yield store
-    finally:
-        lock.release()
+    with ExitStack() as held:
+        store: Store
+        try:
+            held.enter_context(FileLock(folder.with_suffix(".lock"), blocking=False, thread_local=False))
+            store = held.enter_context(open_chroma(folder, name, afresh=afresh))
+        except Timeout:
+            store = MemoryStore()
+        except OSError as error:
+            raise RecallUnavailable(
+                f"Cannot keep the recall index in {folder}: {error}. Check the folder and the free disk space."
+            ) from error
+        yield store
 
 
 class MemoryStore:

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.analysis.recall.conftest import MEDIAN_PRICE, sales
+from tests.analysis.recall.conftest import MEDIAN_COST, sales
 from tests.cli.conftest import DATAMIND
 from tests.llm.loopback import Answer, loopback
 
@@ -41,7 +41,7 @@ def sources(document):
 
 
 def test_processes_share_a_data_folder_and_survive_the_death_of_the_stores_holder(datamind):
-    datamind("ask", "january.csv", MEDIAN_PRICE, "--model", "none")
+    datamind("ask", "january.csv", MEDIAN_COST, "--model", "none")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with subprocess.Popen([sys.executable, "-c", HOLDER], **pipes) as holder:
 
@@ -65,7 +65,7 @@ def test_processes_share_a_data_folder_and_survive_the_death_of_the_stores_holde
 
 
 def test_no_rag_recalls_nothing_and_reindex_counts_what_is_remembered(datamind):
-    datamind("ask", "january.csv", MEDIAN_PRICE, "--model", "none", "--no-rag")
+    datamind("ask", "january.csv", MEDIAN_COST, "--model", "none", "--no-rag")
 
     assert datamind("reindex", "--json").json == {"insights": 1, "datasets": 1}
     assert sources(datamind("analyze", "february.csv", *QUICK, "--no-rag").json) == set()

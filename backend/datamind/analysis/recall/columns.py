@@ -54,14 +54,16 @@ def reworded(precedent: Precedent, mapping: Mapping[str, str], new: Profile) -> 
     """The past question with the new columns in it. None if it names a number or a label, or no longer fits."""
     if not precedent.columns or not all(name in mapping for name in precedent.columns):
         return None
-    forms = {form.casefold(): mapping[name] for name in precedent.columns for form in (noun(name), label(name), name)}
+    forms = {
+        form.casefold(): noun(mapping[name]) for name in precedent.columns for form in (noun(name), label(name), name)
+    }
     any_form = "|".join(map(re.escape, sorted(filter(None, forms), key=len, reverse=True)))
     mention = re.compile(rf"(?<!\w)(?:{any_form})(?!\w)", re.IGNORECASE)
     links, rest = link(precedent.question, precedent.profile), mention.sub("", precedent.question)
     if links.values or links.numbers or links.proper_names or unsupported_numbers(rest, [], ""):
         return None
     text = mention.sub(lambda match: forms.get(match[0].casefold(), match[0]), precedent.question)
-    return text if set(link(text, new).columns) == set(forms.values()) else None
+    return text if set(link(text, new).columns) == {mapping[name] for name in precedent.columns} else None
 
 
 def _likeness(first: Column, second: Column) -> float:

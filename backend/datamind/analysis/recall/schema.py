@@ -23,9 +23,9 @@ def schema_vector(columns: Sequence[Column], embed: Embedder) -> Vectors:
     """The names, sorted, and the types. A wide table's names are embedded in parts, so that each weighs the same."""
     parts = _parts(sorted(plain_name(column.name) for column in columns))
     types = [kind for kind, _ in Counter(sorted(column.type for column in columns)).most_common()]
-    vectors = embed([", ".join(words) for words in (*parts, types)])
-    names = normalised(np.array([len(part) for part in parts], np.float32) @ vectors[:-1])
-    return normalised(names + _WEIGHT_OF_TYPES * vectors[-1])
+    sizes = np.array([len(part) for part in parts], np.float32)
+    names = normalised(sizes @ embed([", ".join(part) for part in parts]))
+    return normalised(names + _WEIGHT_OF_TYPES * embed([", ".join(types)])[0])
 
 
 def plain_name(name: str) -> str:

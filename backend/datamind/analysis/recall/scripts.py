@@ -93,14 +93,20 @@ def mapped_script(code: str, mapping: Mapping[str, str], past: Profile) -> str |
     assigned = names_assigned(ast.unparse(tree)) - {"df", "fig", "ax"}
     columns = {column.name for column in past.columns}
     variables: dict[str, str] = {}
+
+    def renamed(name: str) -> str:
+        return variables.setdefault(name, f"result_{len(variables) + 1}" if variables else "result")
+
     for node in ast.walk(tree):
         match node:
             case ast.Name(id=name) if name in assigned:
-                node.id = variables.setdefault(name, f"result_{len(variables) + 1}" if variables else "result")
-            case ast.Attribute(value=ast.Name(id="df"), attr=name) if name in columns:
-                if not mapping.get(name, "").isidentifier():
-                    return None
+                node.id = renamed(name)
+            case ast.arg(arg=name) if name in assigned:
+                node.arg = renamed(name)
+            case ast.Attribute(value=ast.Name(id="df"), attr=name) if mapping.get(name, "").isidentifier():
                 node.attr = mapping[name]
+            case ast.Attribute(attr=name) if name in columns:
+                return None
             case ast.Constant(value=str(text)) if text in mapping:
                 node.value = mapping[text]
             case ast.Constant(value=value) if value in columns or value not in {None, *_PLAIN_NUMBERS, *_PLAIN_WORDS}:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from datamind.analysis.linking import link
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.recall.past import Precedent
 from datamind.datasets.profile.headings import vocabulary
@@ -30,7 +31,7 @@ def wording_outline(precedents: Sequence[Precedent], plan: Plan, result: str) ->
     for precedent in precedents:
         if precedent.wording and precedent.plan and [call.method for call in precedent.plan.calls] == methods:
             text = blanked(precedent.wording, result, _labels(precedent))
-            if len(_WORD.findall(text)) >= _MIN_WORDS:
+            if len(_WORD.findall(text)) >= _MIN_WORDS and not _names_a_value(precedent):
                 return Outline(text, precedent)
     return None
 
@@ -40,6 +41,12 @@ def blanked(wording: str, result: str, labels: set[str]) -> str:
     allowed = _CONNECTING | ({word for word in _WORD.findall(result.lower()) if word.isalpha()} - labels)
     text = _WORD.sub(lambda word: word[0] if word[0].lower() in allowed else BLANK, wording)
     return re.sub(rf"{BLANK}(?:[ /]*{BLANK})+", BLANK, text)
+
+
+def _names_a_value(precedent: Precedent) -> bool:
+    """The new finding quotes the question that it recalled."""
+    links = link(precedent.question, precedent.profile)
+    return bool(links.values or links.numbers or (precedent.plan and any(call.where for call in precedent.plan.calls)))
 
 
 def _labels(precedent: Precedent) -> set[str]:

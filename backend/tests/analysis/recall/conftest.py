@@ -16,6 +16,7 @@ from datamind.datasets.store import add_dataset
 
 DEFAULTS = RecallSettings()
 MEDIAN_PRICE = "What is the median unit price?"
+MEDIAN_COST = "What is the median shipping cost?"
 RENAMED = {"unit_price": "Price per unit", "quantity": "Quantity", "region": "Sales region", "discount": "Discount"}
 
 
@@ -66,7 +67,7 @@ def add(db, tmp_path):
 async def january(add, recalling):
     """A table that the user has asked one question of."""
     dataset = await add("january.csv", sales(1))
-    await recalling().ask(dataset, Question(text=MEDIAN_PRICE))
+    await recalling().ask(dataset, Question(text=MEDIAN_COST))
     return dataset
 
 

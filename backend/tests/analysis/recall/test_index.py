@@ -61,7 +61,8 @@ async def test_an_index_that_cannot_be_written_costs_one_warning(db, january, fe
     findings = await explore(recalling(questions=2), february)
 
     assert [each.status for each in findings] == ["succeeded"] * 2
-    assert len(warnings(caplog)) == 1
+    (warning,) = warnings(caplog)
+    assert "Cannot keep the recall index" in warning
 
 
 async def test_another_embedder_names_the_extra(db, january, february, recalling, caplog, monkeypatch):

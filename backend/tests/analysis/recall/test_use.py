@@ -12,7 +12,7 @@ from datamind.analysis.recall.scripts import mapped_script
 from datamind.analysis.recall.wording import blanked
 from datamind.analysis.scan import Family, scan_table
 from datamind.errors import BadReply
-from tests.analysis.recall.conftest import DEFAULTS, MEDIAN_PRICE, explore, sales
+from tests.analysis.recall.conftest import DEFAULTS, MEDIAN_COST, MEDIAN_PRICE, explore, sales
 from tests.scripted import ScriptedModel
 
 
@@ -25,17 +25,17 @@ def repeat_the_result(prompt):
 
 
 async def test_a_past_question_is_asked_of_the_new_columns_without_a_model(january, add, recalling):
-    frame = sales(2).rename(columns={"unit_price": "item_price"})
+    frame = sales(2).rename(columns={"shipping_cost": "delivery_cost"})
     february = await add("february.csv", frame)
     plain = await explore(recalling(enabled=False, learn=False, questions=6), february)
     findings = await explore(recalling(questions=6), february)
 
     (finding,) = [each for each in findings if each.recalled]
     (recalled,) = finding.recalled
-    assert (recalled.dataset, recalled.question, recalled.used_for) == ("january.csv", MEDIAN_PRICE, "question")
+    assert (recalled.dataset, recalled.question, recalled.used_for) == ("january.csv", MEDIAN_COST, "question")
     assert DEFAULTS.min_similarity < recalled.similarity < 1
-    assert finding.question == "What is the median item_price?"
-    assert finding.facts["median"] == pytest.approx(frame["item_price"].median())
+    assert finding.question == "What is the median delivery cost?"
+    assert finding.facts["median"] == pytest.approx(frame["delivery_cost"].median())
     assert not any(each.recalled for each in plain)
     assert [each.question for each in findings[:5]] == [each.question for each in plain[:5]]
 
