@@ -15,7 +15,14 @@
   show regex(letter + "{" + str(longest) + ",}"): word => word.text.clusters().join(h(0.01pt))
   value
 }
-#let prose(value) = breakable(value.replace(regex("\s+"), " "))
+#let prose(value) = {
+  show regex("\b\w{1,3} [<=] -?\d[\d.]{0,12}"): box
+  breakable(value.replace(regex("\s+"), " "))
+}
+// On one page, unless it is so tall that this could leave most of the page before it empty.
+#let together(body) = layout(room => {
+  block(breakable: measure(body, width: room.width).height > 0.6 * room.height, body)
+})
 #let small(body) = text(size: 8pt, fill: muted, body)
 #let tag(name, strong: false) = box(
   inset: (x: 3.5pt), outset: (y: 2.5pt), radius: 2pt, stroke: rule, fill: if strong { tint } else { wash },
@@ -34,7 +41,7 @@
 #let definitions(items, size: 8pt) = {
   set text(size: size)
   grid(
-    columns: (82pt, 1fr), column-gutter: 8pt, row-gutter: 0.85em,
+    columns: (82pt, 1fr), column-gutter: 8pt, row-gutter: if size > 8pt { 1.2em } else { 0.85em },
     ..items.map(term => (text(fill: muted, term.name), prose(term.meaning))).flatten(),
   )
 }
@@ -66,7 +73,7 @@
     let share = if most > room.width { (room.width - least) / (most - least) } else { 1 }
     let stretch = calc.max(1, 0.6 * room.width / most)
     let cell(at, value) = if spans.at(at).breaks { breakable(value, longest: 14) } else { value }
-    block(breakable: figures.rows.len() > 8, table(
+    together(table(
       columns: columns.map(at => spans.at(at)).map(span => stretch * (span.least + share * (span.most - span.least))),
       align: (x, y) => (if figures.numeric.at(columns.at(x)) { right } else { left }) + if y == 0 { bottom } else { top },
       inset: (x: gap / 2, y: 4pt),
@@ -107,8 +114,7 @@
     if entry.chart == none { entry.grids.map(tabulate).join() }
     for note in entry.notes { block(small(labelled(note))) }
   }
-  // A finding stays on one page, unless that could leave most of the page before it empty.
-  layout(room => block(breakable: measure(body, width: room.width).height > 0.6 * room.height, body))
+  together(body)
 }
 
 #set document(title: data.title + " · DataMind report", author: "DataMind")
@@ -131,7 +137,7 @@
 #show heading.where(level: 3): set heading(bookmarked: false)
 
 #text(fill: accent, weight: "bold")[DataMind report]
-#block(above: 10pt, below: 12pt, text(size: 21pt, weight: "bold", prose(data.title)))
+#block(above: 10pt, below: 12pt, text(size: if data.title.len() > 60 { 14pt } else { 21pt }, weight: "bold", prose(data.title)))
 #text(fill: muted, data.byline.join(h(14pt)))
 #if data.goal != none { block(text(size: 10pt, labelled((name: "Goal", meaning: data.goal)))) }
 #if sys.inputs.undrawn != "" {
@@ -142,7 +148,8 @@
 #text(size: 10pt, data.summary.opening)
 #for point in data.summary.points {
   let target = anchor("finding", point.place)
-  block(above: 18pt, breakable: point.figures.len() > 1000, grid(
+  v(18pt, weak: true)
+  together(grid(
     columns: (24pt, 1fr, 30pt),
     badge(point.place),
     {
@@ -217,7 +224,7 @@
   = Appendix: the workings of each finding
   #for entry in data.eda + data.preprocessing [
     #heading(level: 3, link(anchor("finding", entry.place), titled(entry))) #anchor("workings", entry.place)
-    #block(breakable: entry.code.len() > 1000, {
+    #together({
       definitions(entry.details)
       if entry.code != "" { listing(entry.code) }
     })
