@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datamind.analysis.finding import Finding
 from datamind.datasets.clean.summary import summarise_changes
 from datamind.datasets.store import Dataset
-from datamind.methods.words import count
+from datamind.methods.words import capital, count
 from datamind.reports import phrases
 from datamind.reports.phrases import Term
 from datamind.reports.ranking import is_firm
@@ -55,11 +55,12 @@ def summarise(dataset: Dataset, findings: Sequence[Finding], key: Sequence[Findi
     explored = [finding for finding in findings if finding.category == "eda"]
     checks = [finding for finding in findings if finding.category == "preprocessing" and is_firm(finding)]
     others = [finding for finding in explored if is_firm(finding) and finding not in key]
+    cleaned = summarise_changes(dataset.changes).removeprefix("Cleaning ") if dataset.changes else ""
     notes = [
         Term("Also found" if key else "At a glance", _headlines(others)),
         Term("No clear effect", _headlines([finding for finding in explored if finding.verdict == "not_supported"])),
         Term("Data quality", _headlines(checks)),
-        Term("Cleaning", summarise_changes(dataset.changes) if dataset.changes else ""),
+        Term("Cleaning", capital(cleaned)),
         Term(_COVERAGE, _coverage(findings)),
     ]
     return Summary(

@@ -24,7 +24,7 @@ def test_a_report_shows_the_recipe_the_comparison_and_the_steps_behind_a_finding
     text = show(build_report(orders, findings, model="none")).text
     assert "is missing in" not in text
     in_order = [
-        "Cleaning trimmed spaces in region; merged spellings in region; treated -999 as missing in age (20 cells).",
+        "Trimmed spaces in region; merged spellings in region; treated -999 as missing in age (20 cells).",
         "Cleaned first: Treated -999 in age as missing (20 cells).",
         "Remedy, waiting: Drop the rows that repeat an earlier row.",
         *["Applied", "Trimmed the spaces around 10 cells of region.", "Before and after", "10 → 30", "-999 → 18"],
