@@ -65,7 +65,7 @@ def open_chroma(folder: Path, name: str, *, afresh: bool) -> Iterator[ChromaStor
     # Chroma would otherwise take settings from the working folder's .env.
     client: Any = chromadb.PersistentClient(
         folder,
-        chromadb.config.Settings(anonymized_telemetry=False, _env_file=None),  # type: ignore[call-arg]
+        chromadb.config.Settings(anonymized_telemetry=False, _env_file=None),
     )
     try:
         collection = client.get_or_create_collection(
