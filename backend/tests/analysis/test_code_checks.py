@@ -20,6 +20,7 @@ RIGHT = ROWS + "answer = rows['body_mass_g'].median()"
         (RIGHT.replace("Gentoo", "Adelie"), "'Gentoo'"),
         (RIGHT.replace("median", "mean"), "asks for the median"),
         (RIGHT.replace("215", "200"), "215"),
+        (RIGHT + "\np_value, w = stats.shapiro(rows['body_mass_g'])", "p_value is not the p-value"),
     ],
 )
 def test_each_fault_is_named(penguins, code, problem):
@@ -28,3 +29,9 @@ def test_each_fault_is_named(penguins, code, problem):
 
 def test_a_script_that_covers_the_question_passes(penguins):
     assert list(code_problems(RIGHT, QUESTION, ["answer"], penguins.profile)) == []
+
+
+@pytest.mark.parametrize(("line", "passes"), [("p = model.intercept_", False), ("w, p = stats.shapiro(rows)", True)])
+def test_a_p_value_must_come_from_a_test(penguins, line, passes):
+    problems = code_problems(f"{RIGHT}\n{line}", f"{QUESTION}\nGive the p-value too.", [], penguins.profile)
+    assert (list(problems) == []) == passes

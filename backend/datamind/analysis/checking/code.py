@@ -27,6 +27,9 @@ _OPERATIONS = {
 }
 _SAMPLE_SPREAD = re.compile(r"sample (?:standard deviation|variance)")
 _NUMPY_SPREAD = re.compile(r"np\.(?:std|var)\((?!.*ddof)")
+_P_VALUE = re.compile(r"\bp[-_ ]?val(?:ue)?s?\b", re.IGNORECASE)
+_RUNS_A_TEST = re.compile(r"stats\b|statsmodels|methods\.|f_regression")
+_P_VALUE_FIRST = re.compile(r"^ *(p|p_?val\w*), *\w+ *= *(?:scipy\.)?stats\.", re.MULTILINE)
 
 
 def columns_used(code: str, profile: Profile) -> list[str]:
@@ -79,6 +82,10 @@ def code_problems(code: str, question: str, fields: list[str], profile: Profile)
             yield f"The question asks for the {named[0]}, which the script does not compute."
     if _SAMPLE_SPREAD.search(question) and _NUMPY_SPREAD.search(code):
         yield "The question asks for the sample estimate, and NumPy's default is the population's. Use pandas."
+    if _P_VALUE.search(question) and not _RUNS_A_TEST.search(code):
+        yield "The question needs a p-value, and the script runs no test. Use scipy.stats or statsmodels."
+    if swapped := _P_VALUE_FIRST.search(code):
+        yield f"SciPy returns the statistic first and the p-value second, so {swapped[1]} is not the p-value."
     written = {
         abs(node.value) for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, int | float)
     }
