@@ -26,6 +26,8 @@ _TITLES = {
     "range": "range of {}",
     "std": "standard deviation of {}",
     "variance": "variance of {}",
+    "cv": "coefficient of variation of {}",
+    "sem": "standard error of the mean of {}",
     "iqr": "interquartile range of {}",
     "q1": "lower quartile of {}",
     "q3": "upper quartile of {}",
@@ -34,7 +36,7 @@ _TITLES = {
 }
 _SHORT = {"count": "count", "missing": "missing count", "distinct": "distinct count", "mode": "most common value"}
 _COUNTS = ("count", "missing", "distinct")
-_UNITLESS = (*_COUNTS, "variance", "skewness", "kurtosis")
+_UNITLESS = (*_COUNTS, "variance", "cv", "skewness", "kurtosis")
 _PERCENTILE = re.compile(r"p(100|\d{1,2}(?:\.\d+)?)")
 _SYMMETRIC = 0.5
 
@@ -122,6 +124,8 @@ class Statistic:
             "range": lambda values: values.max() - values.min(),
             "std": lambda values: values.std(ddof=ddof),
             "variance": lambda values: values.var(ddof=ddof),
+            "cv": lambda values: values.std(ddof=ddof) / values.mean() if values.mean() else np.nan,
+            "sem": lambda values: values.sem(ddof=ddof),
             "iqr": lambda values: values.quantile(0.75) - values.quantile(0.25),
             "q1": lambda values: values.quantile(0.25),
             "q3": lambda values: values.quantile(0.75),

@@ -26,6 +26,8 @@ PANDAS = {
     "range": lambda s: s.max() - s.min(),
     "std": pd.Series.std,
     "variance": pd.Series.var,
+    "cv": lambda s: stats.variation(s.dropna(), ddof=1),
+    "sem": lambda s: stats.sem(s.dropna()),
     "iqr": lambda s: stats.iqr(s.dropna()),
     "q1": lambda s: s.quantile(0.25),
     "q3": lambda s: s.quantile(0.75),

@@ -110,6 +110,7 @@ def _details(spread: Spread, values: Floats, rows: int) -> dict[str, object]:
         "lowest_outlier": beyond[0] if len(beyond) else None,
         "highest_outlier": beyond[-1] if len(beyond) else None,
         "outlier_values": ", ".join(listed) or "none",
+        "mean_of_outliers": beyond.mean() if len(beyond) else None,
         "rows_left": rows - len(beyond),
         "mean_with_outliers": values.mean(),
         "median_with_outliers": spread.quartiles[1],
