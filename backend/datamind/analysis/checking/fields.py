@@ -9,6 +9,7 @@ from datamind.analysis.planning.plan import Call, Plan
 from datamind.analysis.planning.request import Request
 from datamind.methods.outcome import Fact
 
+_COUNT = r"count|num|number|n|how many|removed|dropped"
 # What a field may be called, and the facts that it may then be. Earlier lines win.
 _MEANINGS = {
     r"p ?val(?:ue)?s?|p": "p_value",
@@ -18,13 +19,19 @@ _MEANINGS = {
     r"mae|mean absolute": "mae",
     r"accuracy|acc": "accuracy",
     r"intercept": "intercept",
+    r"dof|df|degrees of freedom": "degrees_of_freedom",
     r"chi ?2|chi squared?|(?:test|[tfuwh]|ks|shapiro) ?(?:stat|statistic|value)": "statistic",
-    r"statistic|stat|(?:shapiro|wilk) w|w$": "statistic",
+    r"statistic|stat|(?:shapiro|wilk) w|w$|^w(?= before| after)": "statistic",
     r"lower (?:bound|limit|fence)": "lower_bound",
     r"upper (?:bound|limit|fence)": "upper_bound",
+    r"(?:n|num|count)\b.*\b(?:high|above|upper)|(?:high|above|upper)\b.*\bcount": "above",
+    r"(?:n|num|count)\b.*\b(?:low|below|lower)|(?:low|below|lower)\b.*\bcount": "below",
     r"outlier.*\b(?:low|min|lowest)|(?:low|min|lowest)\b.*outliers?": "lowest_outlier",
     r"outlier.*\b(?:high|max|highest)|(?:high|max|highest)\b.*outliers?": "highest_outlier",
     r"outliers? (?:values|list)|list of outliers": "outlier_values",
+    r"^outliers? (?:mean|avg|average)$|^(?:mean|avg|average) (?:of )?outliers?$": "mean_of_outliers",
+    r"cv|coef\w* (?:of )?var\w*": "cv",
+    r"sem|se|(?:standard|std) err\w*": "sem",
     r"std|stdev|stddev|sd|deviation": "std",
     r"variance|var": "variance",
     r"skew(?:ness)?": "skewness",
@@ -42,7 +49,7 @@ _MEANINGS = {
     r"(?:has|have|any|is|are|contains?)\b.*\boutliers?|outliers? (?:presence|present|exist)": "has_outliers",
     r"normal\w*": "is_normal",
     r"significan\w+": "significant",
-    r"percent\w*|pct|share|rate": "share_percent change_percent",
+    r"percent\w*|pct|share|rate": "share_percent change_percent missing_percent",
     r"proportion|fraction": "proportion",
     r"range": "range",
     r"max|maximum|highest": "max",
@@ -50,9 +57,10 @@ _MEANINGS = {
     r"rows?\b.*\b(?:after|left|kept|remaining)|remaining rows": "rows_left distinct_rows complete_rows",
     r"duplicate\w*|outliers?": "count",
     r"unique|distinct": "distinct",
-    r"count|num|number|n|how many|removed|dropped": "count distinct rows",
+    _COUNT: "count distinct rows",
     r"total|sum": "sum count",
 }
+_CENTRES = {"mean", "median", "sum"}
 _JUDGEMENT = r"\b(?:is|has|type|status|result|verdict|strength|significan\w+|label|class|category|direction)\b"
 _QUALIFIERS = {
     "before": "before pre original initial old raw with",
@@ -84,7 +92,8 @@ def answer_fields(
         fitting = {
             name: fact for name, fact in facts.items() if name not in labels and _fits(fact, request.about(field))
         }
-        if field not in labels and (name := _fact_for(field, fitting, plan, main, len(fields) - len(labels) == 1)):
+        name = None if field in labels else _fact_for(field, fitting, plan, main, len(fields) - len(labels) == 1)
+        if name and name in facts and _can_be(field, name, facts[name], plan):
             chosen[field] = name
     chosen = {field: name for field, name in chosen.items() if name in facts}
     # Two fields ask for two things.
@@ -109,6 +118,20 @@ def _fits(fact: Fact, description: str) -> bool:
     return not isinstance(fact, float) if is_text else not isinstance(fact, str | bool)
 
 
+def _can_be(field: str, name: str, fact: Fact, plan: Plan) -> bool:
+    """Whatever else points to the fact, a count is whole, a total is no mean, and a date is no figure."""
+    words = without_names(field, plan.columns)
+    meanings = [pattern for pattern in _MEANINGS if re.search(rf"\b(?:{pattern})\b", words)]
+    if re.search(r"\b(?:percent\w*|pct)\b", words) and name.partition("[")[0] in ("cv", "proportion"):
+        return False
+    said = {base for pattern in meanings for base in _MEANINGS[pattern].split()}
+    if (base := name.partition("[")[0]) in _CENTRES and said & _CENTRES and base not in said:
+        return False
+    if not meanings and re.fullmatch(r"(?:\w+ )?(?:date|name|weekday)", words):
+        return not isinstance(fact, float)
+    return meanings != [_COUNT] or not isinstance(fact, float) or fact.is_integer()
+
+
 def _fact_for(field: str, facts: Mapping[str, Fact], plan: Plan, main: str | None, is_alone: bool) -> str | None:
     """`main` is the fact that answers the question. It answers a field that `is_alone` and says nothing else."""
     methods = {call.method for call in plan.calls}
@@ -117,6 +140,9 @@ def _fact_for(field: str, facts: Mapping[str, Fact], plan: Plan, main: str | Non
     words = re.sub(r"\b(not|non)(?=null|nan|missing)", r"\1 ", " ".join(words_of(field)))
     if main in ("group", "top_groups", "strongest") and len(plan.calls) == 1:
         return _of_a_ranking(words, facts, plan.calls[0], main)
+    if main == "most_missing_column" and main in facts and not is_alone:
+        figure = "missing_percent" if re.search(r"percent|pct|share", words) else "missing"
+        return f"{figure}[{facts[main]}]" if names_a_figure(field) else main
     if methods == {"lookup"}:
         cells = _called("value", facts, qualified=True)
         is_last = names_a_figure(field) or not {"amount", "value"}.isdisjoint(words.split())
@@ -125,7 +151,7 @@ def _fact_for(field: str, facts: Mapping[str, Fact], plan: Plan, main: str | Non
     bare = without_names(_with_degrees(words), plan.columns)
     for pattern, bases in _MEANINGS.items():
         names = next(filter(None, (_called(base, facts) for base in bases.split())), [])
-        if names and re.search(rf"\b(?:{pattern})\b", bare):
+        if (names or bases == "mean_of_outliers") and re.search(rf"\b(?:{pattern})\b", bare):
             return _best_qualified(names, words, pattern)
     if percentile := re.search(r"\bp 0?(\d+)|(\d+) (?:th )?percentile|percentile (\d+)", words):
         return _best_qualified(_called(f"p{next(filter(None, percentile.groups()))}", facts), words, r"p|\d+")
@@ -160,7 +186,8 @@ def _of_a_ranking(words: str, facts: Mapping[str, Fact], call: Call, main: str) 
 
 def _with_degrees(words: str) -> str:
     """With "highest" for "longest"."""
-    return " ".join((each.degree if (each := lexicon.adjective(word)) else "") or word for word in words.split())
+    ends = {word: each.degree for word in words.split() if word.endswith("st") and (each := lexicon.adjective(word))}
+    return " ".join(ends.get(word) or word for word in words.split())
 
 
 def _called(base: str, facts: Mapping[str, Fact], qualified: bool = False) -> list[str]:

@@ -23,6 +23,8 @@ class Links:
     mentions: list[Mention]
     # The words that were written with a capital inside a sentence, and link to nothing.
     proper_names: dict[str, str]
+    # Everyday words that are also labels, and were read as words.
+    passed_over: set[str]
 
     @property
     def columns(self) -> list[str]:
@@ -42,11 +44,12 @@ def link(text: str, profile: Profile, labels: Labels | None = None, aliases: Map
     """Without `labels`, the profile's commonest are looked for. `aliases` are further names for columns."""
     columns = ColumnFinder(profile.columns, aliases or {})
     values = ValueFinder(common_labels(profile) if labels is None else labels)
-    links = Links([], [], {})
+    links = Links([], [], {}, set())
     for sentence in sentences(text):
         tokens = tokenise(sentence)
         spans = [*columns.spans(tokens), *values.spans(tokens), *literal_spans(tokens)]
         line = Line(tokens, spans, links.mentions)
         links.sentences.append(with_signs(line.text()))
         links.proper_names.update(line.proper_names)
+        links.passed_over.update(line.passed_over)
     return links

@@ -1,11 +1,12 @@
 """Find the columns that a sentence names: by their own names, or in other words."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from datamind.analysis.linking import lexicon
-from datamind.analysis.linking.likeness import likeness, parts_of, words_to_spell
+from datamind.analysis.linking.likeness import likeness, names, parts_of, words_to_spell
 from datamind.analysis.linking.mentions import ColumnMention, Reading, Span, Standing, Tier
 from datamind.analysis.linking.runs import is_whole, runs, stock_terms, text_of
 from datamind.analysis.linking.tokens import Token, squash, words_of
@@ -13,6 +14,9 @@ from datamind.datasets.profile import Column
 
 _MARKERS = {"column", "columns", "variable", "variables", "field", "fields"}
 _TELLING = lexicon.ROW_NOUNS | lexicon.THINGS | {"spend", "spent", "place", "kind", "type", "category"}
+_TELLING |= {"earn", "earned", "earning"}
+_BEFORE_A_NOUN = {"the", "of", "with", "between", "is", "does", "average", "mean", "median", "total", "most", "more"}
+_AMOUNTS = {"more", "less", "over", "under", "above", "below", "between"}
 
 
 class ColumnFinder:
@@ -34,6 +38,7 @@ class ColumnFinder:
         yield from self._by_name(tokens)
         yield from self._by_initials(tokens)
         yield from self._spelled_out(tokens)
+        yield from self._with_initials(tokens)
         yield from self._in_other_words(tokens)
 
     def _by_name(self, tokens: Sequence[Token]) -> Iterator[Span]:
@@ -77,6 +82,22 @@ class ColumnFinder:
                 if used > 1:
                     mention = ColumnMention(text_of(tokens[start : start + used]), tuple(found.values()), firm=True)
                     yield Span(start, start + used, mention, Standing(Tier.SURE, used, Reading.NAME_IN_OTHER_WORDS))
+
+    def _with_initials(self, tokens: Sequence[Token]) -> Iterator[Span]:
+        """Names that hold initials: `hs_grad` is "high school graduation", and `systolic_bp` "blood pressure"."""
+        words = [token.word for token in tokens]
+        for column, parts in self._parts:
+            for initials in (part for part in parts if re.fullmatch(r"[^\W\daeiou]{2,3}", part)):
+                for first in range(len(words)):
+                    spelled = words[first : first + len(initials)]
+                    if "".join(word[0] for word in spelled) != initials or all(map(lexicon.is_known, spelled)):
+                        continue
+                    start, end = first, first + len(initials)
+                    start -= start > 0 and names(words[start - 1], column.name)
+                    end += end < len(words) and names(words[end], column.name)
+                    if end - start > len(initials) or not any(map(lexicon.is_known, spelled)):
+                        mention = ColumnMention(text_of(tokens[start:end]), (column,), end - start > len(initials))
+                        yield Span(start, end, mention, Standing(Tier.LIKELY, end - start, Reading.PART_OF_A_NAME))
 
     def _in_other_words(self, tokens: Sequence[Token]) -> Iterator[Span]:
         stock = stock_terms(tokens)
@@ -138,5 +159,12 @@ def _stretches(
 def _is_telling(tokens: Sequence[Token], at: int) -> bool:
     """Whether a word can point to a column by itself. "High" can where it is a noun: "the average high in May"."""
     word = tokens[at].word
-    is_a_noun = word in ("high", "low") and (at + 1 == len(tokens) or lexicon.is_known(tokens[at + 1].word))
+    earlier, later = tokens[at - 1].word if at else "", tokens[at + 1].word if at + 1 < len(tokens) else ""
+    if word in ("high", "low"):
+        return not later or lexicon.is_known(later)
+    if word in ("amount", "score"):
+        return later != "of" and earlier in {*_BEFORE_A_NOUN, "and"}
+    if word in ("make", "makes", "paid"):
+        return later in _AMOUNTS
+    is_a_noun = word in lexicon.VERBS and earlier in _BEFORE_A_NOUN and not word.endswith("ed")
     return is_a_noun or not lexicon.is_known(word) or lexicon.singular(word) in _TELLING

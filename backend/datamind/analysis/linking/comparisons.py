@@ -18,7 +18,7 @@ _SIGNS = [
         ("<=", "up to|within", r"N\d"),
         ("!=", "not equal to|other than", _NUMBER),
         (">", rf"(?:strictly )?(?:{_MORE}) than|exceed(?:s|ed|ing)?|above", _FIGURE),
-        (">", "over|in excess of", _NUMBER),
+        (">", "over|in excess of|topped|surpass(?:es|ed|ing)?", _NUMBER),
         ("<", rf"(?:strictly )?(?:{_LESS}) than|below", _FIGURE),
         ("<", "under", _NUMBER),
         ("=", "(?:exactly )?equals?(?: to)?|exactly|==", rf"{_FIGURE}|V\d"),
@@ -38,6 +38,7 @@ _AROUND = [
 
 def with_signs(text: str) -> str:
     """`text` is in lower case, but for the symbols of its mentions."""
+    text = re.sub(r"\b(more|less) (?:in|at|on) (C\d+) than (?:in|at|on) (?=C)", r"\1 \2 than ", text)
     for pattern, sign in _TRAILING:
         text = pattern.sub(rf"{sign} \1\2\3", text)
     for pattern, replacement in [*_SIGNS, *_AROUND]:

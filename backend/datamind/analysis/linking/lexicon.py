@@ -57,6 +57,25 @@ VERBS = _words("""
     summarize take taken tell tend think took turn use used using vary want went work worth
 """)
 
+# Further commands that ask for nothing to be done to the data.
+HARMLESS = _words("""
+    access assume carry choose clean conduct confirm display ensure estimate extract filter flag focus format handle
+    ignore implement import inspect interpret investigate keep label load obtain output parse pick plot preprocess print
+    quantify read restrict retain return review select skip specify split store supply train treat verify visualise
+    visualize write
+""")
+# Verbs that hold for every row, so that "how many firms are covered" counts them all.
+EXISTING = _words("""
+    appear appears collected contain contains counted cover covered covers described exist exists found given held hold
+    holds include included includes listed logged made make measured observed placed present recorded registered
+    reported represent represented sampled see seen show shown shows sold stored studied surveyed taken tested tracked
+""")
+# The higher one of these is, the worse.
+UNWELCOME = _words("""
+    absence accident attrition cancelled churn complaint cost crime damage death debt defect delay error expense failure
+    fare fee late loss mortality murder pollution poverty price returned risk unemployment violent wait waste
+""")
+
 # What people call a row, whatever the table holds.
 ROW_NOUNS = _words("row record entry observation case sample instance individual person people item line data one")
 
@@ -83,7 +102,12 @@ _SYNONYMS = [
         "price cost fare fee charge",
         "quantity qty unit item piece",
         "sales revenue turnover takings total money",
-        "salary wage pay income earning",
+        "salary wage pay paid income earning earn earned make",
+        "delay late",
+        "square sq",
+        "hectare ha",
+        "foot feet footage ft",
+        "airline carrier",
         "population pop people inhabitant resident",
         "amount cost total charge spend spent spending money expense",
         "country nation",
@@ -127,7 +151,7 @@ class Adjective(NamedTuple):
 def _adjectives() -> dict[str, Adjective]:
     scales = {
         "weight mass": ("heavy heavier heaviest", "light lighter lightest"),
-        "length duration tenure": ("long longer longest", "short shorter shortest"),
+        "length duration tenure runtime": ("long longer longest", "short shorter shortest"),
         "height": ("tall taller tallest", ""),
         "width": ("wide wider widest", "narrow narrower narrowest"),
         "depth": ("deep deeper deepest", "shallow shallower shallowest"),
@@ -142,7 +166,7 @@ def _adjectives() -> dict[str, Adjective]:
         "date": ("- - latest - - newest", "- - earliest"),
         "": (
             "- higher highest - larger largest - bigger biggest - greater greatest - better best - - busiest",
-            "- lower lowest - smaller smallest",
+            "- lower lowest - smaller smallest - worse worst",
         ),
     }
     found = {}
@@ -156,7 +180,7 @@ def _adjectives() -> dict[str, Adjective]:
 
 _ADJECTIVES = _adjectives()
 DIMENSIONS = frozenset(noun for each in _ADJECTIVES.values() for noun in each.nouns)
-_KNOWN = GRAMMAR | ANALYSIS | VERBS | ROW_NOUNS
+_KNOWN = GRAMMAR | ANALYSIS | VERBS | EXISTING | ROW_NOUNS
 
 
 def adjective(word: str) -> Adjective | None:

@@ -41,7 +41,7 @@ def likeness(word: str, part: str) -> float:
 
 def _by_spelling(word: str, part: str) -> float:
     root, is_everyday = lexicon.stem(word), lexicon.is_known(part)
-    if root == lexicon.stem(part) and not is_everyday:  # churned, Churn
+    if (root == lexicon.stem(part) or word == f"{part}y") and not is_everyday:  # churned, Churn; windy, wind
         return 1
     if _is_abbreviation(word, part):  # temperature, temp
         return 0.95

@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import SYMBOLS, ColumnMention, Mention, Quotation, Reading, Span, ValueMention
 from datamind.analysis.linking.runs import stock_terms
-from datamind.analysis.linking.tokens import Token
+from datamind.analysis.linking.tokens import Token, words_of
 
 _LEFT_OUT = {"the", "a", "an", "please", "its", "their"}
 _AFTER_A_NAME = {"column", "columns", "variable", "variables", "field", "fields", "values", "value"}
+_OPPOSITES = {"highest": "lowest", "lowest": "highest", "more": "less", "less": "more"}
 _GLOSSED = re.compile(r"(?P<words>(?:\b(?:C\d+|[a-z]+) ){1,2})\( (?P<column>C\d+) \)")
 
 
@@ -19,6 +20,7 @@ class Line:
         self._tokens, self._spans, self._mentions = tokens, _without_overlaps(spans), mentions
         self._stock = stock_terms(tokens)
         self.proper_names: dict[str, str] = {}
+        self.passed_over: set[str] = set()
 
     def text(self) -> str:
         return _GLOSSED.sub(self._without_gloss, " ".join(self._words()))
@@ -39,6 +41,8 @@ class Line:
                 yield f"{SYMBOLS[type(span.mention)]}{len(self._mentions) - 1}"
                 at, after_a_name = self._end(span), isinstance(span.mention, ColumnMention)
             else:
+                if at and span and isinstance(span.mention, ValueMention):
+                    self.passed_over.add(span.mention.text.casefold())
                 yield from self._plain(at, after_a_name)
                 at, after_a_name = at + 1, False
 
@@ -46,6 +50,18 @@ class Line:
         """The "highest" of "heaviest", which also names a column."""
         adjectives = (lexicon.adjective(each.word) for each in self._tokens[span.start : span.end])
         return [each.degree for each in adjectives if each and each.degree][:1]
+
+    def _directed(self, at: int, degree: str) -> str:
+        """The worst delay is the highest, and the worst rating the lowest."""
+        if self._word(at) not in ("best", "better", "worst", "worse"):
+            return degree
+        columns = (
+            span.mention.columns[0]
+            for start, span in sorted(self._spans.items())
+            if start > at and isinstance(span.mention, ColumnMention)
+        )
+        judged = next((words_of(each.name) for each in columns if each.role in ("measure", "flag")), [])
+        return degree if lexicon.UNWELCOME.isdisjoint(map(lexicon.singular, judged)) else _OPPOSITES[degree]
 
     def _of_time(self, at: int) -> list[str]:
         """The latest price is not the highest, so that word stays."""
@@ -62,7 +78,9 @@ class Line:
         # A cashier only looks like a comparison.
         if adjective and not (token.word.endswith("ier") and token.word in adjective.nouns):
             nouns = self._of_time(at) if self._is_a_number_column(at + 1) else adjective.nouns[:1]
-            yield from filter(None, [adjective.degree, *nouns])
+            if nouns and token.word == f"{nouns[0]}iest":  # "Happ" is no word to show to anyone.
+                nouns = [token.word]
+            yield from filter(None, [self._directed(at, adjective.degree), *nouns])
         elif token.text in ("-", "–") and self._is_a_range(at):
             yield "to"
         elif token.word not in _LEFT_OUT and not (after_a_name and token.word in _AFTER_A_NAME):
@@ -83,20 +101,41 @@ class Line:
     def _is_only_a_word(self, span: Span) -> bool:
         """An everyday word is a column or a label only where the sentence has no other use for it."""
         mention, token = span.mention, self._tokens[span.start]
+        if self._is_a_command(span):
+            return True
         if mention.firm or token.quote:
             return False
         if isinstance(mention, ValueMention):
             negates = token.word in ("no", "none") and span.end in self._spans
             return negates or self._columns_near(span).isdisjoint(column for column, _ in mention.readings)
         is_one_word = isinstance(mention, ColumnMention) and span.end - span.start == 1
+        if is_one_word and self._only_introduces_a_column(span):
+            return True
         return is_one_word and token.word in lexicon.ANALYSIS and self._leads_to_a_number(span)
 
+    def _is_a_command(self, span: Span) -> bool:
+        """The first word of "Return the mean" has nothing to do with a column called `returned`."""
+        opens = (span.start, span.end) == (0, 1) and not self._tokens[0].quote
+        is_a_verb = self._word(0) in lexicon.HARMLESS | lexicon.VERBS and self._word(1) not in ("rate", "rates", "by")
+        is_the_name = span.rank.reading in (Reading.NAME, Reading.LABEL) and self._word(1) not in ("the", "result")
+        return opens and is_a_verb and not is_the_name and not self._word(0).endswith("ed")
+
+    def _only_introduces_a_column(self, span: Span) -> bool:
+        """The "loan" of "the commonest loan purpose" is no `loan_id`."""
+        following = self._spans.get(span.end)
+        is_asked_for = span.start > 0 and self._word(span.start - 1) in ("which", "what", "each", "per", "by", "top")
+        is_a_name = following is not None and isinstance(following.mention, ColumnMention) and following.mention.firm
+        columns = span.mention.columns if isinstance(span.mention, ColumnMention) else ()
+        is_a_thing = self._word(span.start) in lexicon.THINGS or any(each.role == "identifier" for each in columns)
+        return is_a_name and is_a_thing and not is_asked_for and not self._word(span.start).endswith("s")
+
     def _columns_near(self, span: Span) -> set[str]:
-        """Those named within two words, and those of a label that is listed next: "normal or member"."""
+        """Those named within two words, and those of a label that is listed beside it: "normal or member"."""
         found: set[str] = set()
         for other in self._spans.values():
             is_near = -3 < other.start - span.end < 2 or 0 <= span.start - other.end < 3
-            is_listed = other.start == span.end + 1 and self._word(span.end) in ("or", "and")
+            joint = span.end if other.start == span.end + 1 else other.end if other.end + 1 == span.start else None
+            is_listed = joint is not None and self._word(joint) in ("or", "and")
             if is_near and isinstance(other.mention, ColumnMention):
                 found |= {column.name for column in other.mention.columns}
             elif is_listed and isinstance(other.mention, ValueMention):
@@ -116,7 +155,8 @@ class Line:
     def _is_a_number_column(self, at: int) -> bool:
         mention = self._spans[at].mention if at in self._spans else None
         return isinstance(mention, ColumnMention) and any(
-            each.type in ("integer", "decimal") for each in mention.columns
+            each.type in ("integer", "decimal") and each.role != "identifier" and not each.is_year
+            for each in mention.columns
         )
 
     def _adjective(self, at: int) -> lexicon.Adjective | None:

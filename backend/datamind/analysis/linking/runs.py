@@ -11,7 +11,7 @@ _TERMS = re.compile(
     r"""\b(?:
       [pztfr]\ (?:values?|scores?|tests?|statistic|squared)
     | (?:missing|null|nan|absolute|unique|distinct|extreme|numeric|numerical)\ values?
-    | standard\ deviations? | (?:population|sample)\ (?:standard|variance|std|skewness|kurtosis|formula)
+    | standard\ (?:deviations?|error) | (?:population|sample)\ (?:standard|variance|std|skewness|kurtosis|formula)
     | normal(?:ly)?\ distribut\w+ | significance\ level | level\ of\ significance | correlation\ coefficients?
     | (?:train|training|test|testing)\ (?:set|size|data|split)s? | random\ (?:state|seed) | accuracy\ score
     | (?:regression|learning|linear|train|training)\ model | (?:interquartile|inter\ quartile)\ range

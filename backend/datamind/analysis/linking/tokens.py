@@ -19,6 +19,12 @@ _TOKEN = re.compile(
 )
 QUOTED = re.compile(r""""([^"\n]{1,120})"|“([^”\n]{1,120})”|`([^`\n]{1,120})`|(?<!\w)['‘]([^'’\n]{1,120})['’](?!\w)""")
 _POSSESSIVE = r"(?<=\w)['’]s\b"
+_SHORTHAND = {
+    _POSSESSIVE: "",
+    r"(?<=\d)\+(?![\w(])": " or more",
+    r"n['’]t\b|\bno longer\b(?! than)": " not",
+    r"\b(over|than|under|least|most|within) an?(?= (?:minute|hour|day|week|month|year|mile|kilo\w*)\b)": r"\1 1",
+}
 _SENTENCE_END = re.compile(r"""\n|(?<=[.?!])(?<!\bvs\.)(?<!\be\.g\.)(?<!\bi\.e\.)\s+(?=[A-Z"'“(])""")
 _LIST_MARK = re.compile(r"^\W*?(?:\d{1,2}[.)]|[-*•])(?:\s+|$)")
 
@@ -44,7 +50,8 @@ def sentences(text: str) -> list[str]:
 
 
 def tokenise(text: str) -> list[Token]:
-    text = re.sub(r"n['’]t\b", " not", re.sub(_POSSESSIVE, "", text))
+    for pattern, replacement in _SHORTHAND.items():
+        text = re.sub(pattern, replacement, text)
     quotes = [(match.span(), match[0][1:-1]) for match in QUOTED.finditer(text)]
     tokens = []
     for match in _TOKEN.finditer(text):

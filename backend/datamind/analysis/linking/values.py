@@ -22,7 +22,7 @@ MAX_LISTED = 20_000
 MAX_LABEL_CHARACTERS = 80
 # Among more labels than this, some label shares a word with any question.
 MAX_FOR_PARTIAL_MATCH = 60
-_ENDINGS = ("y", "n", "ed", "an", "ny", "gy", "ing", "ese")
+_ENDINGS = ("y", "n", "ed", "an", "ny", "gy", "ing", "ese", "er", "ers")
 
 
 def common_labels(profile: Profile) -> Labels:
@@ -79,7 +79,7 @@ class ValueFinder:
             if found := self._whole.get(text) or self._whole.get(lexicon.singular(text) if len(text) > 3 else text):
                 found = [each for each in found if each[1] in (written, first.quote)] or found
                 as_labelled = any(value == written for _, value in found) and start > 0 and not written.islower()
-                firm = _is_firm(stretch, text, plain, as_labelled)
+                firm = _is_firm(stretch, text, plain, as_labelled or _picks_rows(tokens, start, end))
                 if firm or first.quote or as_labelled or first.word not in lexicon.JOINING:
                     mention = ValueMention(written, tuple(found), firm)
                     yield Span(
@@ -128,6 +128,16 @@ def _describes(word: str) -> bool:
     """Such as "rainy", which compares nothing."""
     adjective = lexicon.adjective(word)
     return adjective is not None and not adjective.degree and word.endswith("y")
+
+
+def _picks_rows(tokens: Sequence[Token], start: int, end: int) -> bool:
+    """Whether it stands where only a label could: "for express orders", "how many are standard"."""
+    earlier = [token.word for token in tokens[:start] if token.word != "the"]
+    if end == len(tokens):
+        return earlier[-1:] in (["are"], ["were"], ["for"], ["via"]) and earlier[0] not in ("which", "what")
+    is_led_to = bool(earlier) and earlier[-1] in {*lexicon.PREPOSITIONS, "many", "count"}
+    noun = tokens[end].word
+    return is_led_to and noun.endswith("s") and (lexicon.singular(noun) in lexicon.THINGS or not lexicon.is_known(noun))
 
 
 def _is_firm(stretch: Sequence[Token], text: str, plain: bool, as_labelled: bool) -> bool:

@@ -100,9 +100,10 @@ def what_is_lacking(gap: Unlinked, profile: Profile, labels: Labels) -> str:
     known = [*names, *(label for values in labels.values() for label in values)]
     nearest = process.extractOne(gap.word, known, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=75)
     more = f" and {len(names) - MAX_NAMED_COLUMNS} more" if len(names) > MAX_NAMED_COLUMNS else ""
-    hint = (
-        f'Did you mean "{nearest[0]}"?' if nearest else f"Its columns are {', '.join(names[:MAX_NAMED_COLUMNS])}{more}."
-    )
+    columns = f"Its columns are {', '.join(names[:MAX_NAMED_COLUMNS])}{more}."
+    hint = f'Did you mean "{nearest[0]}"?' if nearest else columns
+    if gap.role == "condition":
+        return f'The table does not say which rows "{gap.word}" picks. {columns}'
     return f'The table has no column{" or value" if gap.role == "other" else ""} for "{gap.word}". {hint}'
 
 

@@ -19,6 +19,7 @@ Comparison = Literal["==", "!=", ">", ">=", "<", "<=", "in", "not in", "contains
 
 FUNCTIONS = {
     "log": ("np.log({})", "the natural logarithm of {}"),
+    "log1p": ("np.log1p({})", "the natural logarithm of one more than {}"),
     "log10": ("np.log10({})", "the base-10 logarithm of {}"),
     "log2": ("np.log2({})", "the base-2 logarithm of {}"),
     "sqrt": ("np.sqrt({})", "the square root of {}"),
@@ -111,6 +112,20 @@ class Apply(Part):
         return self.operand.reads()
 
 
+class Percentile(Part):
+    column: str
+    percent: float
+
+    def code(self) -> str:
+        return f"df[{literal(self.column)}].quantile({self.percent / 100:g})"
+
+    def words(self) -> str:
+        return f"percentile {self.percent:g} of {noun(self.column)}"
+
+    def reads(self) -> list[str]:
+        return [self.column]
+
+
 class Arithmetic(Part):
     left: "Expression"
     operator: Operator
@@ -181,7 +196,7 @@ class Cases(Part):
         return [name for _, conditions in self.cases for condition in conditions for name in condition.reads()]
 
 
-Expression = Col | Const | Apply | Arithmetic | Duration | Bins | Cases
+Expression = Col | Const | Apply | Percentile | Arithmetic | Duration | Bins | Cases
 
 
 class Condition(Part):

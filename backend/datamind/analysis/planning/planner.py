@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from datamind.analysis.linking import lexicon, link
-from datamind.analysis.linking.tokens import without_names, words_of
+from datamind.analysis.linking.tokens import squash, without_names, words_of
 from datamind.analysis.linking.values import Labels, load_labels
 from datamind.analysis.planning.catalog import is_measure
 from datamind.analysis.planning.decisions import Decisions, what_is_lacking
@@ -57,9 +57,13 @@ def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled:
     request = split_request(question.text, question.fields)
     named = new_columns(request.task, dataset.profile)
     profile = dataset.profile.model_copy(update={"columns": [*dataset.profile.columns, *named]})
-    links = link(f"{settled.operation} {request.task}".strip(), profile, labels, settled.aliases)
+    names = {column.name for column in profile.columns}
+    task = request.without_fields([field for field in question.fields if field not in names])
+    links = link(f"{settled.operation} {task}".strip(), profile, labels, settled.aliases)
     is_brief = len(links.sentences) <= 2 and len(request.task.split()) <= MAX_BRIEF_WORDS and not request.layout
     draft = Draft(profile, links, _field_words(question.fields, profile), _row_words(dataset), is_brief)
+    in_fields = (link(" ".join(words_of(field)), dataset.profile, {}).columns for field in question.fields)
+    draft.field_columns = [dataset.profile.column(name) for names in in_fields for name in names]
     for word, column in settled.aliases.items():
         draft.assume(f'"{word}" was taken to mean {column}.')
     plan = draft_plan(draft, named)
@@ -81,6 +85,8 @@ def _check_fields(fields: Sequence[str], plan: Plan, profile: Profile, labels: L
         is_derived = any(isinstance(step, Derive) for step in plan.steps)
         if used and measures and not is_derived and set(measures).isdisjoint(used):
             raise Uncovered(f"the field {field}, which names another column than the question does")
+        if used and squash(field) in {squash(name) for name in links.columns} - set(map(squash, used)):
+            raise Uncovered(f"the field {field}, which names a column that the plan does not read")
         if any(value not in (picked.get(Col(column=column)) or [value]) for column, value in links.values):
             raise Uncovered(f"the field {field}, which names other rows than the question does")
 

@@ -29,6 +29,12 @@ class Request:
         explaining = [each for each in clauses if names & {match[0][1:-1] for match in QUOTED.finditer(each)}]
         return " ".join([assigned[1], *explaining])
 
+    def without_fields(self, fields: Sequence[str]) -> str:
+        """The task, less the names of several words that it gives its answers. The 2 of `r2_score` counts nothing."""
+        first, newline, later = self.task.partition("\n")
+        names = "|".join(re.escape(field) for field in fields if "_" in field) or "(?!)"
+        return first + newline + re.sub(rf"(?<![\w\"'])(?:{names})(?![\w\"']| ?=)", "result", later)
+
     @property
     def placeholders(self) -> set[str]:
         pairs = re.findall(rf"{_ASSIGNMENT}[\"']?(\w*)[\"']?(?=;|\s*$)", self.layout, re.MULTILINE)

@@ -75,15 +75,41 @@ class Impute(ColumnStep):
 class Scale(ColumnStep):
     kind: Literal["scale"] = "scale"
     to: Literal["range", "standard"]
+    population: bool = True
 
     def code(self) -> str:
         source = self._source()
         if self.to == "range":
             return f"{source} = ({source} - {source}.min()) / ({source}.max() - {source}.min())"
-        return f"{source} = ({source} - {source}.mean()) / {source}.std(ddof=0)"
+        return f"{source} = ({source} - {source}.mean()) / {source}.std(ddof={int(not self.population)})"
 
     def words(self) -> str:
         return f"Scaled {noun(self.column)} {'by its range' if self.to == 'range' else 'to z-scores'}."
+
+
+class Cap(ColumnStep):
+    """Pull the values beyond a bound back to it. The bounds are figures or, with `percentiles`, those of the column."""
+
+    kind: Literal["cap"] = "cap"
+    lower: float | None = None
+    upper: float | None = None
+    percentiles: bool = False
+
+    def code(self) -> str:
+        source = self._source()
+        bounds = [
+            f"{side}={source}.quantile({bound / 100:g})" if self.percentiles else f"{side}={bound!r}"
+            for side, bound in self._bounds().items()
+        ]
+        return f"{source} = {source}.clip({', '.join(bounds)})"
+
+    def words(self) -> str:
+        bounds = [f"{'percentile ' * self.percentiles}{bound:.12g}" for bound in self._bounds().values()]
+        verb = "Raised the lowest values of" if self.upper is None else "Capped"
+        return f"{verb} {noun(self.column)} {'to' if self.upper is None else 'at'} {listing(bounds)}."
+
+    def _bounds(self) -> dict[str, float]:
+        return {side: bound for side, bound in (("lower", self.lower), ("upper", self.upper)) if bound is not None}
 
 
 class Encode(ColumnStep):
@@ -102,11 +128,14 @@ class RemoveOutliers(ColumnStep):
     rule: Literal["iqr", "zscore"] = "iqr"
     threshold: float = 1.5
     # With this, the rows stay and only their values go.
-    replacement: Literal["mean", "median"] | None = None
+    replacement: Literal["mean", "median", "nearest bound"] | None = None
 
     def code(self) -> str:
         arguments = f"{literal(self.column)}, rule={literal(self.rule)}, threshold={self.threshold:g}"
         kept, source = f"methods.without_outliers(df, {arguments})", self._source()
+        if self.replacement == "nearest bound":
+            found = f"found = methods.outliers(df, {arguments})"
+            return f'{found}\n{source} = {source}.clip(found["lower_bound"], found["upper_bound"])'
         if self.replacement:
             return f"{source} = {source}.where(df.index.isin({kept}.index), {source}.{self.replacement}())"
         return f"df = {kept}"
@@ -216,7 +245,10 @@ class Rank(ColumnStep):
         return f"Kept the {rows} with the {self.order} {noun(self.column)}."
 
 
+# These change the values of one column, and keep its name.
+Treatment = Impute | Scale | Cap | RemoveOutliers
+
 Step = Annotated[
-    Filter | Derive | Impute | Scale | Encode | RemoveOutliers | DropDuplicates | Group | Change | Rank,
+    Filter | Derive | Impute | Scale | Cap | Encode | RemoveOutliers | DropDuplicates | Group | Change | Rank,
     Field(discriminator="kind"),
 ]

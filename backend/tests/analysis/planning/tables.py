@@ -43,7 +43,27 @@ def _staff(rows=150):
     )
 
 
-penguins, orders, staff = pd.read_csv(PENGUINS), _orders(), _staff()
+def _parcels(rows=200):
+    return pd.DataFrame(
+        {
+            "parcel_id": np.arange(1, rows + 1),
+            "courier": _random.choice(["Hermod", "Swift", "Zed"], rows),
+            "service": _random.choice(["Standard", "Express", "Economy"], rows, p=[0.5, 0.3, 0.2]),
+            "dest": _random.choice(["AMS", "BRU", "CPH", "DUB"], rows),
+            "route_mi": _random.integers(20, 900, rows),
+            "weight_kg": _random.lognormal(1, 0.5, rows).round(2),
+            "gv_weight": _random.normal(3500, 300, rows).round(1),
+            "duration_min": _random.gamma(4, 15, rows).round(1),
+            "dep_delay": _random.exponential(10, rows).round(1),
+            "arr_delay": _random.exponential(15, rows).round(1),
+            "damage": _random.uniform(0, 4, rows).round(2),
+            "rating": np.where(_random.random(rows) < 0.2, np.nan, _random.uniform(1, 5, rows).round(1)),
+            "insured": _random.choice(["yes", "no"], rows),
+        }
+    )
+
+
+penguins, orders, staff, parcels = pd.read_csv(PENGUINS), _orders(), _staff(), _parcels()
 towns = pd.DataFrame(
     {
         "town": np.repeat(["Alden", "Brill", "Corby", "Dunn"], 3),
@@ -52,4 +72,4 @@ towns = pd.DataFrame(
         "rainfall": [61.5, 70.1, 58.2, 80.4, 66.0, 91.3, 55.5, 59.9, 62.7, 73.1, 75.8, 49.6],
     }
 )
-TABLES = {"penguins": penguins, "orders": orders, "staff": staff, "towns": towns}
+TABLES = {"penguins": penguins, "orders": orders, "staff": staff, "towns": towns, "parcels": parcels}

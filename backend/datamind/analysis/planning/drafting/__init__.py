@@ -19,7 +19,7 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import take_filters
 from datamind.analysis.planning.drafting.formulas import take_formulas
 from datamind.analysis.planning.drafting.preparation import take_preparation
-from datamind.analysis.planning.expressions import Apply
+from datamind.analysis.planning.expressions import Apply, Percentile
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.planning.steps import Derive, Filter, Step
 from datamind.datasets.profile import Column
@@ -32,6 +32,7 @@ _ORDER = (
     "derive",
     "scale",
     "filter",
+    "cap",
     "remove_outliers",
     "group",
     "change",
@@ -64,5 +65,5 @@ def _position(step: Step) -> float:
     if isinstance(step, Derive) and step.name in step.reads():
         return -1  # It turns text into numbers, which every other step needs.
     # "Above average" means the whole table's, wherever in the question it stands.
-    is_against_a_centre = isinstance(step, Filter) and isinstance(step.condition.target, Apply)
+    is_against_a_centre = isinstance(step, Filter) and isinstance(step.condition.target, Apply | Percentile)
     return _ORDER.index(step.kind) - 0.5 * is_against_a_centre

@@ -13,9 +13,9 @@ OutlierRule = Literal["iqr", "zscore"]
 _THRESHOLDS: dict[OutlierRule, float] = {"iqr": 1.5, "zscore": 3}
 _MAX_THRESHOLD = 10
 _LEVEL = r"significance level|level of significance|alpha(?: level| value)?|α|significance threshold"
-_Z_SCORE = rf"z scores?|zscores?|{N} (?:times )?standard deviations?|sigma"
+_Z_SCORE = rf"z scores?|zscores?|z(?= [|<>])|{N} (?:times )?standard deviations?|sigma"
 _THRESHOLD = rf"(?:(?P<column>{C} [<>]=? )|[<>]=? )?(?P<number>{N})(?: times)?(?: standard deviations?)?"
-_SPLIT = r"split\w*|train(?:ing)? (?:set|data)|test(?:ing)? (?:set|data)|held out|hold out"
+_SPLIT = r"split\w*|train(?:ing)? (?:set|data)|test(?:ing)? (?:set|data)|h[eo]ld(?:ing|s)? out|holdout"
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Choices:
 
 def take_choices(draft: Draft) -> Choices:
     alpha = _take_alpha(draft)
+    draft.take(rf"max iter = {draft.figure(1000)}")  # As the method has it.
     seeds = draft.take(rf"(?:random state|random seed|seed)(?: [a-z=(]+){{0,5}} ({N})")
     seed = int(draft.number(seeds[0][1])) if seeds else None
     return Choices(alpha, _take_test_size(draft), seed, *_take_outlier_rule(draft))
@@ -82,6 +83,7 @@ def _take_outlier_rule(draft: Draft) -> tuple[OutlierRule, float]:
     if rule == "zscore" and draft.said("iqr|interquartile"):
         raise Uncovered("two rules for outliers")
     thresholds: set[float] = set()
+    draft.take(rf"(?:instead of|rather than)(?: usual)? {draft.figure(_THRESHOLDS[rule])}")
 
     def threshold(match: Match) -> str:
         if match["column"] or not 0 < (size := abs(draft.number(match["number"]))) <= _MAX_THRESHOLD:
@@ -98,7 +100,7 @@ def _take_outlier_rule(draft: Draft) -> tuple[OutlierRule, float]:
             line = re.sub(r"\bdifference between|quartiles?|interquartile range|\biqr\b", "", line)
         return tidy(re.sub(r"(?:from|of|[<>]|around) mean\b", "", line))
 
-    draft.rewrite(rf"^.*\b(?:{_Z_SCORE}|iqr|interquartile|threshold|q [13])\b.*", definition)
+    draft.rewrite(rf"^.*\b(?:{_Z_SCORE}|iqr|interquartile|threshold|multiplier|q [13])\b.*", definition)
     if len(thresholds) > 1:
         raise Uncovered("more than one threshold for outliers")
     return rule, next(iter(thresholds), _THRESHOLDS[rule])

@@ -40,6 +40,8 @@ class Draft:
     row_words: set[str]
     # In a brief question every word counts. A long one explains itself, in words that no list could hold.
     is_brief: bool
+    # The columns that the fields' names link to.
+    field_columns: list[Column] = field(default_factory=list)
     text: str = field(init=False)
     original: str = field(init=False)
     # The text once its conditions are symbols, and before any call has taken its words.
@@ -54,6 +56,8 @@ class Draft:
     least_size: int | None = None
     # Columns that were named only for something that already holds, such as having no gaps.
     excused: set[str] = field(default_factory=set)
+    # Whether the question says to leave gaps out, which changes the whole of a share.
+    skips_gaps: bool = False
     # Those that the question switches on or off.
     conventions: dict[Convention, bool] = field(default_factory=dict)
     # What had to be assumed about the question's words, as sentences.
@@ -173,8 +177,19 @@ class Draft:
             said |= set(map(lexicon.singular, said))
             fitting = [each for each in fitting if set(words_of(each.name)) <= said] or fitting
         if len(fitting) > 1:
+            fitting = self._told_apart(fitting) or fitting
+        if len(fitting) > 1:
             raise Unlinked(self.mention(symbol).text, "other", tuple(each.name for each in fitting))
         return fitting[0] if fitting else None
+
+    def _told_apart(self, columns: list[Column]) -> list[Column]:
+        """By a verb elsewhere in the question: flights that "arrived" late have an `arr_delay`."""
+        verbs = re.findall(r"\b[a-z]{3,}(?:ed|ing)\b", self.original)
+        shared = set.intersection(*(set(words_of(each.name)) for each in columns))
+        own = [
+            (each, tuple(word for word in words_of(each.name) if word not in shared and word[2:])) for each in columns
+        ]
+        return [each for each, words in own if any(verb.startswith(words) for verb in verbs)]
 
     def columns_in(self, text: str, accepts: Accepts = anything, at_least: int = 1) -> list[Column]:
         """The columns named in a stretch. Loose mentions count only where the firm ones are too few."""

@@ -27,7 +27,7 @@ class Unlinked(Gap):
     """A word that matters names nothing in the table, or names all of `candidates` equally well."""
 
     word: str
-    role: Literal["number", "group", "other"]
+    role: Literal["number", "group", "condition", "other"]
     candidates: tuple[str, ...] = ()
 
 

@@ -9,7 +9,7 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import merged, values_of
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import is_amount, is_label
-from datamind.analysis.planning.drafting.patterns import C, Match, N, V, before
+from datamind.analysis.planning.drafting.patterns import C, F, Match, N, V, before
 from datamind.analysis.planning.drafting.periods import PERIOD, period_column
 from datamind.analysis.planning.expressions import Apply, Bins, Col, Value
 from datamind.datasets.profile import Column
@@ -85,6 +85,14 @@ def _least_size(draft: Draft, match: Match) -> str | None:
         raise Uncovered("two sizes of group")
     draft.least_size = size
     return ""
+
+
+def take_minuend(draft: Draft) -> Value | None:
+    """The group from which the other is taken: the men of "men minus women"."""
+    order = draft.find(rf"({F})(?: [a-z]+| {C}){{0,3}} (?:minus|-)|subtract.* from(?: [a-z]+| {C}){{0,3}} ({F})")
+    stated = values_of(draft.condition(order[1] or order[2])) if order else []
+    draft.take(r"minus|subtract\w*")
+    return next(iter(stated), None)
 
 
 def named_values(draft: Draft) -> Named | None:

@@ -17,7 +17,7 @@ _ADDS_UP = frozenset(
     profit spend orders visits trips calls cases deaths goals points votes volume tax gross hours minutes""")
 )
 _RATES = {"per", "percap", "capita", "rate", "avg", "average", "mean", "percentage"}
-_MONEY = {"cost", "price", "charges", "fare", "fee", "expense", "value"}
+_MONEY = {"cost", "price", "charges", "fare", "fee", "expense", "value", "tip"}
 
 
 def anything(column: Column) -> bool:

@@ -7,7 +7,7 @@ from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Gap, NoOperation, Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import adds_up, is_amount, is_number
-from datamind.analysis.planning.drafting.patterns import C, Match, N, Q, either
+from datamind.analysis.planning.drafting.patterns import ORDER, C, Match, N, Q, either
 from datamind.analysis.planning.drafting.units import UNIT
 from datamind.datasets.profile import Column
 
@@ -16,6 +16,8 @@ STATISTICS = {
     "quartiles": r"(?<!third )quartiles",
     "q1": r"(?:first|lower) quartile|q 1",
     "q3": r"(?:third|upper) quartile|q 3",
+    "cv": r"coefficient of variation|cv",
+    "sem": r"standard error(?: of mean)?(?! of (?:slope|coefficient|estimate))|sem",
     "std": r"standard deviations?|std(?: dev)?|stdev|stddev|sd|spread out",
     "variance": r"variances?|var",
     "skewness": r"skew(?:ness|ed)?",
@@ -81,8 +83,10 @@ def missing_measure(draft: Draft) -> Gap:
     near = [word for word in (phrase[1].split() if phrase else []) if word in words or word in lexicon.DIMENSIONS]
     if not draft.is_brief:
         return Uncovered("what it asks to measure")
-    if near or words:
-        return Unlinked((near or words)[0], "number")
+    verbs = [word for word in words if word.endswith(("ed", "ing", "ly", "est"))]
+    nouns = near or [word for word in words if word not in verbs or draft.said(rf"(?:{ORDER}|{ANY_STATISTIC}) {word}")]
+    if nouns := [word for word in nouns if not draft.said(rf"(?:we|they|you|i) {word}")]:
+        return Unlinked(nouns[0], "number")
     return NoOperation()
 
 

@@ -6,10 +6,23 @@ from typing import Literal
 
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.kinds import YES, anything, is_label, is_number, is_text
-from datamind.analysis.planning.drafting.patterns import MISSING, REMOVE, SIGN, C, Match, N, Q, V, either, tidy
+from datamind.analysis.planning.drafting.kinds import YES, anything, is_amount, is_label, is_number, is_text
+from datamind.analysis.planning.drafting.patterns import (
+    CORRELATION,
+    MISSING,
+    OUTLIERS,
+    REMOVE,
+    SIGN,
+    C,
+    Match,
+    N,
+    Q,
+    V,
+    either,
+    tidy,
+)
 from datamind.analysis.planning.expressions import Col, Condition, Const
-from datamind.analysis.planning.steps import DropDuplicates, Encode, Filter, Impute, Scale
+from datamind.analysis.planning.steps import Cap, DropDuplicates, Encode, Filter, Impute, Scale
 from datamind.datasets.profile import Column
 
 Centre = Literal["mean", "median", "mode"]
@@ -39,6 +52,8 @@ _NOT_ASKING = either(
     r"\A(?!.*\b(?:how many|which)\b)",
     r"(?<=\n)(?!.*\b(?:how many|number of|count|outliers?|calculate|compute)\b)",
 )
+_CAPS = r"cap(?:ped|ping)?|clip(?:ped|ping)?|winsori[sz]\w+"
+_NEXT_CLAUSE = r"( (?:;|(?:, )?(?:and )?then|(?:, )?and(?= (?:use|run|take|apply|fit|comput\w+|calculate)\b)) )"
 _SCALES = r"normali[sz]\w+|standardi[sz]\w+|scal(?:e|ed|ing|er)(?! of)|rescal\w+"
 
 
@@ -47,6 +62,7 @@ def take_preparation(draft: Draft) -> None:
         draft.steps.append(DropDuplicates())
     _take_filling(draft)
     _take_dropping(draft)
+    _take_capping(draft)
     _take_scaling(draft)
     _take_encoding(draft)
 
@@ -71,11 +87,15 @@ def _read_filling(draft: Draft, fillers: dict[str, Centre | Const], groups: list
     found = list(re.finditer(_FILLER, line)) or list(re.finditer(rf"\b({_CENTRE}) imputation", line))
     if not found:
         return None
+    if "imputation" in found[0][0] and re.search(rf"\b(?:{_FILL})\b.*{_FILLER}", sentence.string[sentence.end() :]):
+        return tidy(line.replace(found[0][0], ""))  # A later sentence says of what.
     if grouped := re.search(_WITHIN_GROUPS, line):
         groups.extend(column.name for column in draft.columns_in(grouped[1], is_label))
         # Blanked, not cut, so that the places of the fillers stay true.
         line = line[: grouped.start()] + " " * len(grouped[0]) + line[grouped.end() :]
-    start = 0
+    verb = re.search(rf"\b(?:{_FILL})\b", line)
+    # What comes before "then fill the gaps in age" is another request.
+    start = opening = verb.start() if verb and re.search(C, line[verb.start() : found[0].start()]) else 0
     for filler in found:
         columns = draft.columns_in(line[start : filler.start()])
         if not columns and len(found) == 1:
@@ -88,7 +108,8 @@ def _read_filling(draft: Draft, fillers: dict[str, Centre | Const], groups: list
         for column in columns:
             fillers.setdefault(column.name, _filler(draft, filler[1], column))
     # The columns stay in the text, since "then give its mean" is about them.
-    return " ".join([*re.findall(C, line[:start]), "filled", *line[start:].split()])
+    asked = re.findall(rf"{C}|\b(?:{CORRELATION})\b", line[opening:start])
+    return " ".join([*line[:opening].split(), *asked, "filled", *line[start:].split()])
 
 
 def _filler(draft: Draft, word: str, column: Column) -> Centre | Const:
@@ -121,16 +142,24 @@ def _take_dropping(draft: Draft) -> None:
 
 
 def _dropping(draft: Draft, sentence: Match) -> str:
-    line = sentence[0]
+    """The sentence's other clauses stay as they are."""
+    clauses = re.split(_NEXT_CLAUSE, sentence[0]) if sentence.start() else [sentence[0]]
+    return "".join(
+        _drop(draft, each, is_the_task=not sentence.start()) if re.search(_LEAVES_GAPS_OUT, each) else each
+        for each in clauses
+    ).strip()
+
+
+def _drop(draft: Draft, line: str, is_the_task: bool) -> str:
     if len(re.findall(rf"\b(?:{MISSING})\b", line)) > 1 and re.search(r"\b(?:between|separately|versus|vs)\b", line):
         return line  # It compares the rows that have a gap with those that have none.
-    named = draft.columns_in(line, at_least=0)
+    named, draft.skips_gaps = draft.columns_in(line, at_least=0), True
     if re.search(r"\b(?:rows?|pairs|records?|entries|observations|dropna|without)\b", line):
         for column in named:
             step = Filter(condition=Condition(subject=Col(column=column.name), comparison="present"))
             if column.nulls and step not in draft.steps:
                 draft.steps.append(step)
-    if not sentence.start():
+    if is_the_task:
         # A "not" that stands apart from the gaps belongs to another condition.
         dropping = rf"\b(?:(?:non|not|without|{REMOVE})(?! (?:[a-z]+ )?{V})|{MISSING})\b"
         return tidy(re.sub(dropping, "", line))
@@ -139,6 +168,26 @@ def _dropping(draft: Draft, sentence: Match) -> str:
     if re.search(rf"{V}|{C} (?:is )?(?:{SIGN}) {N}", line) and draft.said(REMOVE):
         raise Uncovered("leaving out these rows")
     return " ".join(re.findall(rf"{V}|{N}|{C}", line))
+
+
+def _take_capping(draft: Draft) -> None:
+    """At two percentiles or two figures, or at an upper one alone."""
+    bound = rf"({N})(?: (?:th|st|nd|rd))?"
+    bounds = rf"(?:at|to|between) (?:range )?{bound}(?:(?: percentile)? (?:and|to) {bound})?( percentiles?)?"
+    found = draft.find(rf"(?:{_CAPS})(?: (?:[a-z]+|{C}))*? {bounds}")
+    if not found or (draft.said(rf"{OUTLIERS}|quantiles?|%") and not found[3]):
+        return
+    figures = sorted(draft.number(each) for each in found.groups()[:2] if each)
+    columns = draft.columns_in(found[0], is_amount) or draft.columns_in(draft.text[: found.start()], is_amount)
+    is_one_sided = len(figures) == 1 and (draft.said(r"floor|less|below|bottom|both") or (found[3] and figures[0] < 50))
+    if len(columns) != 1 or is_one_sided or (found[3] and not 0 <= figures[0] <= figures[-1] <= 100):
+        raise Uncovered("this capping")
+    lower = figures[0] if len(figures) == 2 else None
+    draft.steps.append(Cap(column=columns[0].name, lower=lower, upper=figures[-1], percentiles=bool(found[3])))
+    draft.text = draft.text.replace(found[0], draft.symbol_for(columns[0]))
+    if draft.wants(OUTLIERS):
+        raise Uncovered("counting the values that are capped")
+    draft.take(rf"(?:after )?(?:{_CAPS})|{OUTLIERS}")
 
 
 def _take_scaling(draft: Draft) -> None:
@@ -150,7 +199,10 @@ def _take_scaling(draft: Draft) -> None:
     columns = draft.subjects(_SCALES)
     if not columns or not bounds <= {0, 1} or (by_range and by_score):
         raise Uncovered("this scaling")
-    draft.steps += [Scale(column=each.name, to="standard" if by_score else "range") for each in columns]
+    population = draft.conventions.get("population_spread", True)
+    draft.steps += [
+        Scale(column=each.name, to="standard" if by_score else "range", population=population) for each in columns
+    ]
     draft.take(rf"{_SCALES}|z scores?")
 
 

@@ -1,6 +1,7 @@
 """A figure in one unit, held against a column in another: "5 kg" of `body_mass_g` is 5,000."""
 
 import re
+from itertools import combinations
 
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.tokens import words_of
@@ -29,9 +30,9 @@ _SIZES: dict[str, dict[str, float]] = {
         "inch": 25.4,
         "ft foot feet": 304.8,
         "yard": 914.4,
-        "mile": 1_609_344,
+        "mi mile": 1_609_344,
     },
-    "time": {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_800},
+    "time": {"second": 1, "minute": 60, "hr hour": 3600, "day": 86_400, "week": 604_800},
     "age": {"month": 1, "year": 12},
     "celsius": {"c celsius centigrade": 1},
     "fahrenheit": {"f fahrenheit": 1},
@@ -63,10 +64,23 @@ def unit_after(draft: Draft, symbol: str) -> str:
     return word if word in ("%", "percent") or lexicon.singular(word) in _UNITS else ""
 
 
+def is_measured_in(column: Column, word: str) -> bool:
+    """Whether the column's name gives a unit of the same kind: `distance_km` for miles."""
+    given = _UNITS.get(lexicon.singular(word))
+    return given is not None and any(kind == given[0] for kind, _ in _own_units(column))
+
+
+def unlike_units(draft: Draft) -> list[str]:
+    """Two units of one kind that the question names, such as hours and minutes."""
+    words = map(lexicon.singular, re.findall(r"\b(?:in|to|into|per) ([a-z]+)", draft.original))
+    named = {_UNITS[word]: word for word in words if word in _UNITS}
+    return next(([named[one], named[other]] for one, other in combinations(named, 2) if one[0] == other[0]), [])
+
+
 def factor(draft: Draft, word: str, column: Column) -> float:
     """How many of the column's unit make one `word`. It is 1 unless both are units."""
     given = _UNITS.get(lexicon.singular(word))
-    own = [_UNITS[each] for each in map(lexicon.singular, words_of(column.name)) if each in _UNITS]
+    own = _own_units(column)
     if not given or given in own or not is_quantity(column):
         return 1
     if not own and _could_be_in(lexicon.singular(word), column):
@@ -78,11 +92,20 @@ def factor(draft: Draft, word: str, column: Column) -> float:
     return given[1] / own[-1][1]
 
 
+def _own_units(column: Column) -> list[tuple[str, float]]:
+    words = [lexicon.singular(word) for word in words_of(column.name)]
+    if words[-1:] == ["min"] and is_called(column, ("duration", "time", "wait", "delay", "length")):
+        words[-1] = "minute"
+    return [_UNITS[each] for each in words if each in _UNITS]
+
+
 def _could_be_in(unit: str, column: Column) -> bool:
     """For a column that does not say its unit."""
     is_large = column.numbers is not None and column.numbers.max > _CEILING
     if is_called(column, ["age"]) and _UNITS[unit][0] in ("age", "time"):
         return unit == "year"
+    if unit in ("hour", "week"):  # Such a column more often counts minutes or days.
+        return unit == "hour" and not is_large
     if unit == "year":
         return not (is_large and is_called(column, ["tenure", "duration", "length", "seniority"]))
     return {"celsius": not is_large, "fahrenheit": is_large}.get(_UNITS[unit][0], True)

@@ -17,7 +17,8 @@ _ASKED = (
     ("kurt\\w*", "Pearson's kurtosis", r"pearson (?:definition|kurtosis)|(?:non excess|raw|plain) kurtosis"),
     (r"regress\w*|line", "a line through the origin", r"through origin"),
     (_ANY, "repeating a step", rf"(?:repeat|iterat)\w*{_WORDS} until|iteratively|recursively"),
-    (_ANY, "an answer on another scale", r"(?:express|report|give|state|answer|convert)\w* .*\b(?:in|to) "
+    (_ANY, "an answer on another scale",
+     r"(?:express|report|give|state|answer|convert|comput|calculat|find)\w* .*\b(?:in|to) "
      r"(?:hundreds|thousands|millions|billions)(?! separator)"),
     (_ANY, "rounding the data",
      rf"round(?:ing)? (?:(?:each|every|all) {C}|.*\b(?:first$|before (?!report|giv)\w+ing))"),

@@ -2,15 +2,31 @@
 
 import re
 
+from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import NumberMention, ValueMention
 from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.patterns import OUTLIERS, SIGN, C, Match, N, Q, V, before, either, tidy
+from datamind.analysis.planning.drafting.kinds import adds_up, is_quantity
+from datamind.analysis.planning.drafting.measures import ANY_STATISTIC
+from datamind.analysis.planning.drafting.patterns import (
+    MOVE,
+    ORDER,
+    OUTLIERS,
+    SIGN,
+    C,
+    Match,
+    N,
+    Q,
+    V,
+    before,
+    either,
+    tidy,
+)
 
 _RESULT = r"p value|p|r|\| r \||skew\w*|kurtosis|correlations?|coefficient|statistic"
 _DIGITS = r"decimals?(?: places?| points?| digits?)?|d p|dp|digits?|places|significant (?:figures?|digits?)|s f"
 _FORM = r"units?|signs?|symbols?|separators?|commas?|text|words?|code|explanations?|working|steps?|index|header|quotes"
 _PROHIBITIONS = (
-    r"(?:^|(?<=[,;] )|(?<=and )|(?<=but ))(?:do not|never|avoid|no need|there is no need)\b.*",
+    r"(?:^|(?<=[,;] )|(?<=and )|(?<=but ))(?:do not|never|avoid|no need|there is no need)\b[^;\n]*(?<! )",
     r"(?:should|must|shall) not be \w+ed\b.*",  # should not be rounded
     r", not (?!(?:missing|null)).*",  # the sample variance, not the population's
     r"(?:without|with no) (?:any )?(?:\w+ing|filter\w*|modif\w+|transform\w+)\b.*",  # without rounding first
@@ -35,6 +51,7 @@ def take_remarks(draft: Draft) -> None:
         draft.apply(pattern, _prohibition)
     _take_idle_figures(draft)
     _take_idle_names(draft)
+    draft.apply(rf"({C})(?: ([a-z]+))? rates?", _named_as_a_rate)
 
 
 def _below_zero(draft: Draft, match: Match) -> str:
@@ -61,17 +78,39 @@ def _take_idle_figures(draft: Draft) -> None:
     draft.take(rf"(?<=all ){size}|n = {size}|(?<![<>=] ){size}(?= (?:rows|records|observations))")
     ends = rf"(?:between |from |in range )?{draft.figure(0, -1)} (?:and|to) {draft.figure(1, 100)}"
     draft.rewrite(rf"(fraction|number|proportion|float|percentage|decimal|value)(?: \()? {ends}", lambda kind: kind[1])
-    draft.take(rf"(?<=python ){N}")
+    draft.take(rf"python {N}")
+    draft.rewrite(rf"r {draft.figure(2)}", lambda _: "r squared")
+    # A column is read as numbers wherever numbers are needed.
+    draft.take(r"(?:convert|transform|cast)(?=.* (?:in)?to (?:integer|float|numeric|number|datetime|date)s?\b)")
+    if draft.columns(lambda column: column.type == "time"):
+        draft.take(r"(?:convert|transform)(?=.* (?:in)?to seconds\b)")
+    draft.take(r"(?<=\n)(?:keep|leave|give|report|express) (?:it|result) as (?:plain )?ratio")
     draft.rewrite(rf"(?:like|e g|for example|such as)(?: ,)? {N}(?: %)?", lambda match: None if _opens(match) else "")
     draft.take(rf"(?:(?<=hour )|(?<=month )|(?<=day ))\( (?:in )?{N} (?:to {N}|hour format) \)")  # the hour (0 to 23)
 
 
 def _take_idle_names(draft: Draft) -> None:
     """Columns that make no difference, and the labels that the answer is to be one of."""
+    draft.apply(rf"(?<=\n)(?:treat|count) {V} (?:as|like)(?: any other)? ([a-z]+|{C})$", _like_the_rest)
+    if draft.said(ANY_STATISTIC) and not draft.said(rf"{ORDER}|compar\w+|differ\w*|var(?:y|ies)|anova|test"):
+        draft.take(rf"(?:across|over) all {C}")
     draft.take(rf"(?:regardless|irrespective) of {C}(?:(?: ,)?(?: or| and| ,) {C})*")
     draft.apply(
         rf"(?<=\n)(?:answer|reply|respond|choose|report|give)[a-z\dN :(]* ({V}(?: , {V})*(?: ,)? or {V})", _offered
     )
+
+
+def _named_as_a_rate(draft: Draft, match: Match) -> str | None:
+    """A column of decimals that do not add up, such as `murder`, is the rate already."""
+    columns = draft.candidates(match[1])
+    is_a_rate = all(each.type == "decimal" and is_quantity(each) and not adds_up(each) for each in columns)
+    return (
+        match[1] if is_a_rate and not (match[2] and (lexicon.is_known(match[2]) or re.match(MOVE, match[2]))) else None
+    )
+
+
+def _like_the_rest(draft: Draft, match: Match) -> str | None:
+    return "" if draft.is_row_word(match[1]) or draft.names_in(match[1]) else None
 
 
 def _offered(draft: Draft, match: Match) -> str | None:

@@ -46,6 +46,8 @@ class _Definition(NamedTuple):
 
 
 _DEFINITIONS = (
+    _Definition(STATISTICS["cv"], rf"{_OVER}|ratio|over", rf"{_OVER}|{STATISTICS['std']}|{STATISTICS['mean']}"),
+    _Definition(STATISTICS["sem"], r"square root|sqrt", rf"{_OVER}|{STATISTICS['std']}|{_ALL_VALUES}"),
     _Definition(STATISTICS["mean"], _OVER, rf"{_OVER}|{_ALL_VALUES}"),
     _Definition(
         STATISTICS["median"],

@@ -12,6 +12,7 @@ from datamind.analysis.planning.drafting.calls.models import take_drivers, take_
 from datamind.analysis.planning.drafting.calls.rankings import take_ranking
 from datamind.analysis.planning.drafting.calls.relationships import names_a_test, take_comparison, take_correlation
 from datamind.analysis.planning.drafting.calls.shares import take_share
+from datamind.analysis.planning.drafting.calls.stages import take_stages
 from datamind.analysis.planning.drafting.calls.trends import take_change, take_trend
 from datamind.analysis.planning.drafting.choices import Choices
 from datamind.analysis.planning.drafting.draft import Draft
@@ -30,6 +31,7 @@ def take_calls(draft: Draft, choices: Choices) -> None:
     kinds = (take_change, take_difference, take_share, take_ranking)
     if draft.calls or not any(take(draft) for take in kinds):
         take_figures(draft)
+    take_stages(draft)
 
 
 def _take_relationship(draft: Draft, choices: Choices) -> bool:

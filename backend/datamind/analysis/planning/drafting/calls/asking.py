@@ -6,7 +6,7 @@ from typing import Literal
 from datamind.analysis.linking import lexicon
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
-from datamind.analysis.planning.drafting.kinds import anything, is_amount, is_called, is_label, is_text
+from datamind.analysis.planning.drafting.kinds import anything, is_amount, is_called, is_date, is_label, is_text
 from datamind.analysis.planning.drafting.patterns import HIGH, LOW, ORDER, C, F, Match, N, before
 from datamind.analysis.planning.drafting.periods import PERIOD, period_column
 from datamind.datasets.profile import Column
@@ -21,10 +21,13 @@ _COMMONEST = r"(?:most|least) (?:common|frequent|popular|used|often|frequently [
 _ASKED_GROUPS = (
     rf"(?P<keep>(?:{_ASKING}){_FILLER}|(?:top|bottom) {N}) {_GROUP}",  # which of the islands; the top 3 months
     rf"(?P<keep>{_COMMONEST}|highest|lowest) {_GROUP}",  # the most common island
-    rf"(?P<keep>\Awhat (?:is|was) (?:highest|lowest) {C}) (?!C){_GROUP}",  # what was the coldest day
+    rf"(?P<keep>{_COMMONEST} [a-z]+) {_GROUP}$",  # the most common loan purpose
+    rf"(?P<keep>\Awhat (?:is|was) (?:highest|lowest) {C}) {_GROUP}",  # what was the coldest day
     rf"(?P<keep>){_GROUP}(?=(?: [a-z()]+){{0,4}} (?:with|that has|having) (?:{ORDER}))",  # the island with the most
 )
-_PEOPLE = {"user", "owner", "customer", "employee", "person", "name", "agent", "author", "player"}
+_PEOPLE = {"user", "owner", "customer", "employee", "person", "name", "agent", "author", "player", "driver"}
+_PEOPLE |= {"rep", "salesperson", "seller", "manager", "doctor", "teacher", "client", "student", "patient"}
+_PLACES = {"city", "town", "region", "country", "state", "location", "neighborhood", "neighbourhood", "district"}
 _KINDS = {"name", "type", "class", "kind", "category", "label", "group", "species", "variety"}
 
 
@@ -67,6 +70,8 @@ def _refuse_a_figure_of_the_winner(draft: Draft, match: Match) -> None:
 def _group_of(draft: Draft, match: Match) -> Column | None:
     if match["period"]:
         return period_column(draft, match["period"])
+    if re.search(rf"{C}$", match["keep"]):
+        return draft.column(match["column"], is_date)
     if match["keep"] in ("highest", "lowest"):
         return draft.column(match["column"], is_text)
     return draft.column(match["column"], anything if match["keep"].startswith(("most", "least")) else is_label)
@@ -74,9 +79,15 @@ def _group_of(draft: Draft, match: Match) -> Column | None:
 
 def _implied_group(draft: Draft) -> Column | None:
     """The column behind a bare "who" or "which", or behind a noun that the table has no name for."""
-    asking = draft.find(r"(?P<who>who)|which(?: one)? (?P<noun>[a-z]+)")
+    asking = draft.find(r"(?P<who>who|\Awhere)|which(?: one)? (?P<noun>[a-z]+)")
     if not asking or draft.find(rf"{F} or {F}"):
         return None
+    if len(wanted := [each for each in draft.field_columns if is_text(each)]) == 1 and asking["who"]:
+        draft.take(r"\Awhere")
+        return wanted[0]
+    if asking["who"] == "where":
+        places = draft.columns(lambda each: is_text(each) and is_called(each, _PLACES))
+        return places[0] if len(places) == 1 and draft.take(r"\Awhere") else None
     if asking["who"] or asking["noun"] in lexicon.GRAMMAR or asking["noun"].endswith("ed"):
         texts = draft.columns(lambda each: is_text(each) and each.role != "constant")
         people = [each for each in texts if each.personal or is_called(each, _PEOPLE)]

@@ -1,12 +1,21 @@
 """Calls that answer "how many": rows, or different values."""
 
 from datamind.analysis.linking import lexicon
+from datamind.analysis.linking.likeness import likeness
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.calls.asking import sole_kind
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import EITHER_OF_TWO, merged
-from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.kinds import adds_up, anything, is_amount, is_date, is_label, is_quantity
+from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
+from datamind.analysis.planning.drafting.kinds import (
+    adds_up,
+    anything,
+    is_amount,
+    is_date,
+    is_label,
+    is_quantity,
+    is_text,
+)
 from datamind.analysis.planning.drafting.measures import missing_measure
 from datamind.analysis.planning.drafting.patterns import COUNT, DISTINCT, C, F, Match
 from datamind.analysis.planning.expressions import Col, Condition, Const
@@ -94,7 +103,7 @@ def _stands_for_rows(draft: Draft, symbol: str) -> bool:
 
 def _names_things(column: Column, word: str) -> bool:
     """Whether the column has one value for each of the things: `order_id` for orders, but not `order_status`."""
-    others = set(words_of(column.name)) - {lexicon.singular(each) for each in words_of(word)} - set(words_of(word))
+    others = {part for part in words_of(column.name) if not any(likeness(each, part) for each in words_of(word))}
     return others <= {"id", "no", "number", "code", "name", "key"} and is_label(column)
 
 
@@ -104,6 +113,16 @@ def _require_rows_to_be(draft: Draft, what: str, is_restricted: bool) -> None:
     is_a_row = is_restricted and (has_a_row_a_day(draft) or not draft.columns(is_date))
     if what in ("weeks", "months", "years") or (what == "days" and not is_a_row):
         raise Uncovered(f"a number of {what}")
+    # A row of a table that follows each firm through the years is no employee, whatever rows are elsewhere.
+    is_foreign = lexicon.singular(what) in lexicon.THINGS - draft.row_words
+    if is_foreign and draft.is_brief and _is_a_panel(draft):
+        raise Unlinked(what, "number")
+
+
+def _is_a_panel(draft: Draft) -> bool:
+    years = [each.distinct for each in draft.columns(lambda column: column.is_year)]
+    kinds = [each.distinct for each in draft.columns(is_text)]
+    return any(year * kind == draft.profile.row_count for year in years for kind in kinds if min(year, kind) > 1)
 
 
 def _count_large_groups(draft: Draft, kind: Column, least_size: int) -> None:

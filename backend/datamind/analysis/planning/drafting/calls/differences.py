@@ -2,7 +2,7 @@
 
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.groups import named_values
+from datamind.analysis.planning.drafting.groups import named_values, take_minuend
 from datamind.analysis.planning.drafting.kinds import is_amount
 from datamind.analysis.planning.drafting.measures import missing_measure, take_statistics, usual_statistic
 from datamind.analysis.planning.drafting.patterns import CHANGE, FALL, MOVE, F, either
@@ -16,7 +16,8 @@ _DIFFERENCE = either(
 
 
 def take_difference(draft: Draft) -> bool:
-    named = named_values(draft) if draft.is_brief and draft.find(_DIFFERENCE) else None
+    is_asked = draft.find(_DIFFERENCE) and (draft.is_brief or draft.wants(r"gap|diff\w*"))
+    named = named_values(draft) if is_asked else None
     if not named or len(named.values) != 2 or draft.find("which|highest|lowest|most"):
         return False
     statistics = take_statistics(draft)
@@ -28,7 +29,10 @@ def take_difference(draft: Draft) -> bool:
         raise missing_measure(draft)
 
     first, second = reversed(named.values) if _is_reversed(draft) else named.values
-    call = Call.of("difference", _fact(draft), by=named.column, column=amounts[0].name if amounts else None)
+    fact = _fact(draft)
+    if (stated := take_minuend(draft)) in named.values:
+        first, second = sorted(named.values, key=lambda value: value != stated)
+    call = Call.of("difference", fact, by=named.column, column=amounts[0].name if amounts else None)
     # The method needs to be told that there is no column.
     call = call if amounts else call.but(options={"column": None})
     statistic = statistics[0] if statistics else usual_statistic(amounts)
@@ -50,4 +54,4 @@ def _fact(draft: Draft) -> str:
         return "ratio"
     if draft.find(r"percent\w*|%"):
         return "drop_percent" if draft.find(rf"{FALL}|less|fewer") else "change_percent"
-    return "gap" if draft.find("differences?|gap") and not draft.said("from") else "difference"
+    return "gap" if draft.find("differences?|gap") and not draft.said(r"from|minus|-|subtract\w*") else "difference"

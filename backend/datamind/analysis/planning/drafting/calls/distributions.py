@@ -8,6 +8,7 @@ from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.kinds import anything
 from datamind.analysis.planning.drafting.measures import require_measures
 from datamind.analysis.planning.drafting.patterns import COUNT, MISSING, OUTLIERS, REMOVE, C, either
+from datamind.analysis.planning.expressions import Percentile
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import DropDuplicates, Impute, RemoveOutliers
 
@@ -29,6 +30,8 @@ _ASKS_FOR_GAPS = either(
     rf"(?:{_COUNTING}|which)\b.*\b(?:{MISSING})",  # how many ages are missing
     rf"(?:{MISSING}) (?:values? )?(?:count|in each|per column)",  # the missing values in each column
 )
+_REMOVES_THEM = rf"(?:{REMOVE}|without)(?: \S+){{0,3}}? (?:them|these|those|outside|beyond|flagged)"
+_ONE_SIDE = r"(?:high|low|upper|less) (?:(?:side|end) )?outliers|only(?: [a-z]+){0,3} (?:[<>] q|above|below|upper)"
 _WHICH_COLUMN = r"(?:which|what) (?:column|field|variable)s?"
 
 
@@ -51,10 +54,14 @@ def take_normality(draft: Draft, choices: Choices) -> None:
 def take_outliers(draft: Draft, choices: Choices) -> None:
     if not draft.find(OUTLIERS):
         return
+    if draft.said(_ONE_SIDE) and not draft.said(r"both|either|(?:or|and) (?:high|low|upper|less|above|below|[<>])"):
+        raise Uncovered("the outliers on one side only")
+    if any(isinstance(each.target, Percentile) for each in draft.conditions):
+        raise Uncovered("outliers beyond a percentile")
     replacement = _take_replacement(draft)
     columns = [draft.as_number(column) for column in require_measures(draft, OUTLIERS)]
     removal = either(rf"(?:{REMOVE}|without|removal)\b.*\b(?:{OUTLIERS})", rf"(?:{OUTLIERS})\b.*\b(?:{REMOVE}|removal)")
-    removes = bool(replacement or draft.find(removal))
+    removes = bool(replacement or draft.find(removal) or draft.find(_REMOVES_THEM))
     rule, threshold = choices.outlier_rule, choices.outlier_threshold
     if removes:
         if len(columns) > 1:
@@ -72,12 +79,15 @@ def take_outliers(draft: Draft, choices: Choices) -> None:
         draft.take("range|lowest|highest|how many|number of|count")
 
 
-def _take_replacement(draft: Draft) -> Literal["mean", "median"] | None:
+def _take_replacement(draft: Draft) -> Literal["mean", "median", "nearest bound"] | None:
     if not draft.find(r"replac\w+|cap(?:s|ped|ping)?|clip\w*|winsori\w+|imput\w+|substitut\w+"):
         return None
     fillers = {match[1] for match in draft.take(r"(?:with|by) (?:[a-z]+ )?(mean|median)")}
+    if not fillers and draft.take(r"cap(?:s|ped|ping)?|clip\w*|winsori\w+"):
+        return "nearest bound"
     if len(fillers) != 1 or draft.find("non outlier|remaining|rest"):
         raise Uncovered("this treatment of outliers")
+    draft.take(r"replac\w+|substitut\w+")
     return "mean" if "mean" in fillers else "median"
 
 
@@ -89,11 +99,16 @@ def take_repeats(draft: Draft) -> None:
 
 
 def take_gaps(draft: Draft) -> None:
+    if draft.wants(r"(?:n|num|count)(?: \w+)? (?:filled|imputed)|(?:filled|imputed) count") and (
+        filled := _filled(draft)
+    ):
+        draft.calls.append(Call.of("missing_values", columns=filled).but(early=True))
+        return
     is_wanted = draft.wants(MISSING) and not draft.conditions
     if not (draft.find(_ASKS_FOR_GAPS) or is_wanted or (draft.is_brief and draft.find(MISSING))):
         return
     which = draft.find(_WHICH_COLUMN)
-    filled = [step.column for step in draft.steps if isinstance(step, Impute)]
+    filled = _filled(draft)
     columns = filled or ([] if which else [column.name for column in draft.subjects(_ASKS_FOR_GAPS, anything)])
     if filled and draft.wants("before|pre|original"):
         draft.calls.append(Call.of("missing_values", columns=columns).but(early=True, tag="before"))
@@ -101,6 +116,10 @@ def take_gaps(draft: Draft) -> None:
     draft.take(rf"{_COUNTING}|(?:{MISSING})(?: values?)?|(?:each|per) column")
     if which:
         draft.take(C)
+
+
+def _filled(draft: Draft) -> list[str]:
+    return [step.column for step in draft.steps if isinstance(step, Impute)]
 
 
 def _fact_about_gaps(draft: Draft, columns: list[str]) -> str:

@@ -27,7 +27,7 @@ def take_extreme_row(draft: Draft) -> bool:
         shown = [date_column(draft, "when") if draft.columns(is_date) else period_column(draft, "year")]
     elif not shown and (asked_noun or draft.find(r"\Awho")):
         shown = [_namer(draft, asked_noun)]
-    if not shown:
+    if not shown or (draft.find(ANY_STATISTIC) and draft.find(rf"{N} (?:{ORDER})|top {N}")):
         return _take_top_rows(draft, column)
     if draft.find(rf"mean|average|median|sum|total|{N}"):
         raise Uncovered("a statistic of the highest rows")
@@ -80,6 +80,8 @@ def _take_top_rows(draft: Draft, column: Column) -> bool:
     """Such as "the 5 highest prices". A statistic of them is left for the next stage."""
     if not (count := take_how_many_of_the_top(draft)):
         return False
+    if draft.find(ANY_STATISTIC) and any(each != column for each in draft.columns_in(draft.text, is_amount, 0)):
+        draft.rewrite(rf"({ORDER}) {C}", lambda match: match[1])  # It only picks the rows.
     draft.steps.append(Rank(column=column.name, count=count, order=take_order(draft) or "highest"))
     if not draft.find(ANY_STATISTIC):
         draft.calls.append(Call.of("lookup", "value", columns=[column.name]))

@@ -99,6 +99,10 @@ def _take_all_statistics(draft: Draft, by: Column | None) -> list[str]:
     """Those that the question names, those that its fields name, and the extremes that "highest" stands for."""
     statistics = take_statistics(draft)
     statistics += [name for name in STATISTICS if name not in ("sum", "quartiles") and draft.wants(STATISTICS[name])]
+    statistics += (
+        ["sum"] if statistics and re.search(r"(?:^|; )(?:total|sum) .*;|; (?:total|sum) ", draft.field_words) else []
+    )
+    statistics += [f"p{percent}" for percent in re.findall(r"\bp ([1-9]\d?)\b", draft.field_words)]
     if not draft.is_brief or (draft.find("highest") and draft.find("lowest")):
         # "The longest and the shortest petal" are plain statistics, unless they pick rows for another one.
         ends = draft.take(rf"(?:highest|lowest)(?=(?: {C})? and (?:highest|lowest)| (?:value|{C})(?! [CF]\d))")
@@ -106,9 +110,10 @@ def _take_all_statistics(draft: Draft, by: Column | None) -> list[str]:
             raise Uncovered("a statistic of the highest rows")
         statistics += ["max" if match[0] == "highest" else "min" for match in ends]
     elif order := take_order(draft):
-        if set(statistics) - {"sum"}:
+        extreme = "max" if order == "highest" else "min"
+        if set(statistics) - {"sum", extreme}:
             raise Uncovered("a statistic of the highest rows")
-        statistics = ["max" if order == "highest" else "min"]
+        statistics = [extreme]
     return list(dict.fromkeys(statistics))
 
 
@@ -138,7 +143,7 @@ def _take_plain(draft: Draft, by: str | None, counted: Column | None = None) -> 
 def _implied_statistic(draft: Draft, column: Column, by: str | None, is_counted: bool) -> str:
     if named := statistic_in_name(draft, column):
         return named
-    if adds_up(column) or is_counted or draft.said(r"how much (?:did|have|has|was spent)"):
+    if adds_up(column) or is_counted or draft.wants("total|sum") or draft.said(r"how much (?:did|have|has|was spent)"):
         return "sum"
     if by or draft.find(rf"{F}|how"):
         return "mean"

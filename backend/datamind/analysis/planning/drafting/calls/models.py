@@ -7,7 +7,7 @@ from datamind.analysis.planning.drafting.choices import Choices
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.kinds import is_flag, is_number
-from datamind.analysis.planning.drafting.patterns import CORRELATION, RELATION, C, either
+from datamind.analysis.planning.drafting.patterns import CORRELATION, RELATION, REMOVE, C, either, is_denied
 from datamind.analysis.planning.plan import Call
 from datamind.datasets.profile import Column
 
@@ -15,16 +15,20 @@ MAX_FEATURES = 40
 DEFAULT_TEST_SIZE = 0.2
 
 _REGRESSION = either(
-    r"(?:linear|logistic) regression|regression (?:model|analysis)|regress|least squares|ols",
-    r"(?:straight|best fit|trend) line",
+    r"(?:linear|logistic|multiple|simple) regression|(?<=fit )regression|regression (?:model|analysis)",
+    r"regress|least squares|ols",
+    r"(?:straight|best fit|trend|fit) line",
     r"predict(?:ing|s)?(?=.* (?:from|using|based on))",  # predict the price from the area
 )
 _TARGETS = (
     rf"({C})(?: \))? (?:is|as)(?: [a-z]+)? (?:dependent|target|response|outcome)",  # with price as the target
-    r"\b(?:predict(?:s|ing)?|target|dependent|regress|regression of|line of)"  # predict the sale price
+    r"\b(?:predict(?:s|ing)?|^model|target|dependent|regress|regression of|line of)"  # predict the sale price
     rf"(?: (?!based|using|from|and|independent)[a-z(:=]+){{0,6}} ((?:{C} ?){{1,2}})",
 )
+_SPLIT = r"\b(?:(?:train (?:/ )?test )?split\w*|test(?:ing)? set|h[eo]ld(?:ing)? out)\b"
+_ALL_ROWS = r"all (?:rows|data)|(?:whole|full|entire) (?:table|data\w*)|in sample"
 _ERRORS = {"rmse": r"rmse|root mean", "mse": r"mse|mean squared?", "mae": "mae|mean absolute"}
+_OTHER_SEARCHES = r"negative(?:ly)?|positive(?:ly)?|least|weakest|lowest|spearman\w*|kendall\w*"
 _DRIVERS = either(
     r"what (?:drives|predicts|explains|affects|influences)|drivers? of",
     r"(?:which|what) (?:[a-z]+ )?(?:column|feature|variable|factor)s?",  # which numeric columns
@@ -43,8 +47,9 @@ def take_regression(draft: Draft, choices: Choices) -> None:
 
     model = _model(draft, target)
     answer = _score(draft, model, features)
-    asks_for_a_split = draft.is_brief or draft.said(r"split\w*|(?<!no )test(?:ing)? set|held out")
-    holds_out = asks_for_a_split and not answer.startswith("coefficient")
+    splits = [is_denied(each) for each in re.finditer(_SPLIT, draft.original)]
+    is_a_fit = answer.startswith("coefficient") or draft.wants("intercept") or draft.said(_ALL_ROWS)
+    holds_out = not all(splits) if splits else draft.is_brief and not is_a_fit
     test_size = choices.test_size or (DEFAULT_TEST_SIZE if holds_out else None)
     # The method holds rows out unless it is told None, so this option is always written.
     call = Call.of("regression", answer, target=target.name, features=features).but(options={"test_size": test_size})
@@ -54,7 +59,7 @@ def take_regression(draft: Draft, choices: Choices) -> None:
 
 
 def _target(draft: Draft) -> Column:
-    phrases = [match[1] for pattern in _TARGETS for match in re.finditer(pattern, draft.text)]
+    phrases = [match[1] for pattern in _TARGETS for match in re.finditer(pattern, draft.text, re.MULTILINE)]
     targets = draft.firmest([column for phrase in phrases for column in draft.columns_in(phrase)])
     if len({column.name for column in targets}) != 1:
         raise Uncovered("a model without one clear target")
@@ -84,14 +89,16 @@ def take_drivers(draft: Draft) -> bool:
     searches = draft.find(rf"{_DRIVERS}|which.*(?:most|strong\w+)")
     if not (searches and draft.find(rf"{CORRELATION}|{RELATION}|driv\w+|predict\w*|explain\w*|matter\w*")):
         return False
+    leaving_out = draft.take(rf"(?:{REMOVE}|other than|apart from|besides|except) {C}(?:(?: ,| and| or| itself)+ {C})*")
+    left_out = draft.names_in(" ".join(each[0] for each in leaving_out))
     named = draft.columns_in(draft.text, is_outcome)
     beside = draft.find(rf"(?:with|to|of|drives|predicts|explains|affects|influences) ({C})")
     targets = draft.columns_in(beside[1], is_outcome) if beside and len(named) > 1 else named
-    if len(targets) != 1 or len(named) == 2 or draft.find("negative(?:ly)?|positive(?:ly)?|least|weakest|lowest"):
+    if len(targets) != 1 or len(named) == 2 or draft.find(_OTHER_SEARCHES):
         raise Uncovered("this search for related columns")
     usable = is_measure if draft.find(CORRELATION) else lambda column: is_outcome(column) or is_group(column)
     searched = named if len(named) > 1 else draft.profile.columns
-    features = [each.name for each in searched if usable(each) and each.name != targets[0].name]
+    features = [each.name for each in searched if usable(each) and each.name not in {targets[0].name, *left_out}]
     draft.calls.append(Call.of("drivers", "strongest", target=targets[0].name, features=features[:MAX_FEATURES]))
     draft.take(rf"{_DRIVERS}|{CORRELATION}|{RELATION}|most|highest|strong\w*")
     return True

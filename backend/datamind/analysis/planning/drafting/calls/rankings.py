@@ -90,8 +90,10 @@ def _take_order_and_statistic(draft: Draft) -> tuple[Order, str | None]:
 def _take_implied_statistic(draft: Draft, column: Column, group: Column, order: Order, is_one_row: bool) -> str:
     """The most sales are a total, the hottest day is an extreme, and the heaviest species is an average."""
     is_single = draft.take(r"single|ever|on record|individual") or is_one_row or is_date(group)
-    is_spent = draft.said(rf"most {C}|most$") and is_measure(column) and is_money(column)
-    if (adds_up(column) or is_spent) and not (is_one_row or draft.said("single|individual")):
+    is_spent = draft.said(rf"most(?: in| on)? {C}|most$") and is_measure(column) and is_money(column)
+    most = re.search(rf"\b(?:most|fewest) ({C})", draft.original)
+    is_counted = most is not None and column.type == "integer" and draft.spelling(most[1]).endswith("s")
+    if (adds_up(column) or is_spent or is_counted) and not (is_one_row or draft.said("single|individual")):
         return "sum"
     return _EXTREMES[order] if is_single else "mean"
 

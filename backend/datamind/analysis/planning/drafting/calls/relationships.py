@@ -7,9 +7,8 @@ from datamind.analysis.linking.tokens import squash
 from datamind.analysis.planning.catalog import is_measure, is_time, make_call
 from datamind.analysis.planning.drafting.choices import Choices
 from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.filters import values_of
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.groups import Named, named_values, take_grouping
+from datamind.analysis.planning.drafting.groups import Named, named_values, take_grouping, take_minuend
 from datamind.analysis.planning.drafting.kinds import is_flag, is_label, is_number
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, missing_measure
 from datamind.analysis.planning.drafting.patterns import CORRELATION, RELATION, C, F, N, either
@@ -72,10 +71,7 @@ def _first_group(draft: Draft) -> Value | None:
     """The one from which the other is taken, or else the one that is named first."""
     if not (named := named_values(draft)) or len(named.values) != 2:
         return None
-    order = draft.find(rf"({F})(?: [a-z]+){{0,3}} (?:minus|-)|subtract.* from(?: [a-z]+){{0,3}} ({F})")
-    stated = values_of(draft.condition(order[1] or order[2])) if order else []
-    draft.take(r"minus|subtract\w*")
-    return next(each for each in [*stated, *named.values] if each in named.values)
+    return stated if (stated := take_minuend(draft)) in named.values else named.values[0]
 
 
 def _compared_by(draft: Draft, labels: list[Column]) -> str:
@@ -109,7 +105,7 @@ def take_correlation(draft: Draft, choices: Choices) -> bool:
 
 
 def _correlate(draft: Draft, pairs: list[tuple[Column, Column]], split: Named | None, choices: Choices) -> None:
-    method = draft.first_said({"spearman": r"spearman\w*", "kendall": r"kendall\w*"})
+    method = draft.first_said({"kendall": r"kendall\w*", "spearman": r"spearman\w*|rank(?: order| based)? correlation"})
     if method and draft.said(r"pearsonr?"):
         raise Uncovered("two kinds of correlation")
     if len(pairs) > (1 if split else MAX_CALLS):
@@ -122,7 +118,7 @@ def _correlate(draft: Draft, pairs: list[tuple[Column, Column]], split: Named | 
             draft.calls += [call.but(rows=[equals(split.column, each)], tag=str(each)) for each in split.values]
         else:
             draft.calls.append(call.but(tag=f"{first.name}, {second.name}" if len(pairs) > 1 else ""))
-    draft.take(rf"{_RELATES}|number of|(?:more|less)(?= {C})")
+    draft.take(rf"rank(?= correlation)|{_RELATES}|number of|(?:more|less)(?= {C})")
 
 
 def _split(draft: Draft, by: Column | None) -> Named | None:

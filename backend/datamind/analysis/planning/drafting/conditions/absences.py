@@ -10,8 +10,9 @@ from datamind.analysis.planning.expressions import Col, Condition
 # With more columns than this, a question about gaps is about the columns and picks no rows.
 _MAX_COLUMNS = 3
 _ABSENT = rf"{MISSING}|unknown|unrecorded"
+_HAVE = r"ha(?:ve|d)|g[eo]t|receive[ds]?|g[ia]ve|leave|left|report(?:ed)?|provided?"
 _LACKS = either(
-    rf"(?:no|without|lack\w*|not have) (?:recorded |known |(?:value|entry) (?:for|in) )?({C})"
+    rf"(?:no|without|lack\w*|(?:not|never) (?:{_HAVE})) (?:recorded |known |(?:value|entry) (?:for|in) )?({C})"
     r"(?: (?:recorded|given|listed|known))?",  # no sex given
     rf"(?:{_ABSENT})(?: values?| entries| data)?(?: are there| are| does)?(?: in| for| from)? ({C})",  # blanks in age
     rf"({C})(?: entries| cells)?(?: is| are| was| were| has| have| left)? (?:{_ABSENT}|not recorded)",  # age is unknown
@@ -22,6 +23,7 @@ def take_absences(draft: Draft) -> None:
     draft.apply(rf"({C})(?: values?)? (?:is|are) (?:not (?:{MISSING})|present|recorded|known)", _present)
     if not draft.is_brief:
         draft.apply(rf"no (?:value|entry) (?:for|in) ({C})", _absent)
+        draft.apply(rf"(?<=with )no ({C})", _lacking)
         draft.apply(rf"(?<=where )({C}) (?:is|are) (?:{MISSING})", _absent)
         draft.apply(rf"(?:(?<=rows with )|(?<=without ))(?:{MISSING})(?: values?)?(?: in)? ({C})", _absent)
     elif len(re.findall(C, draft.text)) <= _MAX_COLUMNS and not draft.find(r"which column\w*|each column"):

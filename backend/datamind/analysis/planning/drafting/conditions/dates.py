@@ -17,12 +17,14 @@ from datamind.analysis.planning.expressions import (
     MONTHS,
     WEEKDAYS,
     Apply,
+    Cases,
     Col,
     Comparison,
     Condition,
     Const,
     Expression,
     Value,
+    equals,
 )
 from datamind.datasets.profile import Column
 from datamind.methods.words import noun
@@ -30,7 +32,7 @@ from datamind.methods.words import noun
 _OPENINGS: dict[str, Comparison] = {"before": "<", "after": ">", "since": ">=", "until": "<=", "through": "<="}
 _OPENINGS |= {"prior to": "<", "<": "<", ">": ">", "<=": "<=", ">=": ">="}
 _CLOSINGS: dict[str, Comparison] = {"or later": ">=", "or after": ">=", "and later": ">=", "onwards": ">="}
-_CLOSINGS |= {"onward": ">=", "or earlier": "<=", "or before": "<=", "and earlier": "<="}
+_CLOSINGS |= {"onward": ">=", "or newer": ">=", "or earlier": "<=", "or before": "<=", "and earlier": "<="}
 _WEEKDAYS = {name.lower(): name for name in WEEKDAYS}
 _QUARTERS = {"first": 1, "second": 2, "third": 3, "fourth": 4} | {f"q {n}": n for n in range(1, 5)}
 
@@ -104,7 +106,21 @@ def _take_months_of_years(draft: Draft, year: str) -> None:
         _take_times(draft, month, _compare_month)
 
 
+def _take_weekends_against_weekdays(draft: Draft) -> None:
+    if not (draft.find("weekends?") and draft.find("week ?days?")):
+        return
+    day = Apply(function="weekday", operand=Col(column=date_column(draft, "weekend").name))
+    cases = tuple(
+        (label, (Condition(subject=day, comparison="in", target=Const(value=days)),))
+        for label, days in (("weekday", WEEKDAYS[:5]), ("weekend", WEEKDAYS[5:]))
+    )
+    column = draft.derive("part of the week", Cases(cases=cases), "category")
+    draft.take(r"saturdays? (?:or|and|/) sundays?|monday (?:to|through) friday")
+    draft.rewrite(r"week ?(day|end)s?", lambda match: draft.symbol_if(equals(column.name, f"week{match[1]}")))
+
+
 def _take_recurring(draft: Draft) -> None:
+    _take_weekends_against_weekdays(draft)
     if not _compares_two_times(draft):
         draft.apply(_span_of(_MONTH), _run_of_months)
         draft.apply(_span_of(_WEEKDAY), _run_of_weekdays)

@@ -3,8 +3,8 @@
 import re
 
 from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.kinds import is_label, is_number, reaches
-from datamind.analysis.planning.drafting.patterns import C, Match, N, before
+from datamind.analysis.planning.drafting.kinds import MAX_CODES, is_called, is_label, is_number, reaches
+from datamind.analysis.planning.drafting.patterns import ORDER, C, Match, N, before
 from datamind.analysis.planning.drafting.units import amount_in
 from datamind.analysis.planning.expressions import equals
 from datamind.datasets.profile import Column
@@ -17,8 +17,9 @@ _COLUMN = rf"(?P<column>{C})"
 
 def take_equalities(draft: Draft) -> None:
     link = r"(?: (?:is|of|=|was|equal|number|no))*"
-    draft.apply(rf"{_COLUMN}{link} (?!first|second|third){_VALUES}(?: %)?", _equal)  # class is 1 or 2
+    draft.apply(rf"{_COLUMN}{link} (?!first|second|third){_VALUES}(?: %)?(?! (?:{ORDER}))", _equal)  # class is 1 or 2
     draft.apply(rf"(?<![<>=] )(?<!top ){_VALUES}(?: %)? {_COLUMN}", _equal)  # 2nd class
+    draft.apply(rf"(?<![<>=] ){_VALUES} (?P<unit>[a-z]+)", _of_that_unit)  # 60-month loans
     draft.apply(rf"(?:coded|value of|marked)(?: as)? {_VALUES} in {_COLUMN}", _equal)  # coded 1 in Smoker
     draft.apply(rf"(?:{C} )?(?:no|number|id) ({N})", _numbered)
 
@@ -41,6 +42,14 @@ def _equal(draft: Draft, match: Match) -> str | None:
     return " and ".join(draft.symbol_if(equals(column.name, value)) for value in values)
 
 
+def _of_that_unit(draft: Draft, match: Match) -> str | None:
+    columns = draft.columns(lambda each: _holds_codes(each) and is_called(each, [f"{match['unit']}s"]))
+    figures = [draft.number(each) for each in re.findall(N, match["values"])]
+    if len(columns) != 1 or not figures or not all(reaches(columns[0], each, each) for each in figures):
+        return None
+    return " and ".join(draft.symbol_if(equals(columns[0].name, figure)) for figure in figures)
+
+
 def _numbered(draft: Draft, match: Match) -> str | None:
     """Such as "house no. 25", in a table whose identifier has another name."""
     numbers = draft.columns(lambda column: column.role == "identifier" and column.type == "integer")
@@ -48,4 +57,5 @@ def _numbered(draft: Draft, match: Match) -> str | None:
 
 
 def _holds_codes(column: Column) -> bool:
-    return column.type == "integer" and is_label(column)
+    is_a_scale = column.type == "decimal" and column.distinct <= MAX_CODES  # Whole numbers with gaps are decimals.
+    return is_a_scale or (column.type == "integer" and is_label(column))

@@ -2,7 +2,7 @@
 
 from datamind.analysis.planning.drafting.conditions.negations import take_negations
 from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.kinds import is_flag, yes_of
+from datamind.analysis.planning.drafting.kinds import is_called, is_flag, yes_of
 from datamind.analysis.planning.drafting.patterns import C, F, Match
 from datamind.analysis.planning.expressions import equals
 from datamind.datasets.profile import Column
@@ -12,6 +12,7 @@ _AUXILIARY = r"did|do|are|were|have|has|had"
 
 def take_described_flags(draft: Draft) -> None:
     """The flags that can only be conditions, as they follow "who" or "that"."""
+    draft.apply(r"(?:in|un|non)([a-z]{4,})", _denied)  # inactive
     draft.apply(rf"((?:who|that|and(?= did not)) (?:(?:{_AUXILIARY}|not) )*)({C})", _described)
     # "Those who left and those who did not"
     draft.apply(rf"((?<!not )({F})(?: (?!F)\S+){{1,5}} (?:who|that) (?:{_AUXILIARY})) not(?! [FC]\d)", _the_others)
@@ -40,6 +41,11 @@ def said_yes(draft: Draft, column: Column) -> str:
 def _described(draft: Draft, match: Match) -> str | None:
     column = draft.column(match[2], is_flag)
     return f"{match[1]}{said_yes(draft, column)}" if column else None
+
+
+def _denied(draft: Draft, match: Match) -> str | None:
+    columns = draft.columns(lambda column: is_flag(column) and is_called(column, [match[1]]))
+    return f"non {said_yes(draft, columns[0])}" if len(columns) == 1 else None
 
 
 def _the_others(draft: Draft, match: Match) -> str:

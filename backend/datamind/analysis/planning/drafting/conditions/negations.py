@@ -5,14 +5,14 @@ import re
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import is_band, values_of
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.patterns import REMOVE, F, Match, before, either
+from datamind.analysis.planning.drafting.patterns import REMOVE, C, F, Match, before, either
 from datamind.analysis.planning.expressions import Comparison
 
 _NOT = either(
     r"not (?:counting|including)",
     r"not|non|no|never|neither|without|except(?: for)?|other than|outside(?: of)?|apart from|aside from|besides",
     r"(?:all|every\w*|any\w*)(?: [a-z]+| C\d+)? but",  # every island but Dream
-    rf"(?:{REMOVE})(?! from)",
+    rf"(?:{REMOVE})(?! from)(?: (?:any |all )?(?:values|{C}(?= (?:with|in|from|who|that|where|whose) )))?",
 )
 _FILLER = (
     r"(?: (?:in|from|on|at|for|by|with|ha[sd]|have|be|been|any|all|of|use|using|pay|paid|rows|those|where|whose))*"

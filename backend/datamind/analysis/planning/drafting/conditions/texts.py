@@ -38,7 +38,8 @@ def _labelled(draft: Draft, match: Match) -> str | None:
     first, last, in_line = (draft.names_in(text or "") for text in (match["first"], match["last"], sentence_of(match)))
     leading, trailing = match["leading"] or "", match["trailing"] or ""
     holders = {column for column, _ in mention.readings}
-    if not mention.firm and holders.isdisjoint(in_line):
+    is_listed = not holders.isdisjoint(column for column, _ in draft.links.values)
+    if not (mention.firm or is_listed) and holders.isdisjoint(in_line):
         return None
     word = mention.text.casefold()
     # In a table of incidents, "incidents" are its rows, even where that is also one of its labels.

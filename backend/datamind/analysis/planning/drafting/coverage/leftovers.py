@@ -7,7 +7,7 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import merged
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.patterns import C, Match, N, after, before, either
-from datamind.analysis.planning.steps import Derive
+from datamind.analysis.planning.steps import Derive, Filter
 
 # Operations that no plan performs, wherever a question names them.
 _BEYOND_PLANS = either(
@@ -20,8 +20,9 @@ _BEYOND_PLANS = either(
     r"next (?:day|month|year|row)|(?:day|month|year) (?:over|on|to) (?:day|month|year)|growth|autocorrelat\w+",
     rf"(?:first|last) {N}|(?:first|second|last) half|interpolat\w+|(?:forward|backward) fill\w*|[fb]fill",
     # Statistics
-    r"weighted|geometric|harmonic|trimmed|covariance|entropy|gini|coefficient of variation|standard error|modified z",
-    r"(?:mean|median) absolute deviation|partial correlation|tertiles?|deciles?|quintiles?|boxcox|box cox|pivot",
+    r"weighted|geometric|harmonic|trimmed|covariance|entropy|gini|modified z",
+    r"(?:mean|median) absolute deviation|partial correlation|control\w* for",
+    r"tertiles?|deciles?|quintiles?|boxcox|box cox|pivot",
     r"(?:third|next) (?:highest|lowest|most|least)",
     # Tests
     r"paired|one (?:tailed|sided|sample)|two way|levene|bartlett|wilcoxon|bonferroni|hsd|bootstrap\w*",
@@ -34,10 +35,12 @@ _OPERATIONS = either(
     r"correlat\w+|regress\w+|anova|chi|t test|outliers?|duplicat\w+",
     r"standard deviations?|median|variance|skewness|kurtosis|percentiles?|quartiles?",
     r"second (?:highest|lowest|most|least)|highest|lowest|fewest|top|most (?:common|frequent)\w*",
-    r"squared(?= C)|cubed|double (?:it|that)|ratio|divid\w+|subtract\w+|multipl(?:y|ied|ying)|log(?:arithm\w*)?",
+    r"squared(?= C)|cubed|double (?:it|that)|ratio|divid\w+|subtract\w+|multipl(?:y|ied|ying)|log(?:s|arithm\w*)?",
+    r"cap(?:ped|ping)|clip\w*|winsori\w+|standard error",
     r"imput\w+|normali[sz]\w+|standardi[sz]\w+|encod\w+|bins?|binning|buckets?|categori[sz]e|classify",
     rf"(?:each|every)(?: [a-z]+){{0,3}} {C}",
 )
+_SIGNS = {"ratio": " / ", "divid": " / ", "subtract": " - ", "multipl": " * ", "log": "np.log"}
 # In a brief question these always change what is asked.
 _QUALIFIERS = either(
     r"not|no|non|none|never|neither|nor|without|except|exclud\w+|unless|outside|other|others|else",
@@ -48,6 +51,8 @@ _QUALIFIERS = either(
     r"how many [a-z]+",
     r"daily|weekly|monthly|yearly|annual\w*|why|who|when|where|will|would|if|again|once|both",
 )
+# Nothing else in a long question could account for these, if its plan only describes columns as they are.
+_ARITHMETIC = r"absolute|differences|minus|plus|next|times|relative to|weights?(?!.* equal)|[<>]=?"
 
 
 def refuse_what_is_beyond_plans(draft: Draft) -> None:
@@ -56,7 +61,11 @@ def refuse_what_is_beyond_plans(draft: Draft) -> None:
 
 
 def check_leftovers(draft: Draft) -> None:
-    leftovers = either(_OPERATIONS, _QUALIFIERS) if draft.is_brief else _OPERATIONS
+    leftovers = _OPERATIONS
+    if draft.is_brief:
+        leftovers = either(_OPERATIONS, _QUALIFIERS)
+    elif all(call.method == "describe" for call in draft.calls) and all(isinstance(s, Filter) for s in draft.steps):
+        leftovers = either(_OPERATIONS, _ARITHMETIC)
     for match in re.finditer(rf"(?<!\w)(?:{leftovers})(?!\w)", draft.text):
         if not _is_idle(draft, match):
             raise Uncovered(f'"{draft.spelled_out(match[0])}"')
@@ -78,6 +87,8 @@ def _is_idle(draft: Draft, leftover: Match) -> bool:
             return not draft.said(r"from \S+ to|between") or draft.said(rf"how much {C} fell")
         case ["how", "many", counted]:
             return not draft.is_row_word(counted) or methods != {"describe"}
+        case ["differences"]:  # Those between groups show in their figures.
+            return all("by" in call.columns for call in draft.calls)
         case ["daily"]:
             return has_a_row_a_day(draft)
         case ["who" | "when" | "where" as word]:
@@ -89,5 +100,7 @@ def _is_idle(draft: Draft, leftover: Match) -> bool:
         case ["if"]:  # Check if
             return bool(re.search(r"\b(?:check|test|determine|see|tell me|know|out) $", before(leftover)))
     # A long question explains its formula again, in words that its step already covers.
-    is_arithmetic = re.fullmatch(r"ratio|divid\w+|subtract\w+|multipl\w+|log\w*", leftover[0])
-    return bool(is_arithmetic) and not draft.is_brief and any(isinstance(step, Derive) for step in draft.steps)
+    formulas = " ".join(step.expression.code() for step in draft.steps if isinstance(step, Derive))
+    return not draft.is_brief and any(
+        leftover[0].startswith(word) and sign in formulas for word, sign in _SIGNS.items()
+    )

@@ -22,12 +22,13 @@ _NEXT_REQUEST = rf"(?:\band|,|\n) ?(?=(?:overall )?(?:what|which|who|{_ASKS})\b)
 # It asks for the figure that the answer gives anyway.
 _FOLLOW_UP = r"(?:what|how (?:much|many))(?: (?:is|was|were|are|did|it|that|they|there))*$"
 # A word that turns the condition after it into something other than a filter.
-_TURNED = rf"\b(including|even|regardless|except|unless|not)(?: (?!and|or|but)[a-z]+){{0,2}} {F}"
+_TURNED = rf"\b(including|even|regardless|except|unless|not|treat)(?: (?!and|or|but)[a-z]+){{0,2}} {F}"
 
 
 def check_reading(draft: Draft, plan: Plan) -> None:
     _check_conditions(draft, plan)
     _check_totals(draft, plan)
+    _check_counts(draft, plan)
     if draft.is_brief:
         _check_shape(draft, plan)
     else:
@@ -38,6 +39,8 @@ def check_reading(draft: Draft, plan: Plan) -> None:
 def _check_conditions(draft: Draft, plan: Plan) -> None:
     if stray := re.search(_TURNED, draft.with_conditions):
         raise Uncovered(f'"{stray[1]}"')
+    if open_end := re.search(rf"{F} ((?:or|and) (?:[a-z]{{3,}}er|up|on|beyond))(?=$| [,?])", draft.with_conditions):
+        raise Uncovered(f'"{open_end[1]}"')
     line = draft.with_conditions.split("\n")[0]
     picked = [each for each in draft.conditions_in(line) if values_of(each)]
     # "Adelie males and Gentoo females" are two pairs, not two species of either sex.
@@ -69,6 +72,15 @@ def _check_totals(draft: Draft, plan: Plan) -> None:
             raise Lacking(f"The table gives {noun(column.name)} for each {time}. Say which {time} you mean.")
 
 
+def _check_counts(draft: Draft, plan: Plan) -> None:
+    """No average says how many there are."""
+    first = draft.original.split("\n")[0]
+    is_a_count = re.match(r"how many|count\b", first) and not re.search(rf"(?<![<>] )\b(?:{ANY_STATISTIC})\b", first)
+    statistics = [call.options.get("statistics") for call in plan.calls]
+    if is_a_count and all(each in (["mean"], ["median"]) for each in statistics):
+        raise Uncovered("this count")
+
+
 def _sums(call: Call) -> bool:
     return call.options.get("statistic") == "sum" or call.options.get("statistics") == ["sum"]
 
@@ -92,12 +104,6 @@ def _check_shape(draft: Draft, plan: Plan) -> None:
         raise Uncovered("a yes or no about a figure")
     if draft.said(rf"(?:{ANY_STATISTIC}) of (?:max\w*|min\w*|means?|averages?|medians?|sums?|highest|lowest) {C}"):
         raise Uncovered("a statistic of a statistic")
-    read = {name for call in plan.calls for name in call.subjects} | {
-        name for step in plan.steps for name in step.reads()
-    }
-    for step in plan.steps:
-        if isinstance(step, Derive) and isinstance(step.expression, Arithmetic) and step.name not in read:
-            raise Uncovered(f"the formula {step.expression.words()}")
 
 
 def _check_further_requests(draft: Draft, plan: Plan) -> None:

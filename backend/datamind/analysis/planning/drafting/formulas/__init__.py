@@ -28,6 +28,8 @@ _NAMING = re.compile(
         r"(?:\bnew (?:\w+ )?(?:feature|column|variable|field),? (?:called |named )?|\b(?:called|named) )"
         rf"(?:{QUOTED.pattern})",
         r"\b(?:feature|column|variable|field),? (?:called|named) (\w+)",  # a column named margin
+        r"\b(?:define|create|derive|let) (\w+) = ",
+        r"\b(?:define|create|derive|compute|calculate|add|let) ((?-i:[A-Za-z]+(?:_|[a-z][A-Z]))\w+) (?:as|=|be|by) ",
     ),
     re.IGNORECASE,
 )

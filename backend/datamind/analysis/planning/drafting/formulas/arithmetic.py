@@ -8,15 +8,16 @@ from datamind.analysis.planning.catalog import is_measure
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.formulas.definitions import Definitions
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.kinds import is_number
+from datamind.analysis.planning.drafting.kinds import is_number, new_column
 from datamind.analysis.planning.drafting.patterns import C, Match, N, after, before, sentence_of
 from datamind.analysis.planning.expressions import Apply, Arithmetic, Const, Expression, Operator
+from datamind.analysis.planning.steps import Derive
 
 MAX_TERMS = 20
 
 _TERM = rf"(?:{C}|{N})"
-_GAP = r"(?: [a-z]+){0,3}?"
-_SERIES = rf"{_TERM}(?:(?: ,)?(?: [a-z]+){{0,4}}? {_TERM})+"
+_GAP = r"(?: (?!squar|sqrt|root|log|cube|half|twice|absolute)[a-z]+){0,3}?"
+_SERIES = rf"{_TERM}(?:(?: ,)?(?: (?!divid|subtract|multipl|minus)[a-z]+){{0,4}}? {_TERM})+"
 _SIGNS = {"plus": "+", "minus": "-", "less": "-", "times": "*", "×": "*", "multiplied by": "*", "divided by": "/"}
 _PHRASES: list[tuple[Operator, str]] = [
     ("/", rf"(?:divid\w+|division of|ratio of|ratio between){_GAP} {C}{_GAP} (?:by|to|and|over){_GAP} {_TERM}"),
@@ -26,6 +27,7 @@ _PHRASES: list[tuple[Operator, str]] = [
     ("*", rf"(?:multiply\w*|multiplication of|product of){_GAP} {_SERIES}"),
     ("+", rf"(?:summing(?: up)?|adding(?: up| together)?|add(?: up)?|combining|sum of|total of){_GAP} {_SERIES}"),
 ]
+_AS_PERCENT = r"as percent\w*"
 # A formula works row by row, so it cannot hold a statistic of a whole column.
 _STATISTIC = r"\b(?:mean|average|median|highest|lowest|max(?:imum)?|min(?:imum)?|standard deviation)\b"
 
@@ -33,6 +35,7 @@ _STATISTIC = r"\b(?:mean|average|median|highest|lowest|max(?:imum)?|min(?:imum)?
 def take_written_formulas(definitions: Definitions) -> None:
     draft = definitions.draft
     draft.rewrite(rf"({_TERM}) \( [a-z ]+ \)(?= [-+*/] )", lambda match: match[1])  # weight (in kg) / height
+    draft.rewrite(rf"({N}) minus ({C})", lambda match: f"{match[1]} - {match[2]}")
     for words in _SIGNS:
         gap = "" if words == "less" else _GAP
         draft.apply(rf"({C}|\)){gap} ({words})({gap}) ({_TERM}|\()", _signed)
@@ -43,6 +46,11 @@ def take_worded_formulas(definitions: Definitions) -> None:
     for operator, pattern in _PHRASES:
         definitions.apply(pattern, partial(_worded, operator=operator))
     definitions.apply(rf"({C}) per ({C})", _rate)
+    then = rf"({C})(?: ,)? (?:and then|and|then) (divid|multipl)\w+(?: it| that| result)? by ({_TERM})"
+    definitions.apply(then, _continued)
+    if any(isinstance(step, Derive) and step.expression.words().endswith("* 100") for step in definitions.draft.steps):
+        definitions.draft.take(_AS_PERCENT)
+    definitions.apply(rf"(?<=[a-z\d] )(?:is|as|=) (?:mean|average) of {C}(?:(?: ,)?(?: and| ,) {C})+", _averaged)
 
 
 def _signed(draft: Draft, match: Match) -> str:
@@ -64,7 +72,14 @@ def _written(definitions: Definitions, match: Match) -> str | None:
         raise Uncovered("a formula with an open bracket")
     if len(written) > MAX_TERMS or symbols.count("(") > MAX_TERMS:
         raise Uncovered("so long a formula")
-    return definitions.define(match, _parse(symbols, terms))
+    return definitions.define(match, _in_percent(match, _parse(symbols, terms)))
+
+
+def _in_percent(match: Match, expression: Expression) -> Expression:
+    is_a_ratio = isinstance(expression, Arithmetic) and expression.operator == "/"
+    if is_a_ratio and re.search(rf"\b{_AS_PERCENT}", sentence_of(match)):
+        return Arithmetic(left=expression, operator="*", right=Const(value=100))
+    return expression
 
 
 def _without_stray_brackets(symbols: list[str]) -> list[str]:
@@ -95,6 +110,8 @@ def _worded(definitions: Definitions, match: Match, operator: Operator) -> str |
     terms = list(dict.fromkeys(term for term in found if term and set(definitions.names).isdisjoint(term.reads())))
     if len(terms) < 2 or not any(term.reads() for term in terms):
         return None
+    if not re.search(r",|\b(?:and|by|to|with|from|over|per|plus|times)\b", match[0]):
+        return None  # "Add up sales for 2020" has one term.
     if match[0].startswith("combining") and draft.said(r"product|multipl\w+|ratio|divid\w+|times"):
         return ""  # Another sentence says how.
     # "The sum of sales and costs" may ask for two sums, unless it is then named or measured.
@@ -112,9 +129,28 @@ def _worded(definitions: Definitions, match: Match, operator: Operator) -> str |
     expression = reduce(lambda left, right: Arithmetic(left=left, operator=operator, right=right), terms)
     if re.search(r"\babsolute (?:value of )?difference", line):
         expression = Apply(function="abs", operand=expression)
-    elif operator == "/" and re.search(r"\bas percent", line):
-        expression = Arithmetic(left=expression, operator="*", right=Const(value=100))
-    return definitions.define(match, expression)
+    return definitions.define(match, _in_percent(match, expression))
+
+
+def _continued(definitions: Definitions, match: Match) -> str | None:
+    """The "and divide by 100" after a formula."""
+    draft, term = definitions.draft, definitions.term(match[3])
+    made = [each for each in draft.steps if isinstance(each, Derive) and each.name in draft.names_in(match[1])]
+    if not (made and term):
+        return None
+    expression = Arithmetic(left=made[0].expression, operator="/" if match[2] == "divid" else "*", right=term)
+    name = made[0].name if made[0].name in definitions.names else expression.words()
+    draft.steps[draft.steps.index(made[0])] = Derive(name=name, expression=expression)
+    return draft.symbol_for(new_column(name))
+
+
+def _averaged(definitions: Definitions, match: Match) -> str | None:
+    """A score that "is the average of math and reading". A question that asks "what is" wants two means."""
+    terms = [term for each in re.findall(C, match[0]) if (term := definitions.term(each))]
+    if len(terms) < 2 or re.search(r"\b(?:what|much|high|large)\b", before(match)):
+        return None
+    total = reduce(lambda left, right: Arithmetic(left=left, operator="+", right=right), terms)
+    return definitions.define(match, Arithmetic(left=total, operator="/", right=Const(value=len(terms))))
 
 
 def _rate(definitions: Definitions, match: Match) -> str | None:

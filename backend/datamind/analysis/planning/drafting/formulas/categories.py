@@ -17,7 +17,6 @@ _BOUND = either(
     rf"[<>]=? (?:{_FIGURE})",  # under 13
     rf"(?:between |from )?{N}(?: [a-z]+)?(?: and| to| -)? {N}",  # from 13 to 19
     rf"{N} [<>]=?",  # 13 <= age
-    rf"{N} \+",  # 65+
     rf"{N}(?: \S+){{0,2}} (?:and|or) [a-z]+",  # 65 years or older
 )
 _ASKS = r"categori[sz]\w+|classif\w+|bins?|binn\w+|bucket\w*|label\w*|bands?|groups|categories|divid\w+"
@@ -95,7 +94,7 @@ def _conditions(draft: Draft, text: str, source: Col) -> tuple[Condition, ...]:
             return Const(value=abs(draft.number(word)) if is_range else draft.number(word))
         return Apply(function=word.replace("average", "mean"), operand=source)
 
-    text = re.sub(rf"({N})(?: \+|(?: \S+){{0,2}} (?:and|or) (?:above|over|more|older|higher))", r">= \1", text)
+    text = re.sub(rf"({N})(?: \S+){{0,2}} (?:and|or) (?:above|over|more|older|higher)", r">= \1", text)
     text = re.sub(rf"({N})(?: \S+){{0,2}} (?:and|or) (?:below|under|less|younger|lower)", r"<= \1", text)
     bounds = [(_FLIPPED[sign], word) for word, sign in re.findall(rf"({N}) ([<>]=?) (?!N)", text)]
     bounds += re.findall(rf"([<>]=?) ({_FIGURE})", text)

@@ -2,6 +2,7 @@
 
 import re
 
+from datamind.analysis.planning.drafting.calls.stages import asks_for_both_stages
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.formulas.definitions import Definitions
 from datamind.analysis.planning.drafting.gaps import Uncovered
@@ -10,12 +11,14 @@ from datamind.analysis.planning.drafting.measures import ANY_STATISTIC
 from datamind.analysis.planning.drafting.patterns import C, Match, N, sentence_of
 from datamind.analysis.planning.drafting.periods import PARTS, PERIOD
 from datamind.analysis.planning.expressions import Apply, Arithmetic, Col, Const, Duration
+from datamind.datasets.profile import Column
 from datamind.methods.words import noun
 
 _CENTRE = r"(?P<function>mean|median|average|min|max|std|standard deviation)(?:imum)?(?: value)?(?: of| \()?"
 _TRANSFORMS = {
+    "log1p": rf"log {N} p",
     "log10": rf"log {N}|log\w*(?=.*\bbase (?:of )?{N})",
-    "log": r"(?:natural )?log(?:arithm\w*)?",
+    "log": r"(?:natural )?(?:log(?:s|arithm\w*)?|ln)",
     "sqrt": r"square root|sqrt",
     "square": r"square of|squaring|(?<=\d )squared",
 }
@@ -114,19 +117,32 @@ def _base(draft: Draft) -> int:
     return int(bases.pop())
 
 
+def _governed(draft: Draft, pattern: str, undefined: list[str]) -> list[Column]:
+    """The columns of "log price against log area" and of "the logs of price and area"."""
+    phrases = re.findall(rf"\b(?:{pattern})(?: of)?(?: both)? {C}", draft.text)
+    phrases += re.findall(
+        rf"\b(?:logs|logarithms|(?:{pattern})(?= of both)) of(?: both)? {C}(?:(?: ,)?(?: and| ,) {C})+", draft.text
+    )
+    found = (draft.column(each, is_amount) for each in re.findall(C, " ".join(phrases)))
+    return list({each.name: each for each in found if each and each.name not in undefined}.values())
+
+
 def _transform(definitions: Definitions, function: str, pattern: str) -> None:
     draft, undefined = definitions.draft, definitions.undefined()
     columns = draft.subjects(pattern, lambda column: is_amount(column) and column.name not in undefined)
-    if len(columns) > 1 and (nearest := draft.find(rf"(?:{pattern})(?: [a-z]+){{0,3}} ({C})")):
+    if governed := _governed(draft, pattern, undefined):
+        columns = governed
+    elif len(columns) > 1 and (nearest := draft.find(rf"(?:{pattern})(?: [a-z]+){{0,3}} ({C})")):
         columns = draft.columns_in(nearest[1], is_number)
-    if len(columns) != 1:
+    if not columns or (len(columns) > 1 and (undefined or not governed)):
         raise Uncovered(f"the {function} of more than one column")
     if draft.find(rf"(?:{pattern}) of (?:{ANY_STATISTIC})"):
         raise Uncovered("arithmetic on statistics")
-    expression = Apply(function=function, operand=definitions.source(columns[0]))
-    made = draft.derive(undefined[0] if undefined else f"{function} of {noun(columns[0].name)}", expression)
-    if not undefined and not draft.said("before|original"):
-        draft.replaced[columns[0].name] = made
+    for column in columns:
+        expression = Apply(function=function, operand=definitions.source(column))
+        made = draft.derive(undefined[0] if undefined else f"{function} of {noun(column.name)}", expression)
+        if not undefined and (asks_for_both_stages(draft) or not draft.said("before|original")):
+            draft.replaced[column.name] = made
     draft.take(rf"(?:{pattern})(?: {N})?(?: scale)?|base (?:of )?(?:{N}|e)")
     draft.rewrite(rf"transformed {C}", lambda _: draft.symbol_for(made))
-    draft.take(r"transform\w*")
+    draft.take(r"transform\w*|log" if function == "log1p" else r"transform\w*")
