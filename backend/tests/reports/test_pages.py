@@ -11,6 +11,7 @@ from datamind.datasets.profile.model import Alert
 from datamind.methods.outcome import Caveat, ChartLabels, Table
 from datamind.reports import build_report, write_report
 from datamind.reports.attachments import Attachments
+from datamind.reports.charts import load_charts
 from datamind.reports.formats import FORMATS
 from tests.reports.markup import MARKUP, report_made_of
 from tests.reports.samples import Parsed, dataset, finding, unanswered
@@ -21,9 +22,14 @@ def structure(page):
 
 
 @pytest.mark.parametrize("text", MARKUP)
-def test_markup_stays_text(show, chart, text):
-    plain = show(report_made_of("PLAIN", chart))
-    page = show(report_made_of(text, chart))
+@pytest.mark.parametrize("name", ["report.html", "report.md", "analysis.ipynb"])
+def test_markup_stays_text(tmp_path, chart, name, text):
+    def written(value):
+        report = report_made_of(value, chart)
+        (tmp_path / name).write_bytes(FORMATS[name](report, Attachments(load_charts(report))))
+        return Parsed(tmp_path / name)
+
+    plain, page = written("PLAIN"), written(text)
     assert structure(page) == structure(plain)
     # The overview, the summary of the cleaning and the table of what was recalled shorten a long value.
     assert page.text.count(" ".join(text.split())) >= plain.text.count("PLAIN") - 3

@@ -227,7 +227,7 @@
     #together({
       definitions(entry.details)
       if entry.code != "" { listing(entry.code) }
+      if entry.chart != none { entry.grids.map(tabulate).join() }
     })
-    #if entry.chart != none { entry.grids.map(tabulate).join() }
   ]
 ]
