@@ -13,7 +13,8 @@ MAX_SCRIPT_TOKENS = 500
 _CODE_BLOCK = re.compile(r"```[^\n`]*\n(.*?)(?:```|\Z)", re.DOTALL)
 _CHART = re.compile(r"\b(?:chart|plot|graph|draw|histogram|visuali[sz]e)", re.IGNORECASE)
 # Small models load the table again whatever they are told, from a file that they make up.
-_RELOAD = re.compile(r"^(\w+) = pd\.read_(?:csv|excel|parquet|json)\(.*\) *(?:#.*)?$", re.MULTILINE)
+_RELOAD = re.compile(r"\bpd\.read_(?:csv|excel|parquet|json)\((?:[^()]|\([^()]*\))*\)")
+_IDLE = re.compile(r"^df = df *(?:#.*)?$", re.MULTILINE)
 
 
 async def write_script(
@@ -44,9 +45,7 @@ async def write_script(
         prompt, max_tokens=MAX_SCRIPT_TOKENS, temperature=temperature, record=context.journal.model_call
     )
     block = _CODE_BLOCK.search(reply)
-    code = _RELOAD.sub(
-        lambda match: "" if match[1] == "df" else f"{match[1]} = df", block[1] if block else reply
-    ).strip()
+    code = _IDLE.sub("", _RELOAD.sub("df", block[1] if block else reply)).strip()
     recalled = example.source.used_for("code") if example else None
     return Script("\n".join([code, *_prints(code, question.fields)]) + "\n", recalled=recalled)
 

@@ -74,8 +74,10 @@ class Session:
         """An analyst, and the name of its model."""
         self.live.stage("Getting ready")
         analyst, choices = await self.runtime.analyst(self.live.stage, self.live.run)
+        rows = self.runtime.settings.data.sample_rows
+        sample = f", {count(rows, 'row')} of the table" if rows else ""
         for choice in choices:
-            leaves = " Column names, statistics and results are sent to it." if choice.hosted else ""
+            leaves = f" It is sent column names, statistics{sample} and results." if choice.hosted else ""
             note(f"Model: {choice.spec}. {choice.reason}{leaves}")
         return analyst, ", ".join(choice.spec for choice in choices)
 

@@ -13,6 +13,7 @@ from matplotlib.figure import Figure
 from pydantic import TypeAdapter
 
 from datamind.methods import figures, style, words
+from datamind.methods.charts import frame
 from datamind.methods.outcome import RESULTS_FILE, Fact, Outcome, Table
 
 MAX_ROWS = 20
@@ -51,8 +52,11 @@ class Result:
         return "\n".join(lines)
 
 
-def show(*results: Result, chart: bool = True) -> None:
-    """Print the results, add them to `./output/results.json`, and draw the first that has a chart."""
+def show(*results: Result, chart: bool = True, scope: str = "") -> None:
+    """Print the results, add them to `./output/results.json`, and draw the first that has a chart.
+
+    `scope` ends the chart's title, to say which rows it shows.
+    """
     for result in results:
         if not isinstance(result, Result):
             raise ValueError(f"show() takes the results of methods, not a {type(result).__name__}. Use print() for it.")
@@ -68,6 +72,8 @@ def show(*results: Result, chart: bool = True) -> None:
         with matplotlib.rc_context(style.settings()):
             figure = Figure()
             draw(figure)
+            if scope:
+                frame.heading(figure, figure.get_gid() or "", f"{' '.join(figure.get_suptitle().split())}, {scope}")
             figures.save(figure, output)
 
 

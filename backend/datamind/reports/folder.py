@@ -31,8 +31,11 @@ CLEANED_FILE = "cleaned.csv"
 Content = bytes | Callable[[Path], object]
 
 
-def prepare_folder(folder: Path) -> None:
-    """Create the folder, and fail now rather than after the analysis if a report cannot be written there."""
+def prepare_folder(folder: Path, analysed: str) -> None:
+    """Create the folder, and fail now rather than after the analysis if a report cannot be written there.
+
+    `analysed` is the name of the analysed file, which is never written over.
+    """
     try:
         for path in (folder / CHARTS_FOLDER, folder / TABLES_FOLDER, folder, *folder.parents):
             if path.exists() and not path.is_dir():
@@ -44,6 +47,10 @@ def prepare_folder(folder: Path) -> None:
                 raise StorageError(
                     f"{path} is a folder where the report needs a file. Move it, or choose another folder."
                 )
+            if path.exists() and path.name != analysed.casefold() and not (folder / FINDINGS_FILE).exists():
+                raise StorageError(
+                    f"{path} is no part of an earlier report, and would be replaced. Move it, or choose another folder."
+                )
         folder.mkdir(parents=True, exist_ok=True)
         for path in filter(Path.is_dir, (folder, folder / CHARTS_FOLDER, folder / TABLES_FOLDER)):
             tempfile.TemporaryFile(dir=path).close()
@@ -53,7 +60,7 @@ def prepare_folder(folder: Path) -> None:
 
 def write_report(report: Report, folder: Path) -> dict[str, Any]:
     """Write every format, the charts, the tables and the cleaning. Returns findings.json, with absolute chart paths."""
-    prepare_folder(folder)
+    prepare_folder(folder, report.dataset.filename)
     try:
         earlier = _earlier_files(folder)
         present = {f"{CHARTS_FOLDER}/{path.name}" for path in folder.glob(f"{CHARTS_FOLDER}/*")}

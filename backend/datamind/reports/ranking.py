@@ -35,5 +35,6 @@ def is_firm(finding: Finding) -> bool:
 
 
 def _is_plain(finding: Finding) -> bool:
-    """A description of one column that nobody asked for, such as its commonest value."""
-    return finding.verdict == "descriptive" and len(finding.columns) == 1 and finding.origin != "user"
+    """A description of one column or one duration that nobody asked for, such as its commonest value."""
+    is_single = len(finding.columns) == 1 or "methods.summary(" in (finding.code or "")
+    return finding.verdict == "descriptive" and is_single and finding.origin != "user"

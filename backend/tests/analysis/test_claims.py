@@ -42,3 +42,10 @@ def test_a_faithful_wording_passes(draft, plain):
 )
 def test_an_unfaithful_one_is_named(draft, plain, problem):
     assert any(problem in claim for claim in claims(draft, plain))
+
+
+@pytest.mark.parametrize(("first", "second", "passes"), [(217, 190, True), (190, 217, False)])
+def test_two_figures_between_two_groups_cannot_be_swapped(first, second, passes):
+    plain, facts = "The mean is 217 mm for Gentoo and 190 mm for Adelie.", {"mean[Gentoo]": 217, "mean[Adelie]": 190}
+    draft = f"Gentoo averages {first} mm against {second} mm for Adelie."
+    assert (list(false_claims(draft, plain, "", facts)) == []) == passes

@@ -35,3 +35,12 @@ def test_a_script_that_covers_the_question_passes(penguins):
 def test_a_p_value_must_come_from_a_test(penguins, line, passes):
     problems = code_problems(f"{RIGHT}\n{line}", f"{QUESTION}\nGive the p-value too.", [], penguins.profile)
     assert (list(problems) == []) == passes
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "passes"),
+    [("'male'", "'female'", False), (".mean()", ".sum()", False), ("\n", "\nmake_pipeline(scaler)\n", True)],
+)
+def test_a_likeness_in_spelling_decides_nothing(penguins, old, new, passes):
+    code = "rows = df[df['sex'] == 'male']\nprint(rows['body_mass_g'].mean())".replace(old, new)
+    assert (list(code_problems(code, "What is the mean body mass of males?", [], penguins.profile)) == []) == passes

@@ -274,3 +274,17 @@ async def test_no_code_is_asked_for_where_it_could_not_run(analyst, penguins):
     finding = await replace(analyst(model, strategy="code"), sandbox=unconfined).ask(penguins, ASKED)
 
     assert (finding.error, model.requests) == ("SandboxUnavailable", [])
+
+
+@pytest.mark.parametrize(("name", "status"), [("average", "succeeded"), ("median", "failed")])
+async def test_a_scripts_only_value_fills_no_field_that_names_another_figure(analyst, penguins, name, status):
+    model = ScriptedModel([f"print('{name}:', df['body_mass_g'].mean())"])
+    question = Question(text=MASS, fields=["mean_mass"])
+    assert (await analyst(model, strategy="code", max_attempts=1).ask(penguins, question)).status == status
+
+
+async def test_a_script_that_loads_a_file_keeps_the_work_chained_to_it(analyst, penguins):
+    model = ScriptedModel([f"df = pd.read_csv(('birds.csv')).dropna()\n{MEAN}", BadReply("unusable")])
+    finding = await analyst(model, strategy="code").ask(penguins, ASKED)
+
+    assert finding.facts == {"mean_mass": pytest.approx(4207.057057)}

@@ -22,7 +22,7 @@ async def tickets(add_table):
                 "comment": [f"The {MARKER} customer wrote a long complaint about delivery {row}." for row in rows],
                 "email": [f"{MARKER}{row % 4}@example.org" for row in rows],
                 "team": ["red", "green", "blue"] * 20,
-                "hours": np.random.default_rng(0).gamma(2, 3, 60).round(2),
+                "hours": np.random.default_rng(0).gamma(2, 3, 60).round(2) + [0, 0, 20] * 20,
             }
         )
     )

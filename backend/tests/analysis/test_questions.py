@@ -39,8 +39,9 @@ async def test_a_repeat_is_asked_once(explore):
     assert (len(findings), len(proposed)) == (6, 1)
 
 
-async def test_words_that_ask_for_something_else_give_way_to_the_methods(explore):
-    _, (proposed,) = await explore({"questions": [proposal("counts", "How heavy are 3 Gentoos?", column="sex")]})
+@pytest.mark.parametrize("text", ["How heavy are 3 Gentoos?", "What is the distribution of sex among nesting birds?"])
+async def test_words_that_ask_for_something_else_give_way_to_the_methods(explore, text):
+    _, (proposed,) = await explore({"questions": [proposal("counts", text, column="sex")]})
 
     assert proposed.question == "How are the rows divided by sex?"
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from datamind.analysis.checking.wording import dropped_figures, foreign_labels
+from datamind.analysis.checking.wording import dropped_figures, foreign_labels, misread_figures
 
 LINK = "Across 342 rows, length and mass are linked (r = 0.87, 95% CI 0.84 to 0.89, p < 0.001). Each mm adds 49.7 g."
 SEGMENT = "For sex = male, the mean bill length is 51.1 mm, against 46.6 mm for the other rows (p < 0.001)."
@@ -24,3 +24,17 @@ def test_the_main_figures_stay(draft, sentence, problems):
 def test_a_label_that_the_result_lacks_is_named(penguins):
     draft = "Males have 51.1 mm, and females 46.6 mm."
     assert list(foreign_labels(draft, SEGMENT, penguins.profile)) == ['"females" is not in the result.']
+
+
+@pytest.mark.parametrize(
+    ("draft", "facts", "passes"),
+    [
+        ("The correlation is 0.58.", {"correlation": -0.58}, False),
+        ("There is a negative correlation of 0.58.", {"correlation": -0.58}, True),
+        ("40% were returned.", {"share_percent": 0.4}, False),
+        ("0.4% were returned.", {"share_percent": 0.4}, True),
+        ("40% were returned.", {"share": 0.4}, True),
+    ],
+)
+def test_a_figure_keeps_its_sign_and_its_scale(draft, facts, passes):
+    assert (list(misread_figures(draft, facts)) == []) == passes

@@ -103,10 +103,18 @@ def test_something_in_the_way_is_named_before_the_analysis(tmp_path, in_the_way)
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text("mine")
     with pytest.raises(StorageError, match=f"{in_the_way.removesuffix('/x')} is a .* choose another folder"):
-        prepare_folder(tmp_path / "a/b")
+        prepare_folder(tmp_path / "a/b", "sales.csv")
     assert file.read_text() == "mine"
 
 
 def test_a_folder_that_cannot_be_made_gives_the_cause(tmp_path):
     with pytest.raises(StorageError, match="File name too long"):
-        prepare_folder(tmp_path / ("x" * 300))
+        prepare_folder(tmp_path / ("x" * 300), "sales.csv")
+
+
+@pytest.mark.parametrize("name", ["report.md", "cleaned.csv"])
+def test_a_users_own_file_is_not_replaced(tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(StorageError, match="would be replaced"):
+        write(tmp_path, finding("A"))
+    assert (tmp_path / name).read_text() == "mine"

@@ -45,7 +45,9 @@ def false_claims(draft: str, plain: str, question: str, facts: Mapping[str, Fact
         if lexicon.singular(name.casefold()) not in known:
             yield f'"{name}" is not in the result.'
     labels = _labels(facts, plain)
-    yield from _misplaced_numbers(draft, facts, labels)
+    # In "A has 1 against 2 for B" each number stands between both names, so each side is read alone as well.
+    for part in dict.fromkeys([draft, *re.split(r"; |\b(?:against|versus|vs|while|whereas|but|compared)\b", draft)]):
+        yield from _misplaced_numbers(part, facts, labels)
     ranks = _ranks(plain, labels)
     for label, rank in _ranks(draft, labels).items():
         if ranks.get(label, rank) != rank:

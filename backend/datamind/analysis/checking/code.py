@@ -5,13 +5,13 @@ import re
 from collections.abc import Iterator
 
 from datamind.analysis.linking import link
-from datamind.analysis.linking.tokens import squash
 from datamind.datasets.profile import Profile
 from datamind.methods.words import noun
 
 MAX_LITERAL_VALUES = 4
 # What a question may ask for, and what a script that does it must then contain.
 _OPERATIONS = {
+    "mean|average": "mean|average|describe|rolling|stats|/",
     "median": "median|quantile|percentile|describe",
     "standard deviation": "std|stdev|describe|zscore|Scaler",
     "variance": "var",
@@ -27,6 +27,10 @@ _OPERATIONS = {
 }
 _SAMPLE_SPREAD = re.compile(r"sample (?:standard deviation|variance)")
 _NUMPY_SPREAD = re.compile(r"np\.(?:std|var)\((?!.*ddof)")
+_DATA_MAKER = re.compile(
+    r"\brandom\.(?:rand\w*|normal|uniform)$|\.load_dataset$"
+    r"|^(?:(?:load|fetch)_\w+|make_(?:classification|regression|blobs|moons|circles))$"
+)
 _P_VALUE = re.compile(r"\bp[-_ ]?val(?:ue)?s?\b", re.IGNORECASE)
 _RUNS_A_TEST = re.compile(r"stats\b|statsmodels|methods\.|f_regression")
 _P_VALUE_FIRST = re.compile(r"^ *(p|p_?val\w*), *\w+ *= *(?:scipy\.)?stats\.", re.MULTILINE)
@@ -67,14 +71,15 @@ def code_problems(code: str, question: str, fields: list[str], profile: Profile)
 
     # Later paragraphs explain and restate, so only the first is held against the script.
     task = question.strip().partition("\n")[0]
-    links, used, squashed = link(task, profile), columns_used(code, profile), squash(code)
+    links, used = link(task, profile), columns_used(code, profile)
     for name in links.columns:
         # "Revenue before discounts" names a column in order to leave it out.
         left_out = rf"\b(?:before|without|ignoring|excluding) {re.escape(noun(name))}"
         if used and name not in used and not re.search(left_out, task, re.IGNORECASE):
             yield f"The question is about {name!r}, which the script does not use."
     for name, value in links.values:
-        if squash(value) not in squashed and not (name in used and "groupby" in code):
+        is_named = re.search(rf"(?<![^\W_]){re.escape(value)}(?![^\W_])", code, re.IGNORECASE)
+        if not is_named and not (name in used and "groupby" in code):
             yield f"The question is about the rows where {name!r} is {value!r}, which the script does not pick."
     for asked, needed in _OPERATIONS.items():
         named = re.search(rf"\b(?:{asked})\b", "\n".join(links.sentences))
@@ -111,7 +116,7 @@ def _makes_up_data(node: ast.AST) -> bool:
     if not isinstance(node, ast.Call):
         return False
     called = ast.unparse(node.func)
-    if re.search(r"\brandom\.(?:rand\w*|normal|uniform)$|^(?:load|make|fetch)_\w+$|\.load_dataset$", called):
+    if _DATA_MAKER.search(called):
         return True
     if not called.endswith(("DataFrame", "Series", "array")) or not node.args:
         return False

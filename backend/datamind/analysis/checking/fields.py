@@ -82,7 +82,7 @@ def answer_fields(
     by_name = {squash(name): name for name in reversed(list(facts))}
     chosen = {field: by_name[squash(field)] for field in fields if squash(field) in by_name}
     if plan is None:
-        if len(fields) == 1 and len(facts) == 1:
+        if len(fields) == 1 and len(facts) == 1 and _may_be_the_same(fields[0], *facts):
             chosen = {fields[0]: next(iter(facts))}
         return {field: facts[name] for field, name in chosen.items()}
 
@@ -107,6 +107,17 @@ def names_a_figure(field: str) -> bool:
     return any(re.search(rf"\b(?:{pattern})\b", words) for pattern in figures) and not re.search(_JUDGEMENT, words)
 
 
+def _may_be_the_same(field: str, name: str) -> bool:
+    """A script's only value answers the only field, unless their names are those of different figures."""
+    wanted, given = _figures_named(" ".join(words_of(field))), _figures_named(" ".join(words_of(name)))
+    return not (wanted and given and wanted.isdisjoint(given))
+
+
+def _figures_named(words: str) -> set[str]:
+    named = (bases for pattern, bases in _MEANINGS.items() if re.search(rf"\b(?:{pattern})\b", words))
+    return {base for bases in named for base in bases.split()}
+
+
 def _fits(fact: Fact, description: str) -> bool:
     """Whether a fact is of the type that the question gives for a field."""
     words = set(words_of(description))
@@ -124,7 +135,7 @@ def _can_be(field: str, name: str, fact: Fact, plan: Plan) -> bool:
     meanings = [pattern for pattern in _MEANINGS if re.search(rf"\b(?:{pattern})\b", words)]
     if re.search(r"\b(?:percent\w*|pct)\b", words) and name.partition("[")[0] in ("cv", "proportion"):
         return False
-    said = {base for pattern in meanings for base in _MEANINGS[pattern].split()}
+    said = _figures_named(words)
     if (base := name.partition("[")[0]) in _CENTRES and said & _CENTRES and base not in said:
         return False
     if not meanings and re.fullmatch(r"(?:\w+ )?(?:date|name|weekday)", words):

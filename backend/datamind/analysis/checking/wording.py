@@ -1,15 +1,20 @@
 """Hold a model's wording against what the execution showed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from datamind.analysis.checking.claims import false_claims
 from datamind.analysis.checking.numbers import numbers_in, unsupported_numbers
 from datamind.analysis.state import Result
 from datamind.datasets.profile import Profile
+from datamind.methods.outcome import Fact
 
 # What a summary may leave out of a method's sentence: the evidence stands beside the finding anyway.
 _SMALL_PRINT = re.compile(r"\bp [<=] [\d.]+|\d+% CI \S+ to [^\s,)]+|[\d,]+ rows")
+_BELOW_ZERO = re.compile(
+    r"\b(?:negativ|invers|minus|less|fewer|lower|below|decreas|declin|drop|f[ae]ll|loss|lost|down|left|\w+er than)",
+    re.I,
+)
 
 
 def wording_problems(draft: str, plain: str, question: str, code: str, result: Result, profile: Profile) -> list[str]:
@@ -23,6 +28,7 @@ def wording_problems(draft: str, plain: str, question: str, code: str, result: R
         problems += dropped_figures(draft, plain)
     elif any(numbers_in(plain)) and not any(numbers_in(draft)):
         problems.append("It gives no number from the result.")
+    problems += misread_figures(draft, result.facts)
     problems += foreign_labels(draft, f"{plain} {question}", profile)
     return list(dict.fromkeys([*problems, *false_claims(draft, plain, question, result.facts)]))
 
@@ -33,6 +39,20 @@ def dropped_figures(draft: str, sentence: str) -> Iterator[str]:
     for figure in numbers_in(_SMALL_PRINT.sub("", sentence.partition(". ")[0])):
         if not any(number.matches(figure.value) for number in kept):
             yield f"It leaves out {figure.text}."
+
+
+def misread_figures(draft: str, facts: Mapping[str, Fact]) -> Iterator[str]:
+    """A figure may lose its sign only to a word that says it, and a percentage is not multiplied by 100 again."""
+    figures = {name: float(fact) for name, fact in facts.items() if isinstance(fact, int | float)}
+    for number in numbers_in(draft):
+        sources = {name: figure for name, figure in figures.items() if number.matches(figure)}
+        if not sources:
+            continue
+        if number.value > 0 and max(sources.values()) < 0 and not _BELOW_ZERO.search(draft):
+            yield f"{number.text} is negative in the result."
+        is_scaled = all(abs(abs(figure) - abs(number.value)) > number.tolerance for figure in sources.values())
+        if is_scaled and all(re.search("percent|pct", name, re.IGNORECASE) for name in sources):
+            yield f"{number.text} is a hundred times the percentage in the result."
 
 
 def foreign_labels(draft: str, source: str, profile: Profile) -> Iterator[str]:

@@ -46,7 +46,7 @@ def _by_spelling(word: str, part: str) -> float:
     if _is_abbreviation(word, part):  # temperature, temp
         return 0.95
     shares_a_root = len(root) > 3 and part.startswith(root) and root not in _WHOLE_WORDS and len(part) - len(root) < 4
-    lacks_an_initial = len(word) > 3 and lexicon.singular(part[1:]) == lexicon.singular(word)  # class, Pclass
+    lacks_an_initial = len(word) > 3 and lexicon.singular(part[1:]) == lexicon.singular(word)  # score, zscore
     is_a_slip = min(len(word), len(part)) > 4 and word[0] == part[0] and DamerauLevenshtein.distance(word, part) == 1
     return 0.9 if lacks_an_initial or ((shares_a_root or is_a_slip) and not is_everyday) else 0
 

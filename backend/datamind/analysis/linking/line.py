@@ -89,7 +89,7 @@ class Line:
                 self.proper_names[token.word] = token.text
 
     def _without_gloss(self, match: re.Match[str]) -> str:
-        """In "the ticket class (Pclass)", the words before the bracket only describe the column in it."""
+        """In "the size of firm (band)", the words before the bracket only describe the column in it."""
         if not self._mentions[int(match["column"][1:])].firm:
             return match[0]
         kept = match["words"].split()

@@ -21,6 +21,8 @@ log = logging.getLogger(__name__)
 MAX_WORDING_TOKENS = 160
 MAX_RESULT_CHARACTERS = 1200
 TRIES = 2
+# Of the other methods' sentences, a small model makes a copy, or loses what a figure is a figure of.
+_REWORDED = {"compare_groups", "correlation"}
 
 
 class Insight(BaseModel):
@@ -83,7 +85,8 @@ def _gains_from_rewording(state: AnalysisState, context: RunContext, plan: Plan)
     is_direct = question.origin == "user" or question.category == "preprocessing"
     is_doubtful = result.evidence and context.family.judge(plan, result.evidence) != "supported"
     is_reversed = any(caveat.kind == "reversal" for outcome in result.outcomes for caveat in outcome.caveats)
-    return not (is_direct or is_doubtful or is_reversed or plan.scope)
+    is_simple = all(outcome.method in _REWORDED for outcome in result.outcomes)
+    return is_simple and not (is_direct or is_doubtful or is_reversed or plan.scope)
 
 
 def _may_see_result(state: AnalysisState, context: RunContext) -> bool:

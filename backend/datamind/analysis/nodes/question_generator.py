@@ -1,6 +1,7 @@
 """Propose a dataset's questions, once, outside the graph that answers each."""
 
 import logging
+import re
 from collections import Counter
 from collections.abc import AsyncIterator
 from typing import Any
@@ -29,6 +30,8 @@ MAX_PROPOSED = 12
 MAX_OF_ONE_METHOD = 2
 # The kinds of question that a model can judge from names alone. The scan finds the others in the data.
 _PROPOSABLE = [METHODS[name] for name in ("compare_groups", "correlation", "association", "trend", "summary", "counts")]
+# "For unresolved tickets" picks rows, even where it names no label. A linked column reads as C and a number.
+_PICKS_ROWS = re.compile(r"\b(?:for|among|where|when|during|after|before|only|excluding) (?!each|every|different|C\d)")
 
 
 async def question_generator(
@@ -123,7 +126,8 @@ def _question(item: dict[str, Any], profile: Profile, prompt: str) -> Question |
         return None
     question = question_for(call, "model")
     # Words that ask for more or less than the call does would head an answer to another question.
-    if set(links.columns) != set(call.subjects) or links.values or links.numbers:
+    narrows = links.values or links.numbers or any(map(_PICKS_ROWS.search, links.sentences))
+    if narrows or set(links.columns) != set(call.subjects):
         return question
     return question.model_copy(update={"text": text, "rationale": rationale or question.rationale})
 

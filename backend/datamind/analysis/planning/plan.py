@@ -118,7 +118,8 @@ class Plan(Part):
             waiting = [step for step in waiting if step not in due]
             if call.labels:
                 lines += [f"result = {call.code()}", *(label.code() for label in call.labels)]
-            chart = "" if call is charted else ", chart=False"
+            scope = f", scope={literal(self.scope)}" if self.scope else ""
+            chart = scope if call is charted else ", chart=False"
             lines.append(f"methods.show({'result' if call.labels else call.code()}{chart})")
         return "\n".join(lines) + "\n"
 

@@ -16,7 +16,7 @@ _FILLER = vocabulary("a an and at by for from in is it no of on or other per the
 _CLOCK_PHRASE = re.compile(r"\b(?:over|through|with|across|in) time\b|\btime (?:window|period|series|frame)s?\b", re.I)
 _INTENTS = {
     "trend": "trend increase decrease rise fall grow growth decline change drift evolve",
-    "spike": "spike peak surge burst anomaly anomalous unusual sudden drop dip outage window",
+    "spike": "spike peak surge burst anomaly anomalous unusual sudden drop dip outage",
     "seasonality": "season seasonal seasonality cycle cyclical weekday weekend weekly hourly",
     "counts": "distribution imbalance uneven share mix breakdown common frequent",
     "compare_groups": "compare comparison differ difference across vary variation discrepancy gap uneven",

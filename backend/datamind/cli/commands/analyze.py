@@ -46,7 +46,7 @@ def analyze(
         aim = checked_text(goal, "goal") if goal else None
         dataset = await session.cleaned(source, options, clean)
         if folder:
-            prepare_folder(folder)
+            prepare_folder(folder, dataset.filename)
         analyst, model_name = await session.analyst()
         session.live.stage("Choosing and answering questions")
         findings: list[Finding] = []
@@ -61,7 +61,6 @@ def analyze(
         report = build_report(dataset, findings, model=model_name, goal=aim, interrupted=interrupted)
         await save_report(session.runtime.db, report)
         target = folder or _new_folder(dataset.filename)
-        prepare_folder(target)
         return report, target, write_report(report, target)
 
     report, target, document = run_session(

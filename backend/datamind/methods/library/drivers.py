@@ -77,7 +77,7 @@ def drivers(
             f"{f', followed by {words.listing(others)}' if others else ''}.{_direction(aim, top)}"
         )
     else:
-        headline = f"No column has a clear link with {name}"
+        headline = f"None of the {tried} tried has a clear link with {name}"
         sentence = (
             f"There is no evidence that {name} goes with any of the {tried} tried ({words.p_value(p)}). "
             f"The closest is {words.noun(top.name)}, at a strength of {words.coefficient(top.strength)}."

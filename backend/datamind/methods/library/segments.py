@@ -65,7 +65,7 @@ def segments(
     names = [_name(segment, groups) for segment in shown]
     tried = words.listing([words.noun(each.column) for each in groups], "or")
     if focus is None:
-        told = _standout(what, search, names[0], tried, values, found.p_value)
+        told = _standout(what, search, _short_name(shown[0], groups), tried, values, found.p_value)
     else:
         overall = values[focus].mean() - values[~focus].mean()
         told = _source(what, search, names[0], tried, label, overall, found.p_value)
@@ -94,7 +94,9 @@ def segments(
         ranking.bars(axes, [_short_name(shown[at], groups) for at in order], [shown[at].effect for at in order], notes)
         for at, bar in zip(order, axes.patches, strict=True):
             bar.set_facecolor(style.PALE if at or found.p_value >= ALPHA else style.ACCENT)
-        axes.axvline(told.reference, color=style.MUTED, linestyle=":", label="All rows", zorder=0.8)
+        axes.axvline(told.reference, color=style.MUTED, linestyle=":", label="Overall", zorder=0.8)
+        for note in axes.texts:
+            note.set_bbox({"facecolor": "white", "edgecolor": "none", "pad": 1})
         frame.key(axes)
 
     rows = ((name, segment.rows, segment.effect) for name, segment in zip(names, shown, strict=True))
@@ -132,11 +134,13 @@ def _standout(what: Measure, search: Search, name: str, tried: str, values: Floa
     facts: dict[str, object] = {"segment_value": inside, "others_value": rest}
     contrast = f"the {what.name} is {what.level(inside, digits)}, against {what.level(rest, digits)} for the other rows"
     if p < ALPHA:
-        headline = f"The {what.name} is unusually {'high' if inside > rest else 'low'} for {name}"
-        sentence = f"For {name}, {contrast} ({words.p_value(p)}). It has {words.percent(share)} of the rows"
+        degree = "high" if inside > rest else "low"
+        degree = f"unusually {degree}" if len(search.segments) > 2 else f"{degree}er"
+        headline = f"The {what.name} is {degree} for {name}"
+        sentence = f"For {name} ({words.percent(share)} of the rows), {contrast} ({words.p_value(p)})"
         if what.is_rate:
             facts["cases_percent"] = cases = share * inside / values.mean()
-            sentence += f" and {words.percent(cases)} of the cases"
+            sentence += f". It has {words.percent(cases)} of the cases"
     else:
         headline = f"No segment stands out in {what.name}"
         sentence = (

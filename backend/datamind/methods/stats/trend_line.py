@@ -89,8 +89,9 @@ def group_trends(line: Timeline, values: Floats | None, codes: Ints) -> GroupTre
     if values is None:
         strength = min(strength, np.ptp(apart) / data.mean)
     p = min(1, t_test(gaps[best], errors[best], fits[best].slope.freedom) * (1 if len(fits) == 2 else len(fits)))
-    gap = gaps[best] * scales[best]
-    found = evidence("difference of linear trends", p, f"gap in change per {line.unit}", gap, strength)
+    # Counts are compared by their growth, since a large group gains more rows at the same rate.
+    name, gap = ("percent growth", 100 * gaps[best]) if values is None else ("change", gaps[best])
+    found = evidence("difference of linear trends", p, f"gap in {name} per {line.unit}", gap, strength)
     return GroupTrends(lines, list(lines)[best], float(shares[best] @ (slopes * scales)), found)
 
 

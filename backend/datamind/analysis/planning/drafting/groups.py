@@ -19,7 +19,7 @@ BANDS = 4
 _EACH = r"(?:for|in|of|across|within|among) (?:each|every|different)|each|every|per|(?:grouped |broken down )?by|across"
 _BANDS = r"(?:groups?|bands?|brackets?|quartiles?|ranges?)"
 _KIND_OF = r"(?: (?:unique|distinct|different|individual|type of|value of|level of|category of|kind of))*"
-_GLOSS = r"(?: [a-z]+(?: of [a-z]+)?(?= \( C| C))?(?: \()?"  # For each *class of ticket (* Pclass)
+_GLOSS = r"(?: [a-z]+(?: of [a-z]+)?(?= \( C| C))?(?: \()?"  # For each *size of firm (* band)
 
 
 @dataclass(frozen=True)
