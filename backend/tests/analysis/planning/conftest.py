@@ -43,7 +43,7 @@ def answer(datasets, plan, monkeypatch):
     async def run(table, text, fields=("answer",), decisions=None):
         dataset = datasets[table] if isinstance(table, str) else table
         made, outcomes = await plan(dataset, text, fields, decisions), []
-        monkeypatch.setattr(methods, "show", lambda result, chart=True: outcomes.append(result.outcome))
+        monkeypatch.setattr(methods, "show", lambda result, **options: outcomes.append(result.outcome))
         with dataset.table.open("rb") as file:
             frame = read_table(file, made.columns_to_load)
         with pd.option_context("mode.chained_assignment", None):

@@ -117,6 +117,8 @@ async def test_a_convention_that_changes_the_result_is_followed(check, table, te
         "Fit a linear regression to predict salary from age.\nFit it without an intercept. Give the slope.",
         "Predict salary from age by linear regression.\nSplit 80/20 with shuffle=False. Give the RMSE.",
         "Run a t-test of salary by gender.\nUse alternative='greater'. Give the p-value.",
+        "Run a t-test of salary by remote.\nTake those at home as the first group. Give the statistic.",
+        "Run a t-test of salary.\nSeparate Legal and Finance from the rest. Give the p-value.",
         "Count the outliers in salary.\nFlag z-scores above 2, and repeat until none are left. Give an integer.",
     ],
 )

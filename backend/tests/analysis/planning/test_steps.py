@@ -73,6 +73,7 @@ async def test_a_script_reads_like_an_analysts(plan):
     made = await plan("penguins", "What is the median body mass on Dream?")
     assert made.script().splitlines()[2:] == [
         'df = df[df["island"] == "Dream"]',
-        'methods.show(methods.describe(df, columns=["body_mass_g"], statistics=["median"]))',
+        'methods.show(methods.describe(df, columns=["body_mass_g"], statistics=["median"]), '
+        'scope="where island is Dream")',
     ]
     assert (made.columns_to_load, made.scope) == (["body_mass_g", "island"], "where island is Dream")

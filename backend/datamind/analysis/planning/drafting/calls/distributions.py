@@ -80,9 +80,9 @@ def take_outliers(draft: Draft, choices: Choices) -> None:
 
 
 def _take_replacement(draft: Draft) -> Literal["mean", "median", "nearest bound"] | None:
-    if not draft.find(r"replac\w+|cap(?:s|ped|ping)?|clip\w*|winsori\w+|imput\w+|substitut\w+"):
+    if not draft.find(r"replac\w+|cap(?:s|ped|ping)?|clip\w*|winsori\w+|imput\w+|substitut\w+|set to"):
         return None
-    fillers = {match[1] for match in draft.take(r"(?:with|by) (?:[a-z]+ )?(mean|median)")}
+    fillers = {match[1] for match in draft.take(r"(?:with|by|set to) (?:[a-z]+ )?(mean|median)")}
     if not fillers and draft.take(r"cap(?:s|ped|ping)?|clip\w*|winsori\w+"):
         return "nearest bound"
     if len(fillers) != 1 or draft.find("non outlier|remaining|rest"):

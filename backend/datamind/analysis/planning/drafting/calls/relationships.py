@@ -70,12 +70,16 @@ def _asks_whether_groups_differ(draft: Draft) -> bool:
 def _first_group(draft: Draft) -> Value | None:
     """The one from which the other is taken, or else the one that is named first."""
     if not (named := named_values(draft)) or len(named.values) != 2:
+        if draft.said(r"first group|group first"):
+            raise Uncovered("this order of the groups")
         return None
     return stated if (stated := take_minuend(draft)) in named.values else named.values[0]
 
 
 def _compared_by(draft: Draft, labels: list[Column]) -> str:
     if named := named_values(draft):
+        if len(named.values) > 1 and draft.said(r"(?:from|with|against|to|and|versus) (?:all )?(?:others?|rest)"):
+            raise Uncovered("several groups taken as one")
         return named.column
     if by := take_grouping(draft):
         return by.name

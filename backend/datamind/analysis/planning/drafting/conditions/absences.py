@@ -15,7 +15,8 @@ _LACKS = either(
     rf"(?:no|without|lack\w*|(?:not|never) (?:{_HAVE})) (?:recorded |known |(?:value|entry) (?:for|in) )?({C})"
     r"(?: (?:recorded|given|listed|known))?",  # no sex given
     rf"(?:{_ABSENT})(?: values?| entries| data)?(?: are there| are| does)?(?: in| for| from)? ({C})",  # blanks in age
-    rf"({C})(?: entries| cells)?(?: is| are| was| were| has| have| left)? (?:{_ABSENT}|not recorded)",  # age is unknown
+    rf"({C})(?: entries| cells)?(?: is| are| was| were| has| have| left)? (?:{_ABSENT}|not recorded)"
+    rf"(?! {C})",  # age is unknown
 )
 
 

@@ -16,6 +16,7 @@ from datamind.methods.words import noun
 
 _FIGURES = ("describe", "lookup")
 _STOCKS = ("population", "pop", "balance", "inventory", "stock", "headcount")
+_CALENDAR = ("year", "quarter", "month")
 _ASKS = rf"{ANY_STATISTIC}|highest|lowest|{COUNT}|percent\w*|share"
 # Where a second request begins: "the mean of males, and the median".
 _NEXT_REQUEST = rf"(?:\band|,|\n) ?(?=(?:overall )?(?:what|which|who|{_ASKS})\b)"
@@ -65,7 +66,7 @@ def _check_totals(draft: Draft, plan: Plan) -> None:
             raise Uncovered("a ratio of totals")
     times = {column.name for column in draft.columns(lambda column: is_date_or_year(column) and column.distinct > 1)}
     for column in draft.columns(lambda column: column.name in summed):
-        if draft.is_brief and is_called(column, ("percap", "capita")):
+        if noun(column.name) in _CALENDAR or (draft.is_brief and is_called(column, ("percap", "capita"))):
             raise Uncovered(f"a total of {noun(column.name)}")
         if is_called(column, _STOCKS) and times and times.isdisjoint(plan.columns):
             time = noun(min(times))
