@@ -5,7 +5,7 @@ COMPILE := $(BIN)/python -m uv pip compile --quiet --universal --python-version 
 .PHONY: test lint format lock migration
 
 test: $(DEV)
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(DEV)
 	$(BIN)/python -m ruff check

@@ -5,6 +5,8 @@ from contextlib import asynccontextmanager
 from typing import Any
 from urllib.parse import quote
 
+import httpx
+from google.genai import Client, types
 from langchain_google_genai import ChatGoogleGenerativeAI
 
 from datamind.config import LLMSettings
@@ -42,7 +44,11 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
         use_interactions_api=False,
         # The SDK counts attempts, not retries.
         retries=1,
-        client_args=None if service.hosted else {"trust_env": False},
+    )
+    # Left alone, the SDK takes aiohttp wherever that is installed, which retries by itself and always obeys a proxy.
+    http = httpx.AsyncClient(trust_env=service.hosted, timeout=None)
+    chat.client = Client(
+        api_key=key, vertexai=False, http_options=types.HttpOptions(base_url=service.base, httpx_async_client=http)
     )
 
     async def send(request: Request) -> Reply:
@@ -60,4 +66,4 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
     try:
         yield Transport(send, settings.context_tokens, concurrency=2, hosted=service.hosted)
     finally:
-        await chat.async_client.aclose()
+        await http.aclose()
