@@ -49,3 +49,9 @@ def test_two_figures_between_two_groups_cannot_be_swapped(first, second, passes)
     plain, facts = "The mean is 217 mm for Gentoo and 190 mm for Adelie.", {"mean[Gentoo]": 217, "mean[Adelie]": 190}
     draft = f"Gentoo averages {first} mm against {second} mm for Adelie."
     assert (list(false_claims(draft, plain, "", facts)) == []) == passes
+
+
+@pytest.mark.parametrize(("claim", "passes"), [("78% of the variation", True), ("why flippers differ", False)])
+def test_explaining_a_share_of_the_variation_claims_no_cause(claim, passes):
+    plain = "Species accounts for 78% of the variation."
+    assert (list(false_claims(f"Species explains {claim}.", plain, "", {})) == []) == passes

@@ -12,7 +12,7 @@ SEGMENT = "For sex = male, the mean bill length is 51.1 mm, against 46.6 mm for 
     ("draft", "sentence", "problems"),
     [
         ("Longer birds are heavier (r = 0.87).", LINK, []),
-        ("Each mm adds 49.7 g.", LINK, ["It leaves out 0.87."]),
+        ("Each mm goes with 49.7 g more.", LINK, []),
         ("Males have 51 mm, and the rest 47 mm.", SEGMENT, []),
         ("Males have longer bills, at 51.1 mm.", SEGMENT, ["It leaves out 46.6."]),
     ],

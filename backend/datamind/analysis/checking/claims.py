@@ -9,7 +9,7 @@ from datamind.methods.outcome import Fact
 
 _CAUSAL = (
     r"caus\w+|because|due to|leads? to|led to|results? (?:in|from)|driv(?:es?|en)|impact\w*|influenc\w+|affect\w*"
-    r"|thanks to|therefore|explain\w*"
+    r"|thanks to|therefore|explain\w*\b(?! \S+% of (?:the|its) varia)"
 )
 _NEGATION = r"no|not|none|never|neither|without|n['’]t"
 _OPPOSITES = [

@@ -10,7 +10,7 @@ from datamind.datasets.profile import Profile
 from datamind.methods.outcome import Fact
 
 # What a summary may leave out of a method's sentence: the evidence stands beside the finding anyway.
-_SMALL_PRINT = re.compile(r"\bp [<=] [\d.]+|\d+% CI \S+ to [^\s,)]+|[\d,]+ rows")
+_SMALL_PRINT = re.compile(r"\bp [<=] [\d.]+|\br = -?[\d.]+|\d+% CI \S+ to [^\s,)]+|[\d,]+ rows")
 _BELOW_ZERO = re.compile(
     r"\b(?:negativ|invers|minus|less|fewer|lower|below|decreas|declin|drop|f[ae]ll|loss|lost|down|left|\w+er than)",
     re.I,
@@ -26,7 +26,7 @@ def wording_problems(draft: str, plain: str, question: str, code: str, result: R
     problems = [f'"{number}" is not in the result.' for number in wrong]
     if result.outcomes:
         problems += dropped_figures(draft, plain)
-    elif any(numbers_in(plain)) and not any(numbers_in(draft)):
+    if any(numbers_in(plain)) and not any(numbers_in(draft)):
         problems.append("It gives no number from the result.")
     problems += misread_figures(draft, result.facts)
     problems += foreign_labels(draft, f"{plain} {question}", profile)
