@@ -2,7 +2,7 @@
 
 import pytest
 
-from datamind.analysis.checking.wording import dropped_figures, foreign_labels, misread_figures
+from datamind.analysis.checking.wording import borrowed_subjects, dropped_figures, foreign_labels, misread_figures
 
 LINK = "Across 342 rows, length and mass are linked (r = 0.87, 95% CI 0.84 to 0.89, p < 0.001). Each mm adds 49.7 g."
 SEGMENT = "For sex = male, the mean bill length is 51.1 mm, against 46.6 mm for the other rows (p < 0.001)."
@@ -38,3 +38,8 @@ def test_a_label_that_the_result_lacks_is_named(penguins):
 )
 def test_a_figure_keeps_its_sign_and_its_scale(draft, facts, passes):
     assert (list(misread_figures(draft, facts)) == []) == passes
+
+
+@pytest.mark.parametrize(("source", "problems"), [("", ['"deliveries" is not in the result.']), ("delivery cost", [])])
+def test_the_subject_of_the_prompts_examples_is_not_the_tables(penguins, source, problems):
+    assert list(borrowed_subjects("Gentoo deliveries cost the most.", source, penguins.profile)) == problems

@@ -11,6 +11,8 @@ from datamind.methods.outcome import Fact
 
 # What a summary may leave out of a method's sentence: the evidence stands beside the finding anyway.
 _SMALL_PRINT = re.compile(r"\bp [<=] [\d.]+|\br = -?[\d.]+|\d+% CI \S+ to [^\s,)]+|[\d,]+ rows")
+# What the examples in prompts/insight.md are about.
+_EXAMPLE_SUBJECTS = ("deliver", "order", "carrier", "distance", "postal", "courier")
 _BELOW_ZERO = re.compile(
     r"\b(?:negativ|invers|minus|less|fewer|lower|below|decreas|declin|drop|f[ae]ll|loss|lost|down|left|\w+er than)",
     re.I,
@@ -29,6 +31,7 @@ def wording_problems(draft: str, plain: str, question: str, code: str, result: R
     if any(numbers_in(plain)) and not any(numbers_in(draft)):
         problems.append("It gives no number from the result.")
     problems += misread_figures(draft, result.facts)
+    problems += borrowed_subjects(draft, f"{plain} {question}", profile)
     problems += foreign_labels(draft, f"{plain} {question}", profile)
     return list(dict.fromkeys([*problems, *false_claims(draft, plain, question, result.facts)]))
 
@@ -53,6 +56,14 @@ def misread_figures(draft: str, facts: Mapping[str, Fact]) -> Iterator[str]:
         is_scaled = all(abs(abs(figure) - abs(number.value)) > number.tolerance for figure in sources.values())
         if is_scaled and all(re.search("percent|pct", name, re.IGNORECASE) for name in sources):
             yield f"{number.text} is a hundred times the percentage in the result."
+
+
+def borrowed_subjects(draft: str, source: str, profile: Profile) -> Iterator[str]:
+    """A small model calls any table's rows "orders" or "deliveries", as its worked examples do."""
+    known = " ".join([source, *(column.name for column in profile.columns)]).casefold()
+    for subject in _EXAMPLE_SUBJECTS:
+        if subject not in known and (said := re.search(rf"\b{subject}\w*", draft, re.IGNORECASE)):
+            yield f'"{said[0]}" is not in the result.'
 
 
 def foreign_labels(draft: str, source: str, profile: Profile) -> Iterator[str]:
