@@ -52,7 +52,7 @@ async def speed(home: Path, insights: int, per_table: int) -> bool:
     rows.gather_every(2, offset=1).write_csv(home / "new.csv")
     async with open_runtime(load_settings(data={"home": home}, llm={"model": "none"})) as runtime:
         db, index = runtime.db, runtime.recall_index(no_progress)
-        analyst, _ = await runtime.analyst(no_progress, lambda change: None)
+        analyst = await runtime.analyst(no_progress, lambda change: None)
         findings: list[Finding] = []
         await analyst.explore(await add_dataset(db, home / "past.csv", ReadOptions()), None, findings)
         await multiply(db, insights // per_table, per_table)
@@ -113,8 +113,11 @@ async def multiply(db: Database, count: int, per_table: int) -> None:
             remembered | each | {"vector": vector.tobytes(), "embedded_at": now()}
             for each, vector in zip(owners, vectors, strict=True)
         ],
-        tables.ResearchQuestion: [question | each | {"text": f"{question['text']} {each['id']}"} for each in runs],
-        tables.AnalysisRun: [run | each | {"question_id": each["id"]} for each in runs],
+        tables.ResearchQuestion: [question | each for each in runs],
+        tables.AnalysisRun: [
+            run | each | {"question_id": each["id"], "question_text": f"{question['text']} {each['id']}"}
+            for each in runs
+        ],
         tables.GeneratedCode: [script | {"id": each["id"], "run_id": each["id"]} for each in runs],
         tables.Insight: [insight | each | {"run_id": each["id"]} for each in runs],
     }
@@ -132,7 +135,7 @@ async def floor(home: Path, folder: Path, unrelated: list[Path]) -> bool:
         embed = await RecallIndex(db, load_settings().recall.embedder).embedder()
         for path in [*families, *others]:
             try:
-                vectors[path] = schema_vector((await add_dataset(db, path, ReadOptions())).profile.columns, embed)
+                vectors[path] = schema_vector((await add_dataset(db, path, ReadOptions())).profile.columns, embed, {})
             except DataMindError as error:
                 print(f"Left out: {error}", file=sys.stderr)
 

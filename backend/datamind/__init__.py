@@ -4,12 +4,20 @@ Only the names in `__all__` are public. This module imports nothing heavy, becau
 command line's help and every sandboxed script pass through it.
 """
 
+import importlib
 import os
+from typing import TYPE_CHECKING
 
 from datamind.errors import DataMindError
 
-__all__ = ["DataMindError", "__version__"]
+if TYPE_CHECKING:
+    from datamind.library.calls import analyze, ask
+    from datamind.library.results import Analysis, Finding
+
+__all__ = ["Analysis", "DataMindError", "Finding", "__version__", "analyze", "ask"]
 __version__ = "0.1.0"
+
+_LAZY = {"analyze": "calls", "ask": "calls", "Analysis": "results", "Finding": "results"}
 
 # Set before any library reads them: an inherited tracing variable would upload every prompt.
 os.environ.update(
@@ -21,3 +29,13 @@ os.environ.update(
     LANGSMITH_TRACING_V2="false",
     ORT_DISABLE_TELEMETRY="1",
 )
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.library.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -87,6 +87,19 @@ class RecallSettings(Section):
     min_similarity: float = Field(default=0.5, ge=0, le=1)
 
 
+class ServerSettings(Section):
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=0, le=65535)
+    allowed_hosts: str = ""
+    max_upload_mb: int = Field(default=5000, ge=1)
+
+
+class AuthSettings(Section):
+    email: str = Field(default="analyst@localhost", min_length=1)
+    password: SecretStr | None = None
+    token_minutes: float = Field(default=24 * 60, gt=0, le=366 * 24 * 60)
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="DATAMIND__",
@@ -103,19 +116,29 @@ class Settings(BaseSettings):
     sandbox: SandboxSettings = Field(default_factory=SandboxSettings)
     analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
     recall: RecallSettings = Field(default_factory=RecallSettings)
+    server: ServerSettings = Field(default_factory=ServerSettings)
+    auth: AuthSettings = Field(default_factory=AuthSettings)
+
+    def but(self, **overrides: dict[str, Any]) -> "Settings":
+        """A copy with other values, given by section. None changes nothing."""
+        changes = _given(overrides).items()
+        return self.model_copy(update={name: getattr(self, name).model_copy(update=new) for name, new in changes})
 
 
 def load_settings(**overrides: dict[str, Any]) -> Settings:
     """Read the settings. Overrides, given by section, win over the environment unless they are None."""
-    given: dict[str, Any] = {
-        section: {name: value for name, value in values.items() if value is not None}
-        for section, values in overrides.items()
-    }
     try:
-        return Settings(**given)
+        return Settings(**_given(overrides))
     except ValidationError as error:
         problem = error.errors()[0]
         name = "__".join(["DATAMIND", *map(str, problem["loc"])]).upper()
         if problem["type"] == "extra_forbidden":
             raise InvalidSetting(f"{name} is not a setting. docs/settings.md lists them all.") from error
         raise InvalidSetting(f"{name} cannot be {problem['input']!r}. {problem['msg']}.") from error
+
+
+def _given(overrides: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    return {
+        section: {name: value for name, value in values.items() if value is not None}
+        for section, values in overrides.items()
+    }

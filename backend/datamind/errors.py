@@ -13,6 +13,18 @@ class UnreadableData(DataMindError):
     """The source is missing, is not a table, or is past a stated limit."""
 
 
+class NotFound(DataMindError):
+    """No stored thing has this id."""
+
+
+class WrongState(DataMindError):
+    """The request is sound, but what it is about is not ready for it, or is past it."""
+
+
+class Stopping(DataMindError):
+    """The server is shutting down. Work that it accepted goes on after the next start."""
+
+
 class StorageError(DataMindError):
     """The data folder or an output folder cannot be used."""
 

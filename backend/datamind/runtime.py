@@ -5,19 +5,19 @@ import importlib
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING
 
 from datamind.config import Settings
 from datamind.db import Database, open_database
-from datamind.errors import InvalidSetting
 from datamind.llm import ModelChoice, Progress, get_llm
+from datamind.llm.progress import no_progress
 from datamind.sandbox import Sandbox
 
 if TYPE_CHECKING:
     from datamind.analysis.analyst import Analyst
     from datamind.analysis.journal import Listener
     from datamind.analysis.recall.index import RecallIndex
+    from datamind.jobs.workshop import Workshop
 
 
 @dataclass
@@ -48,24 +48,24 @@ class Runtime:
             self._stack.callback(self._recall_index.close)
         return self._recall_index
 
-    async def analyst(self, progress: Progress, listener: "Listener") -> tuple["Analyst", list[ModelChoice]]:
-        """An analyst, and the distinct models that it uses."""
-        sandbox, specs = await self.sandbox(), self.settings.llm.specs
-        choices = {spec: await self.model(spec, progress) for spec in dict.fromkeys(specs)}
+    async def analyst(self, progress: Progress, listener: "Listener") -> "Analyst":
+        from datamind.analysis.models import open_models
+
+        sandbox = await self.sandbox()
+        models = await self._stack.enter_async_context(open_models(self.db, self.settings.llm, progress))
+        models.check(self.settings.analysis.strategy)
         # LangGraph takes a second to import, which would freeze the event loop.
         await asyncio.to_thread(importlib.import_module, "datamind.analysis.analyst")
         from datamind.analysis.analyst import Analyst
-        from datamind.analysis.journal import earlier_reply
-        from datamind.analysis.state import Models
 
-        llms = [choices[spec].llm for spec in specs]
-        if self.settings.llm.reply_cache:
-            llms = [llm.with_cache(partial(earlier_reply, self.db)) if llm else None for llm in llms]
-        models = Models(*llms)
-        if self.settings.analysis.strategy == "code" and models.code is None:
-            raise InvalidSetting("The code strategy needs a model. Choose one with --model, or leave out --strategy.")
-        analyst = Analyst(self.db, self.settings, models, sandbox, listener, self.recall_index(progress))
-        return analyst, list(choices.values())
+        return Analyst(self.db, self.settings, models, sandbox, listener, self.recall_index(progress))
+
+    async def workshop(self) -> "Workshop":
+        """The job queue, running, with what its jobs need. Only a server asks for it."""
+        from datamind.jobs.opening import open_workshop
+
+        opening = open_workshop(self.db, self.settings, await self.sandbox(), self.recall_index(no_progress))
+        return await self._stack.enter_async_context(opening)
 
 
 @asynccontextmanager

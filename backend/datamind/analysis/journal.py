@@ -1,44 +1,43 @@
 """Write down everything that happens in a run, as it happens."""
 
-import time
-from collections.abc import Callable
+import shutil
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, func, select
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from datamind.analysis.finding import Finding
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.question import Question
 from datamind.analysis.recall.past import remember_table
+from datamind.analysis.records.questions import store_question
+from datamind.analysis.records.runs import ACTIVE, RunUpdate, announce_run, end_run, this_process
 from datamind.datasets.store import Dataset
 from datamind.db import Database, tables
 from datamind.db.base import new_id, now
 from datamind.llm import ModelCall
 from datamind.sandbox import Execution
 
-
-@dataclass(frozen=True)
-class RunUpdate:
-    run_id: str
-    question: str
-    status: str
-    node: str | None = None
-    attempt: int = 0
-
-
 Listener = Callable[[RunUpdate], None]
 
 
+class RunEnded(Exception):
+    """The run was cancelled or deleted from elsewhere, so nothing more may be written for it."""
+
+
+def run_folder(dataset_folder: Path, run_id: str) -> Path:
+    return dataset_folder / "runs" / run_id
+
+
 async def record_model_call(db: Database, dataset_id: str, run_id: str | None, call: ModelCall) -> None:
-    async with db.write() as session:
-        session.add(tables.ModelCallRecord(dataset_id=dataset_id, run_id=run_id, **asdict(call)))
-
-
-async def earlier_reply(db: Database, key: str) -> str | None:
-    """The record of calls is the reply cache too, so a dataset's replies go when the dataset does."""
-    async with db.read() as session:
-        return await session.scalar(select(tables.ModelCallRecord.reply).filter_by(key=key, error=None).limit(1))
+    # The dataset may have been deleted during the call.
+    with suppress(IntegrityError):
+        async with db.write() as session:
+            session.add(tables.ModelCallRecord(dataset_id=dataset_id, run_id=run_id, **asdict(call)))
 
 
 @dataclass
@@ -48,33 +47,36 @@ class Journal:
     question: Question
     listener: Listener
     run_id: str = field(default_factory=new_id)
+    # A queued run has its row already, and starts again if its process stops.
+    is_queued: bool = False
     tokens: int = 0
-    started: float = field(default_factory=time.monotonic)
 
     def output_folder(self, attempt: int) -> Path:
-        return self.dataset.table.parent / "runs" / self.run_id / str(attempt)
+        return self._folder / str(attempt)
 
     async def start(self, max_attempts: int) -> None:
-        async with self.db.write() as session:
-            question = tables.ResearchQuestion(dataset_id=self.dataset.id, **self.question.model_dump(mode="json"))
-            session.add(question)
-            await session.flush()
-            session.add(
-                tables.AnalysisRun(
+        if not self.is_queued:
+            async with self.db.write() as session:
+                question_id = self.question.id or (await store_question(session, self.dataset.id, self.question)).id
+                run = tables.AnalysisRun(
                     id=self.run_id,
                     dataset_id=self.dataset.id,
-                    question_id=question.id,
-                    revision=self.dataset.revision,
-                    basis=self.dataset.basis,
-                    status="running",
-                    max_attempts=max_attempts,
+                    question_id=question_id,
+                    question_text=self.question.text,
+                    process=this_process(),
                 )
-            )
+                self._begin(run, max_attempts)
+                session.add(run)
+            return
+        async with self._writing() as (session, run):
+            if run.started_at:
+                await self._forget_earlier_start(session)
+            self._begin(run, max_attempts)
 
     async def step(self, node: str, attempt: int) -> None:
-        change = RunUpdate(self.run_id, self.question.text, "running", node, attempt)
-        async with self.db.write() as session:
-            session.add(self._event(change))
+        async with self._writing() as (session, run):
+            run.node = node
+            change = announce_run(session, run, attempt)
         self.listener(change)
 
     async def model_call(self, call: ModelCall) -> None:
@@ -89,12 +91,13 @@ class Journal:
             code=code,
             plan=plan.model_dump(mode="json") if plan else None,
         )
-        async with self.db.write() as session:
+        async with self._writing() as (session, _):
             session.add(row)
         return row.id
 
     async def execution(self, attempt: int, code_id: str, execution: Execution) -> None:
-        async with self.db.write() as session:
+        async with self._writing() as (session, run):
+            run.attempts = attempt
             session.add(
                 tables.ExecutionAttempt(
                     run_id=self.run_id,
@@ -112,30 +115,40 @@ class Journal:
     async def finish(self, finding: Finding, stderr: str | None, rejected_wordings: int, *, recallable: bool) -> None:
         """End the run in one transaction, so that it has its insight and metrics or neither."""
         succeeded = finding.status == "succeeded"
-        change = RunUpdate(self.run_id, finding.question, finding.status, attempt=finding.attempts)
-        metrics = await self._metrics(rejected_wordings)
-        async with self.db.write() as session:
-            await session.execute(
-                update(tables.AnalysisRun)
-                .filter_by(id=self.run_id)
-                .values(
-                    status=finding.status,
-                    attempts=finding.attempts,
-                    reason=None if succeeded else finding.text,
-                    error_traceback=None if succeeded else stderr,
-                    finished_at=now(),
-                )
-            )
-            session.add_all([metrics, self._event(change)])
-            for row in self._insight_rows(finding, recallable) if succeeded else []:
-                session.add(row)
-                await session.flush()
-            if recallable:
-                await remember_table(session, self.dataset)
-        self.listener(change)
+        with suppress(RunEnded):
+            async with self._writing() as (session, run):
+                run.attempts, run.error_traceback = finding.attempts, None if succeeded else stderr
+                await end_run(session, run, finding.status, None if succeeded else finding.text, rejected_wordings)
+                for row in self._insight_rows(finding, recallable) if succeeded else []:
+                    session.add(row)
+                    await session.flush()
+                if recallable:
+                    await remember_table(session, self.dataset)
+        self.listener(RunUpdate(self.run_id, finding.question, finding.status, attempt=finding.attempts))
 
-    def _event(self, change: RunUpdate) -> tables.Event:
-        return tables.Event(dataset_id=self.dataset.id, type="run_update", payload=asdict(change))
+    @property
+    def _folder(self) -> Path:
+        return run_folder(self.dataset.table.parent, self.run_id)
+
+    @asynccontextmanager
+    async def _writing(self) -> AsyncIterator[tuple[AsyncSession, tables.AnalysisRun]]:
+        async with self.db.write() as session:
+            run = await session.get(tables.AnalysisRun, self.run_id)
+            if run is None or run.status not in ACTIVE:
+                raise RunEnded
+            yield session, run
+
+    def _begin(self, run: tables.AnalysisRun, max_attempts: int) -> None:
+        run.status, run.started_at, run.attempts, run.max_attempts = "running", now(), 0, max_attempts
+        run.revision, run.basis = self.dataset.revision, self.dataset.basis
+
+    async def _forget_earlier_start(self, session: AsyncSession) -> None:
+        """Its model calls stay: they were paid for, and as the reply cache they spare this start the same calls."""
+        await session.execute(delete(tables.GeneratedCode).filter_by(run_id=self.run_id))
+        shutil.rmtree(self._folder, ignore_errors=True)
+        call = tables.ModelCallRecord
+        spent = select(func.sum(call.prompt_tokens + call.completion_tokens)).filter_by(run_id=self.run_id)
+        self.tokens = await session.scalar(spent) or 0
 
     def _insight_rows(self, finding: Finding, recallable: bool) -> list[tables.Insight | tables.Visualization]:
         chart = self.db.relative(finding.chart) if finding.chart else None
@@ -151,20 +164,3 @@ class Journal:
         if not (chart and finding.chart_labels):
             return [insight]
         return [insight, tables.Visualization(insight_id=insight.id, path=chart, **finding.chart_labels.model_dump())]
-
-    async def _metrics(self, rejected_wordings: int) -> tables.RunMetrics:
-        async with self.db.read() as session:
-            calls = list(await session.scalars(select(tables.ModelCallRecord).filter_by(run_id=self.run_id)))
-            executions = list(await session.scalars(select(tables.ExecutionAttempt).filter_by(run_id=self.run_id)))
-        return tables.RunMetrics(
-            run_id=self.run_id,
-            model_calls=len(calls),
-            prompt_tokens=sum(call.prompt_tokens for call in calls),
-            completion_tokens=sum(call.completion_tokens for call in calls),
-            cached_tokens=sum(call.cached_tokens for call in calls),
-            model_ms=sum(call.duration_ms for call in calls),
-            executions=len(executions),
-            sandbox_ms=sum(execution.duration_ms for execution in executions),
-            total_ms=round(1000 * (time.monotonic() - self.started)),
-            rejected_wordings=rejected_wordings,
-        )

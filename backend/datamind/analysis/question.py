@@ -29,8 +29,10 @@ class Question(BaseModel):
     fields: list[str] = []
     # Set where the question was proposed together with the way to answer it.
     plan: Plan | None = None
-    # Set where it comes from a similar table. The finding stores it.
-    recalled: Recalled | None = Field(default=None, exclude=True)
+    # Set where it comes from a similar table.
+    recalled: Recalled | None = None
+    # Set once it is stored.
+    id: str | None = Field(default=None, exclude=True)
 
 
 def checked_text(text: str, what: str) -> str:

@@ -8,22 +8,30 @@ from datamind.analysis.checking.code import columns_used
 from datamind.analysis.facts import fact_tags
 from datamind.analysis.finding import Finding, Rerun, Verdict
 from datamind.analysis.graph import analysis_graph, step_limit
+from datamind.analysis.journal import RunEnded
 from datamind.analysis.quality import stage_for
 from datamind.analysis.recall.past import is_worth_recalling
-from datamind.analysis.state import AnalysisState, RunContext, Unanswered
+from datamind.analysis.records.runs import CANCELLED
+from datamind.analysis.state import AnalysisState, RunContext, Script, Unanswered
 from datamind.datasets.clean.steps import Step
 from datamind.errors import DataMindError, ModelUnavailable, SandboxUnavailable
 from datamind.methods.outcome import Caveat
 
 log = logging.getLogger(__name__)
 
+# These work towards the next execution. The other nodes work on the last one.
+_BEFORE_AN_EXECUTION = {"code_generator", "code_corrector", "sandbox_execute"}
 
-async def run_question(context: RunContext, remedies: list[Step]) -> Finding:
-    """`remedies` are the cleaning steps that deal with what the question is about."""
-    journal, max_attempts = context.journal, context.settings.analysis.max_attempts
-    may_write_code = context.models.code is not None and context.settings.analysis.strategy != "plan"
+
+async def run_question(context: RunContext, remedies: list[Step], script: str | None = None) -> Finding:
+    """`remedies` are the cleaning steps that deal with what the question is about. A `script` is run as it is."""
+    journal, max_attempts = context.journal, 1 if script else context.settings.analysis.max_attempts
     state = AnalysisState(
-        question=journal.question, attempt=0, max_attempts=max_attempts, may_write_code=may_write_code, code_history=[]
+        question=journal.question,
+        attempt=0,
+        max_attempts=max_attempts,
+        may_write_code=context.models.code is not None and context.settings.analysis.strategy != "plan",
+        code_history=[Script(script, by_user=True)] if script else [],
     )
     try:
         await journal.start(max_attempts)
@@ -34,11 +42,15 @@ async def run_question(context: RunContext, remedies: list[Step]) -> Finding:
             if mode == "values":
                 state = chunk
             elif "input" in chunk:
-                await journal.step(chunk["name"], state["attempt"])
+                await journal.step(chunk["name"], state["attempt"] + (chunk["name"] in _BEFORE_AN_EXECUTION))
     except asyncio.CancelledError:
-        state["unanswered"] = Unanswered("cancelled", "Stopped before it finished.")
-        await _finish(state, context, remedies)
+        # Whoever cancels a queued run ends it. If only its process is stopping, it runs again later.
+        if not journal.is_queued:
+            state["unanswered"] = Unanswered("cancelled", CANCELLED)
+            await _finish(state, context, remedies)
         raise
+    except RunEnded:
+        state["unanswered"] = Unanswered("cancelled", CANCELLED)
     except (ModelUnavailable, SandboxUnavailable) as error:
         state["unanswered"] = Unanswered("failed", str(error), type(error).__name__)
     except DataMindError as error:
@@ -89,7 +101,7 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
     computed = (
         [*(step.words() for step in plan.steps), *(each.computed for each in outcomes)]
         if plan
-        else ["A script that the model wrote."]
+        else ["Your own script." if script and script.by_user else "A script that the model wrote."]
     )
     return Finding(
         **known,

@@ -6,24 +6,15 @@ from typing import Literal, NotRequired, TypedDict
 
 from datamind.analysis.finding import Recalled, Wording
 from datamind.analysis.journal import Journal
+from datamind.analysis.models import Models
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.question import Question
 from datamind.analysis.recall.recollection import Recollection
 from datamind.analysis.scan import Family
 from datamind.config import Settings
 from datamind.datasets.store import Dataset
-from datamind.llm import LLM
 from datamind.methods.outcome import ChartLabels, Evidence, Fact, Outcome
 from datamind.sandbox import Execution, Sandbox
-
-
-@dataclass(frozen=True)
-class Models:
-    """The model for each job. None means that the job is done without one."""
-
-    questions: LLM | None = None
-    code: LLM | None = None
-    wording: LLM | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +34,7 @@ class Script:
     plan: Plan | None = None
     # The worked example that its writer was shown.
     recalled: Recalled | None = field(default=None, compare=False)
+    by_user: bool = False
 
     @property
     def strategy(self) -> Literal["plan", "code"]:

@@ -42,7 +42,7 @@ async def answer_batch(
     """A line that cannot be used gets a failed finding, and the others go on."""
     from datamind.analysis.question import user_question
 
-    analyst, _ = await session.analyst()
+    analyst = await session.analyst()
     datasets: dict[str, Dataset] = {}
     findings = []
     for number, text in enumerate(lines, 1):

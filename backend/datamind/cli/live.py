@@ -11,7 +11,7 @@ from rich.text import Text
 from datamind.cli.terminal import err, note, plain
 
 if TYPE_CHECKING:
-    from datamind.analysis.journal import RunUpdate
+    from datamind.analysis.records.runs import RunUpdate
 
 _STEPS = {
     "code_generator": "planning",

@@ -15,10 +15,12 @@ from datamind.cli.commands.clean import clean
 from datamind.cli.commands.doctor import doctor
 from datamind.cli.commands.execute import execute
 from datamind.cli.commands.experiment import experiment
+from datamind.cli.commands.password import password
 from datamind.cli.commands.profile import profile
 from datamind.cli.commands.read import read
 from datamind.cli.commands.reindex import reindex
 from datamind.cli.commands.replay import replay
+from datamind.cli.commands.serve import serve
 from datamind.errors import DataMindError
 
 app = typer.Typer(
@@ -37,6 +39,8 @@ app.command("exec")(execute)
 app.add_typer(experiment, name="experiment")
 app.command()(reindex)
 app.command()(replay)
+app.command()(serve)
+app.command()(password)
 app.command()(doctor)
 
 

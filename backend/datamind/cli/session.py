@@ -15,6 +15,7 @@ from datamind.methods.words import count
 
 if TYPE_CHECKING:
     from datamind.analysis.analyst import Analyst
+    from datamind.analysis.models import Models
     from datamind.datasets.store import Dataset
     from datamind.runtime import Runtime
 
@@ -70,16 +71,18 @@ class Session:
             warn(warning)
         return dataset
 
-    async def analyst(self) -> tuple["Analyst", str]:
-        """An analyst, and the name of its model."""
+    async def analyst(self) -> "Analyst":
         self.live.stage("Getting ready")
-        analyst, choices = await self.runtime.analyst(self.live.stage, self.live.run)
-        rows = self.runtime.settings.data.sample_rows
-        sample = f", {count(rows, 'row')} of the table" if rows else ""
-        for choice in choices:
-            leaves = f" It is sent column names, statistics{sample} and results." if choice.hosted else ""
-            note(f"Model: {choice.spec}. {choice.reason}{leaves}")
-        return analyst, ", ".join(choice.spec for choice in choices)
+        analyst = await self.runtime.analyst(self.live.stage, self.live.run)
+        tell_models(analyst.models, self.runtime.settings.data.sample_rows)
+        return analyst
+
+
+def tell_models(models: "Models", sample_rows: int) -> None:
+    sample = f", {count(sample_rows, 'row')} of the table" if sample_rows else ""
+    for choice in models.choices:
+        leaves = f" It is sent column names, statistics{sample} and results." if choice.hosted else ""
+        note(f"Model: {choice.spec}. {choice.reason}{leaves}")
 
 
 def run_session(work: Callable[[Session], Awaitable[Result]], **overrides: dict[str, Any]) -> Result:

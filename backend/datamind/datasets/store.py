@@ -3,11 +3,12 @@
 import asyncio
 import hashlib
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 from sqlalchemy import select
 
@@ -19,7 +20,12 @@ from datamind.datasets.read import READER_VERSION, Reading, ReadOptions, read_ta
 from datamind.datasets.read.source import readable_size
 from datamind.db import Database, tables
 from datamind.db.base import new_id
+from datamind.db.events import announce
 from datamind.errors import StorageError
+
+Result = TypeVar("Result")
+
+ORIGINAL_FILE = "original"
 
 
 @dataclass(frozen=True)
@@ -81,11 +87,11 @@ async def add_dataset(
     name, size = name or source.name, readable_size(source)
     manner = f"{READER_VERSION} {PROFILE_VERSION} {options.model_dump_json(exclude_defaults=True)}"
     revision = hashlib.sha256(manner.encode()).hexdigest()[:16]
-    datasets, table_name = db.folder / "datasets", f"{revision}.parquet"
+    table_name = f"{revision}.parquet"
     profiles = select(tables.DatasetProfile).filter_by(revision=revision).join(tables.Dataset)
 
     with ThreadPoolExecutor(1) as hasher:
-        hashing = hasher.submit(_hash_file, source)
+        hashing = hasher.submit(hash_file, source)
         async with db.read() as session:
             # A file of a size that no stored one has is new, so its reading need not wait for its hash.
             known = await session.scalar(profiles.filter_by(size_bytes=size))
@@ -93,9 +99,9 @@ async def add_dataset(
         if known and (db.folder / known.table_path).exists():
             reading, profile = Reading.model_validate(known.reading), Profile.model_validate(known.profile)
         else:
-            reading, profile = await asyncio.to_thread(_store_files, source, options, hashing, datasets, table_name)
+            reading, profile = await write_in_thread(lambda: _store_files(source, options, hashing, db, table_name))
     sha256 = hashing.result()
-    folder = _folder_of(datasets, sha256)
+    folder = dataset_folder(db, sha256)
     table = folder / table_name
 
     async with db.write() as session:
@@ -105,9 +111,15 @@ async def add_dataset(
             filename=name,
             source=origin or str(source.absolute()),
             size_bytes=size,
-            original_path=db.relative(folder / "original"),
+            original_path=db.relative(folder / ORIGINAL_FILE),
         )
-        row.revision = revision
+        is_news = row.revision != revision
+        row.revision, row.row_count, row.column_count = revision, profile.row_count, len(profile.columns)
+        # A job that is still at work on it says itself when it is ready.
+        if row.status != "processing":
+            row.status, row.error = "ready", None
+            if is_news:
+                announce(session, row.id, "dataset_update", status=row.status)
         session.add(row)
         # Another process may have stored the same reading meanwhile.
         if not await session.scalar(profiles.filter_by(sha256=sha256)):
@@ -125,23 +137,33 @@ async def add_dataset(
     return Dataset(row.id, name, sha256, revision, table, reading, profile, options)
 
 
-def _hash_file(source: Path) -> str:
+def hash_file(source: Path) -> str:
     with source.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _folder_of(datasets: Path, sha256: str) -> Path:
-    return datasets / sha256[:32]
+def dataset_folder(db: Database, sha256: str) -> Path:
+    return db.folder / "datasets" / sha256[:32]
+
+
+async def write_in_thread(write: Callable[[], Result]) -> Result:
+    """A thread cannot be stopped, so a cancellation waits for it. Whoever then removes its folder gets every file."""
+    writing = asyncio.ensure_future(asyncio.to_thread(write))
+    try:
+        return await asyncio.shield(writing)
+    except asyncio.CancelledError:
+        await asyncio.gather(writing, return_exceptions=True)
+        raise
 
 
 def _store_files(
-    source: Path, options: ReadOptions, hashing: Future[str], datasets: Path, table_name: str
+    source: Path, options: ReadOptions, hashing: Future[str], db: Database, table_name: str
 ) -> tuple[Reading, Profile]:
-    with staging_folder(datasets) as staging, ThreadPoolExecutor(1) as copier:
+    with staging_folder(db.folder / "datasets") as staging, ThreadPoolExecutor(1) as copier:
         reading = read_table(source, staging / table_name, options)
-        folder = _folder_of(datasets, hashing.result())
-        is_new = not (folder / "original").exists()
-        copying = copier.submit(shutil.copyfile, source, staging / "original") if is_new else None
+        folder = dataset_folder(db, hashing.result())
+        is_new = not (folder / ORIGINAL_FILE).exists()
+        copying = copier.submit(shutil.copyfile, source, staging / ORIGINAL_FILE) if is_new else None
         profile = profile_table(staging / table_name)
         if copying:
             copying.result()

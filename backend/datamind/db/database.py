@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,9 @@ from datamind.db.migrate import migrate
 from datamind.errors import StorageError
 
 DATABASE_FILE = "datamind.db"
+_SHORTEST_PAUSE_SECONDS = 0.05
+# How long another process's write can go unnoticed.
+_LONGEST_PAUSE_SECONDS = 0.5
 
 
 class Database:
@@ -21,13 +24,30 @@ class Database:
         self.folder = folder
         self._readers = async_sessionmaker(engine, expire_on_commit=False)
         self._writers = async_sessionmaker(engine.execution_options(writes=True), expire_on_commit=False)
+        # SQLite makes a second writer sleep and try again, in no order, while it holds a connection of the pool.
+        self._turn = asyncio.Lock()
+        self._written = asyncio.Event()
 
     def read(self) -> AsyncSession:
         return self._readers()
 
-    def write(self) -> AbstractAsyncContextManager[AsyncSession]:
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[AsyncSession]:
         """A transaction that commits on exit. It holds the only write lock, so keep slow work outside it."""
-        return self._writers.begin()
+        async with self._turn, self._writers.begin() as session:
+            yield session
+        self._written.set()
+        self._written = asyncio.Event()
+
+    async def changes(self) -> AsyncIterator[None]:
+        """Yields at once, and then whenever there may be something new: soon after this process writes."""
+        while True:
+            written = self._written
+            yield
+            await asyncio.sleep(_SHORTEST_PAUSE_SECONDS)
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_LONGEST_PAUSE_SECONDS):
+                    await written.wait()
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix()

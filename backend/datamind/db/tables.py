@@ -25,6 +25,8 @@ class LocalUser(Row):
 
     email: Mapped[str] = mapped_column(unique=True)
     password_hash: Mapped[str]
+    # Until then the password is a random one that nobody has seen, and a link is the way in.
+    has_chosen_password: Mapped[bool]
 
 
 class Dataset(Row):
@@ -32,13 +34,21 @@ class Dataset(Row):
 
     __tablename__ = "dataset"
 
-    sha256: Mapped[str] = mapped_column(unique=True)
+    # Unknown until a download has finished.
+    sha256: Mapped[str | None] = mapped_column(unique=True)
     filename: Mapped[str]
     source: Mapped[str]
-    size_bytes: Mapped[int] = mapped_column(BigInteger)
-    original_path: Mapped[str]
+    size_bytes: Mapped[int | None] = mapped_column(BigInteger)
+    original_path: Mapped[str | None]
+    status: Mapped[str]
+    # Why the last reading failed. A dataset that was read before keeps that reading, and is ready.
+    error: Mapped[str | None]
     # Names the way in which the file was last read; a profile row has the same value.
-    revision: Mapped[str]
+    revision: Mapped[str | None]
+    row_count: Mapped[int | None] = mapped_column(BigInteger)
+    column_count: Mapped[int | None]
+    # A download can turn out to be a file that is stored already. Its id then stands for that dataset.
+    same_as: Mapped[str | None] = mapped_column(ForeignKey("dataset.id", ondelete="CASCADE"), index=True)
 
 
 class DatasetProfile(Row):
@@ -71,10 +81,24 @@ class CleanedTable(Row):
     profile: Mapped[dict[str, Any]]
 
 
+class Exploration(Row):
+    """One batch of proposed questions, with the scan's tests that their findings are judged among."""
+
+    __tablename__ = "exploration"
+
+    dataset_id: Mapped[DatasetId]
+    goal: Mapped[str | None]
+    use_rag: Mapped[bool]
+    family: Mapped[dict[str, Any]]
+
+
 class ResearchQuestion(Row):
     __tablename__ = "research_question"
 
     dataset_id: Mapped[DatasetId]
+    # The last batch that proposed it, and its place there. The user's own question has neither.
+    exploration_id: Mapped[str | None] = mapped_column(ForeignKey("exploration.id", ondelete="SET NULL"), index=True)
+    position: Mapped[int | None]
     text: Mapped[str]
     category: Mapped[str]
     origin: Mapped[str]
@@ -83,6 +107,7 @@ class ResearchQuestion(Row):
     rationale: Mapped[str]
     fields: Mapped[list[str]]
     plan: Mapped[dict[str, Any] | None]
+    recalled: Mapped[dict[str, Any] | None]
 
 
 class AnalysisRun(Row):
@@ -90,15 +115,23 @@ class AnalysisRun(Row):
 
     dataset_id: Mapped[DatasetId]
     question_id: Mapped[QuestionId]
+    # As it was asked, since the question can be edited later.
+    question_text: Mapped[str]
+    # The user's own script, to run in place of a generated one.
+    script: Mapped[str | None]
     # The table that it ran on, and the cleaned table of that time. They differ for a question about a fault.
-    revision: Mapped[str]
-    basis: Mapped[str]
-    status: Mapped[str]
+    revision: Mapped[str | None]
+    basis: Mapped[str | None]
+    status: Mapped[str] = mapped_column(index=True)
+    node: Mapped[str | None]
+    # The host and process id of the command that runs it. A queued run has a job of the same id instead.
+    process: Mapped[str | None]
     attempts: Mapped[int] = mapped_column(default=0)
     max_attempts: Mapped[int]
     # Why there is no answer, in plain words, and the last stderr where a script failed.
     reason: Mapped[str | None]
     error_traceback: Mapped[str | None]
+    started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
 
 
@@ -156,6 +189,7 @@ class Insight(Row):
     finding: Mapped[dict[str, Any]]
     # Whether the analyses of other tables may learn from it.
     recallable: Mapped[bool] = mapped_column(default=False)
+    in_report: Mapped[bool] = mapped_column(default=True)
 
 
 class RememberedTable(Row):
@@ -189,7 +223,10 @@ class ReportRecord(Row):
     dataset_id: Mapped[DatasetId]
     goal: Mapped[str | None]
     model: Mapped[str]
+    basis: Mapped[str]
+    interrupted: Mapped[bool]
     overall_summary: Mapped[str]
+    cleaning_actions: Mapped[list[str]]
     run_ids: Mapped[list[str]]
 
 
@@ -210,14 +247,40 @@ class RunMetrics(Row):
     rejected_wordings: Mapped[int]
 
 
+class Job(Row):
+    """Work that the server has accepted. The queue holds only its id, and can be refilled from these rows."""
+
+    __tablename__ = "job"
+
+    dataset_id: Mapped[DatasetId]
+    kind: Mapped[str]
+    arguments: Mapped[dict[str, Any]]
+    status: Mapped[str] = mapped_column(index=True)
+    starts: Mapped[int] = mapped_column(default=0)
+    # The ids of what it made.
+    made: Mapped[list[str]] = mapped_column(default=list)
+    error: Mapped[str | None]
+    error_kind: Mapped[str | None]
+
+
+class ExperimentRecord(Row):
+    """The outcome of an experiment. Its trials stay in its own folder."""
+
+    __tablename__ = "experiment"
+
+    page: Mapped[str] = mapped_column(unique=True)
+    digest: Mapped[dict[str, Any]]
+
+
 class Event(Base):
-    """One step of a run. `seq` only grows, so a reader can ask for what it missed."""
+    """One step of a run, or another change to a dataset. `seq` only grows, so a reader can ask for what it missed."""
 
     __tablename__ = "event"
     __table_args__ = ({"sqlite_autoincrement": True},)
 
     seq: Mapped[int] = mapped_column(primary_key=True)
     created_at: Mapped[datetime] = mapped_column(default=now)
-    dataset_id: Mapped[DatasetId]
+    # No foreign key: the event that tells of a deletion outlives the dataset.
+    dataset_id: Mapped[str] = mapped_column(index=True)
     type: Mapped[str]
     payload: Mapped[dict[str, Any]]

@@ -69,7 +69,7 @@ class Bench:
             if sha256 and as_read.sha256 != sha256:
                 raise UnreadableData(f"{table} has changed since the experiment began. Put it back to go on.")
             dataset = await clean_dataset(db, as_read, await propose_recipe(db, as_read))
-            analyst, _ = await runtime.analyst(self.progress, self.listener)
+            analyst = await runtime.analyst(self.progress, self.listener)
             index = runtime.recall_index(self.progress)
             if settings.recall.enabled:
                 await index.share_embedder(self.host.recall_index(self.progress))

@@ -1,6 +1,7 @@
 """Sentence embeddings: all-MiniLM-L6-v2 through ONNX, or any other model through sentence-transformers."""
 
 import asyncio
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -90,8 +91,8 @@ def _sentence_transformer(name: str) -> Embedder:
         from sentence_transformers import SentenceTransformer
     except ImportError as error:
         raise RecallUnavailable(
-            f"The embedding model {name} needs an extra. Run `pip install 'datamind-analyst[sentence-transformers]'`, "
-            "or unset DATAMIND__RECALL__EMBEDDER."
+            f"The embedding model {name} needs the sentence-transformers package. "
+            f"Run `{sys.executable} -m pip install sentence-transformers`, or unset DATAMIND__RECALL__EMBEDDER."
         ) from error
     embed: Embedder = partial(SentenceTransformer(name).encode, normalize_embeddings=True, show_progress_bar=False)
     return embed

@@ -2,8 +2,8 @@ import pytest
 from sqlalchemy import select
 
 from datamind.analysis.analyst import Analyst
+from datamind.analysis.models import Models
 from datamind.analysis.scan import Family
-from datamind.analysis.state import Models
 from datamind.config import load_settings
 
 

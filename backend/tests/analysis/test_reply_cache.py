@@ -3,9 +3,8 @@ from functools import partial
 
 import pytest
 
-from datamind.analysis.journal import earlier_reply
+from datamind.analysis.models import Models, earlier_reply
 from datamind.analysis.question import Question
-from datamind.analysis.state import Models
 from datamind.db import tables
 from datamind.errors import ModelTimeout
 from tests.scripted import ScriptedModel

@@ -21,4 +21,4 @@ def test_a_killed_experiment_goes_on_but_not_with_other_settings(tables, tmp_pat
     assert document["finished"]
     assert [row["tables"] for row in document["summary"] if row["primary"]] == [2]
     assert document["page"] == str(tmp_path / "datamind-experiments/strategies/experiment.html")
-    assert not (tmp_path / "home").exists()
+    assert not list((tmp_path / "home").rglob("datasets"))

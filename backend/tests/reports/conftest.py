@@ -4,10 +4,10 @@ import pytest
 from matplotlib.figure import Figure
 
 from datamind.analysis.analyst import Analyst
+from datamind.analysis.models import Models
 from datamind.analysis.planning.plan import Call, Plan
 from datamind.analysis.quality import quality_questions
 from datamind.analysis.question import Question
-from datamind.analysis.state import Models
 from datamind.config import load_settings
 from datamind.datasets.clean.cleaner import clean_dataset, propose_recipe
 from datamind.datasets.read import ReadOptions

@@ -44,7 +44,7 @@ async def test_the_notebook_runs_from_top_to_bottom_and_gives_the_reports_findin
 
 def test_a_script_that_a_model_wrote_comes_after_a_warning(folder):
     cells = read(folder).cells
-    warned = [cells[at + 1].source for at, cell in enumerate(cells) if "A model wrote the next cell" in cell.source]
+    warned = [cells[at + 1].source for at, cell in enumerate(cells) if "Nothing checked the next cell" in cell.source]
     assert ["plot.hist()" in source for source in warned] == [True]
 
 

@@ -10,6 +10,8 @@ from datamind.analysis.state import AnalysisState, RunContext, Script, Unanswere
 
 
 async def code_generator(state: AnalysisState, runtime: Runtime[RunContext]) -> Update:
+    if state["code_history"]:  # The user gave the script.
+        return {}
     context, question = runtime.context, state["question"]
     llm, strategy = context.models.code, context.settings.analysis.strategy
 

@@ -44,8 +44,8 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
     else:
         # A small model copies all sixteen digits. The facts keep them.
         plain = re.sub(r"-?\d+\.\d{7,}(?![\de])", lambda match: number(float(match[0]), 6), result.printed)
-        # Whoever asks for fields reads those, not a sentence.
-        llm = None if state["question"].fields else llm
+        # Whoever asks for fields reads those, and whoever wrote the script reads what it prints.
+        llm = None if state["question"].fields or state["code_history"][-1].by_user else llm
 
     if len(plain) > MAX_RESULT_CHARACTERS or not _may_see_result(state, context):
         llm = None

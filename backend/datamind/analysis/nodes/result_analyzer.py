@@ -24,7 +24,7 @@ def result_analyzer(state: AnalysisState, runtime: Runtime[RunContext]) -> Updat
         return {"problem": "The script printed no answer: its result was empty or NaN, or was never printed."}
 
     question, script = state["question"], state["code_history"][-1]
-    if not script.plan:
+    if not (script.plan or script.by_user):
         problems = list(code_problems(script.code, question.text, question.fields, runtime.context.dataset.profile))
         if problems:
             return {"problem": " ".join(dict.fromkeys(problems))}

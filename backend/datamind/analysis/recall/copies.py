@@ -5,7 +5,7 @@ is whether many rows of the smaller table are in the larger, going by the column
 """
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import polars as pl
@@ -32,6 +32,14 @@ Pair = tuple[Column, Column]
 class StoredTable:
     path: Path
     profile: Profile
+    _read: dict[tuple[int, *tuple[str, ...]], pl.DataFrame] = field(default_factory=dict, compare=False)
+
+    def cells(self, columns: list[Column], step: int = 1) -> pl.DataFrame:
+        """Kept, since a new table is compared with one past table after another, mostly by the same columns."""
+        key = (step, *(column.name for column in columns))
+        if key not in self._read:
+            self._read[key] = _cells(self, columns, step).collect()
+        return self._read[key]
 
 
 def is_copy(first: StoredTable, second: StoredTable) -> bool:
@@ -44,11 +52,12 @@ def is_copy(first: StoredTable, second: StoredTable) -> bool:
         return False
     step = max(1, small.profile.row_count // _SAMPLE_ROWS)
     try:
-        sample = _cells(small, [pair[0] for pair in compared], step).collect()
-        rows = _cells(large, [pair[1] for pair in compared])
+        sample, theirs = small.cells([pair[0] for pair in compared], step), [pair[1] for pair in compared]
         if large.profile.row_count > _FEW_ROWS:
-            rows = rows.join(sample.lazy(), on=sample.columns, how="semi", nulls_equal=True)
-        found = rows.collect(engine="streaming")
+            rows = _cells(large, theirs).join(sample.lazy(), on=sample.columns, how="semi", nulls_equal=True)
+            found = rows.collect(engine="streaming")
+        else:
+            found = large.cells(theirs)
     except (OSError, pl.exceptions.PolarsError):
         return True  # Its file is gone, so nothing shows that it is another table.
     # Each row matches once: a few common rows of a survey do not make it a copy of the last one.

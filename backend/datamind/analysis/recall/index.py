@@ -17,7 +17,7 @@ from datamind.db import Database
 from datamind.db.base import now
 from datamind.db.tables import RememberedTable
 from datamind.errors import RecallUnavailable
-from datamind.vectors import Embedder, Store, load_embedder, open_store
+from datamind.vectors import Embedder, Store, Vectors, load_embedder, open_store
 
 FOLDER = "recall"
 _BATCH = 5000
@@ -49,6 +49,7 @@ class RecallIndex:
     # The warnings that were given, so that none is given twice.
     warned: set[str] = field(default_factory=set)
     _embedder: Embedder | RecallUnavailable | None = None
+    _types: dict[str, Vectors] = field(default_factory=dict)
     _store: Store | None = None
     _copied: _State | None = None
     _opened: ExitStack = field(default_factory=ExitStack)
@@ -80,12 +81,18 @@ class RecallIndex:
             if not (store := await self._catch_up()):
                 return {}
             embed = await self.embedder()
-            return await asyncio.to_thread(lambda: store.nearest(schema_vector(columns, embed), count))
+            return await asyncio.to_thread(lambda: store.nearest(schema_vector(columns, embed, self._types), count))
 
     async def update(self) -> None:
         """Index the tables that any process has remembered since the last time."""
         async with self._turn:
             await self._catch_up()
+
+    async def drop_deleted(self) -> None:
+        """Take deleted tables out of the store, which needs no embedding model."""
+        async with self._turn:
+            if self._store or (self.db.folder / FOLDER).exists():
+                await self._copy_vectors(self._store or await self._open())
 
     async def rebuild(self) -> None:
         """Make every vector and the store again."""
@@ -131,7 +138,7 @@ class RecallIndex:
             new = list(await session.scalars(select(RememberedTable.id).where(RememberedTable.embedder != self.key)))
         for table_id in new:
             if profile := await profile_of(self.db, table_id):
-                vector = await asyncio.to_thread(schema_vector, profile.columns, embed)
+                vector = await asyncio.to_thread(schema_vector, profile.columns, embed, self._types)
                 async with self.db.write() as session:
                     values = {"embedder": self.key, "vector": vector.tobytes(), "embedded_at": now()}
                     await session.execute(update(RememberedTable).filter_by(id=table_id).values(values))

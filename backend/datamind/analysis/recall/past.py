@@ -148,11 +148,11 @@ def _neighbours() -> Select[*tuple[Any, ...]]:
 @cache
 def _insights() -> Select[*tuple[Any, ...]]:
     """A table's latest insights, and those of the user's own questions before any other."""
-    insight, run, question, script = tables.Insight, tables.AnalysisRun, tables.ResearchQuestion, tables.GeneratedCode
-    by_user = (question.origin == "user").label("by_user")
+    insight, run, script = tables.Insight, tables.AnalysisRun, tables.GeneratedCode
+    by_user = (insight.finding["origin"].as_string() == "user").label("by_user")
     return (
         select(
-            question.text,
+            run.question_text.label("text"),
             by_user,
             script.plan,
             script.code,
@@ -163,9 +163,8 @@ def _insights() -> Select[*tuple[Any, ...]]:
         )
         .select_from(insight)
         .join(run, run.id == insight.run_id)
-        .join(question, question.id == run.question_id)
         .join(script, (script.run_id == run.id) & (script.attempt == run.attempts))
         .where(insight.dataset_id == bindparam("dataset"), insight.recallable, run.basis == bindparam("basis"))
-        .order_by(by_user.desc(), question.created_at.desc())
+        .order_by(by_user.desc(), run.created_at.desc())
         .limit(MAX_INSIGHTS_OF_A_TABLE)
     )

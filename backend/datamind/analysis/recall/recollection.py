@@ -34,8 +34,11 @@ async def retrieve(index: RecallIndex, dataset: Dataset, floor: float) -> list[P
     async with index.db.read() as session:
         for neighbour in await current_neighbours(session, similar, but=dataset.id):
             past = StoredTable(index.db.folder / neighbour.table_path, neighbour.profile)
-            if not await asyncio.to_thread(is_copy, own, past):
-                found.append(await precedents_of(session, neighbour))
+            # The rows are compared while the insights are read.
+            comparing = asyncio.get_running_loop().run_in_executor(None, is_copy, own, past)
+            precedents = await precedents_of(session, neighbour)
+            if not await comparing:
+                found.append(precedents)
             if len(found) == MAX_TABLES:
                 break
     return [precedent for of_table in found for precedent in of_table]

@@ -19,13 +19,18 @@ _MAX_NAME_CHARACTERS = 80
 _WEIGHT_OF_TYPES = 0.1
 
 
-def schema_vector(columns: Sequence[Column], embed: Embedder) -> Vectors:
-    """The names, sorted, and the types. A wide table's names are embedded in parts, so that each weighs the same."""
+def schema_vector(columns: Sequence[Column], embed: Embedder, embedded_types: dict[str, Vectors]) -> Vectors:
+    """The names, sorted, and the types. A wide table's names are embedded in parts, so that each weighs the same.
+
+    Most tables share a few lists of types, whose vectors `embedded_types` keeps from call to call.
+    """
     parts = _parts(sorted(plain_name(column.name) for column in columns))
-    types = [kind for kind, _ in Counter(sorted(column.type for column in columns)).most_common()]
+    types = ", ".join(kind for kind, _ in Counter(sorted(column.type for column in columns)).most_common())
+    if types not in embedded_types:
+        embedded_types[types] = embed([types])[0]
     sizes = np.array([len(part) for part in parts], np.float32)
     names = normalised(sizes @ embed([", ".join(part) for part in parts]))
-    return normalised(names + _WEIGHT_OF_TYPES * embed([", ".join(types)])[0])
+    return normalised(names + _WEIGHT_OF_TYPES * embedded_types[types])
 
 
 def plain_name(name: str) -> str:

@@ -3,6 +3,7 @@
 from bisect import insort
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from datamind.analysis.finding import Verdict
 from datamind.analysis.planning.catalog import columns_tested
@@ -20,6 +21,15 @@ class Family:
 
     p_values: Mapping[Key, float] = field(default_factory=dict)
     room: int = 0
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Family":
+        tests = {(method, frozenset(columns), tuple(steps)): p for method, columns, steps, p in stored["tests"]}
+        return cls(tests, stored["room"])
+
+    def to_json(self) -> dict[str, Any]:
+        tests = [[method, sorted(columns), steps, p] for (method, columns, steps), p in self.p_values.items()]
+        return {"tests": tests, "room": self.room}
 
     def with_room_for(self, more: int) -> "Family":
         return replace(self, room=self.room + more)

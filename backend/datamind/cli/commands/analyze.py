@@ -47,7 +47,7 @@ def analyze(
         dataset = await session.cleaned(source, options, clean)
         if folder:
             prepare_folder(folder, dataset.filename)
-        analyst, model_name = await session.analyst()
+        analyst = await session.analyst()
         session.live.stage("Choosing and answering questions")
         findings: list[Finding] = []
         interrupted = True
@@ -58,7 +58,7 @@ def analyze(
         if interrupted and not findings:
             raise asyncio.CancelledError
 
-        report = build_report(dataset, findings, model=model_name, goal=aim, interrupted=interrupted)
+        report = build_report(dataset, findings, model=analyst.models.name, goal=aim, interrupted=interrupted)
         await save_report(session.runtime.db, report)
         target = folder or _new_folder(dataset.filename)
         return report, target, write_report(report, target)

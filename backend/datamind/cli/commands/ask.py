@@ -54,7 +54,7 @@ def ask(
 
         asked = user_question(question, fields or [])
         dataset = await session.cleaned(source, options, clean)
-        analyst, _ = await session.analyst()
+        analyst = await session.analyst()
         session.live.stage("Answering")
         return await analyst.ask(dataset, asked)
 

@@ -142,9 +142,17 @@ def _run(
         note(f"Primary metric: {design.primary}. If this stops, the same command goes on from {target}.")
         return await conduct(design, shared.folder, target, prices, bench)
 
-    # A session opens a data folder, and it must not be the user's.
+    # The trials' datasets and findings must not mix with the user's.
     with tempfile.TemporaryDirectory(prefix="datamind-") as home:
         results = run_session(work, data={"home": home}, analysis={"questions": shared.questions})
     (print_document if shared.as_json else print_comparisons)(results, target / PAGE_FILE)
+    _keep_digest(results, target / PAGE_FILE)
     if not results.finished:
         raise typer.Exit(130)
+
+
+def _keep_digest(results: "Results", page: Path) -> None:
+    from datamind.experiments.digest import save_digest
+    from datamind.experiments.digesting import digest_of
+
+    run_session(lambda session: save_digest(session.runtime.db, str(page.absolute()), digest_of(results)))

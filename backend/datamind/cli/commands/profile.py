@@ -1,4 +1,4 @@
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from datamind.cli import flags
 from datamind.cli.session import run_session
@@ -10,7 +10,6 @@ if TYPE_CHECKING:
     from datamind.datasets.profile import Column, Profile
 
 SHOWN_ASSOCIATIONS = 8
-_SCHEMA_FIELDS = {"name", "type", "role", "nulls", "distinct", "personal"}
 _MEASURES = {"pearson": "correlation", "correlation_ratio": "correlation ratio", "cramers_v": "Cramér's V"}
 
 
@@ -19,22 +18,11 @@ def profile(source: flags.Source, options: ReadOptions, as_json: flags.AsJson = 
     """Describe a table's columns, their associations, and what looks wrong."""
     dataset = run_session(lambda session: session.dataset(source, options))
     if as_json:
-        print_json(_document(dataset.profile))
+        from datamind.datasets.profile.document import profile_document
+
+        print_json(profile_document(dataset.profile).model_dump())
     else:
         _print_profile(dataset.filename, dataset.profile)
-
-
-def _document(profile: "Profile") -> dict[str, Any]:
-    return {
-        "row_count": profile.row_count,
-        "column_count": len(profile.columns),
-        "duplicate_rows": profile.duplicate_rows,
-        "schema_summary": [column.model_dump(include=_SCHEMA_FIELDS) for column in profile.columns],
-        "stats_summary": {column.name: column.model_dump(exclude=_SCHEMA_FIELDS) for column in profile.columns},
-        "correlation_summary": [association.model_dump() for association in profile.associations],
-        "sample_rows": profile.sample,
-        "alerts": [alert.model_dump() for alert in profile.alerts],
-    }
 
 
 def _print_profile(filename: str, profile: "Profile") -> None:

@@ -1,6 +1,5 @@
 """From a dataset as it was read to its cleaned table, which is stored and reused."""
 
-import asyncio
 import hashlib
 import json
 from collections.abc import Sequence
@@ -16,7 +15,7 @@ from datamind.datasets.clean.compare import compare
 from datamind.datasets.clean.propose import propose_repairs, propose_treatments
 from datamind.datasets.clean.steps import Convert, Recipe, Step, column_of
 from datamind.datasets.profile import Profile, profile_table
-from datamind.datasets.store import Cleaning, Dataset, staging_folder
+from datamind.datasets.store import Cleaning, Dataset, staging_folder, write_in_thread
 from datamind.db import Database, tables
 
 Level = Literal["repairs", "all", "none"]
@@ -46,15 +45,21 @@ async def propose_recipe(db: Database, dataset: Dataset, level: Level = "repairs
 
 async def clean_dataset(db: Database, dataset: Dataset, recipe: Recipe) -> Dataset:
     """The dataset after the recipe's steps. From now on, findings that were made under another recipe are stale."""
-    as_read = dataset.as_read
-    repaired = await _after(db, as_read, [step for step in recipe.applied if step.repairs])
-    cleaned = await _after(db, repaired, [step for step in recipe.applied if not step.repairs])
+    cleaned = await apply_recipe(db, dataset, recipe)
     async with db.write() as session:
         await session.execute(
             update(tables.DatasetProfile)
-            .filter_by(dataset_id=as_read.id, revision=as_read.revision)
+            .filter_by(dataset_id=dataset.id, revision=dataset.as_read.revision)
             .values(recipe=recipe.model_dump(mode="json"), basis=cleaned.revision)
         )
+    return cleaned
+
+
+async def apply_recipe(db: Database, dataset: Dataset, recipe: Recipe) -> Dataset:
+    """The dataset after the recipe's steps, which does not make it the dataset's recipe."""
+    as_read = dataset.as_read
+    repaired = await _after(db, as_read, [step for step in recipe.applied if step.repairs])
+    cleaned = await _after(db, repaired, [step for step in recipe.applied if not step.repairs])
     cleaning = Cleaning(
         recipe=recipe,
         comparison=compare(as_read.profile, cleaned.profile, cleaned.changes),
@@ -77,7 +82,7 @@ async def _after(db: Database, dataset: Dataset, steps: Sequence[Step]) -> Datas
     if known and table.exists():
         changes, profile = [Change.model_validate(each) for each in known.changes], Profile(**known.profile)
     else:
-        changes, profile = await asyncio.to_thread(_store, dataset.table, steps, table)
+        changes, profile = await write_in_thread(lambda: _store(dataset.table, steps, table))
         async with db.write() as session:
             # Another process may have stored the same table meanwhile.
             if not await session.scalar(find):

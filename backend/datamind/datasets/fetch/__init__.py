@@ -10,7 +10,7 @@ from datamind.datasets.fetch.addresses import Resolver, resolve
 from datamind.datasets.fetch.fetched import Fetched, Progress, safe_name
 from datamind.errors import UnreadableData
 
-__all__ = ["Fetched", "Progress", "Resolver", "fetch"]
+__all__ = ["Fetched", "Progress", "Resolver", "check_remote", "fetch"]
 
 REMOTE = re.compile(r"(?:https?|kaggle):", re.IGNORECASE)
 OTHER_SCHEME = re.compile(r"([a-z][a-z0-9+.-]{1,30})://", re.IGNORECASE)
@@ -44,7 +44,16 @@ async def fetch(
         yield fetched
 
 
-def _local(source: str, trusted: bool) -> Fetched:
+def check_remote(source: str, settings: FetchSettings) -> str:
+    """Refuse at once what an untrusted fetch would refuse unseen. Returns the source without its secrets."""
+    from datamind.datasets.fetch.remote import shown_source
+
+    if not REMOTE.match(source.strip()):
+        _check_local(source, trusted=False)
+    return shown_source(source, settings)
+
+
+def _check_local(source: str, trusted: bool) -> None:
     if scheme := OTHER_SCHEME.match(source.strip()):
         raise UnreadableData(
             f"{scheme[0]} addresses are not supported. Give a file's path, an http(s) URL or kaggle:owner/slug."
@@ -53,6 +62,10 @@ def _local(source: str, trusted: bool) -> Fetched:
         raise UnreadableData("The source must be an http(s) URL or kaggle:owner/slug. Upload a local file instead.")
     if not source.strip():
         raise UnreadableData("The source is empty. Give a file's path, an http(s) URL or kaggle:owner/slug.")
+
+
+def _local(source: str, trusted: bool) -> Fetched:
+    _check_local(source, trusted)
     try:
         path = Path(source).expanduser().absolute()
     except RuntimeError:

@@ -28,7 +28,7 @@ async def fetch_remote(
     source: str, member: str | None, settings: FetchSettings, folder: Path, progress: Progress, guard: Resolver | None
 ) -> AsyncIterator[Fetched]:
     target = _target(source, member, settings)
-    origin = str(target) if isinstance(target, Reference) else urls.shown(target)
+    origin = _shown(target)
     with ExitStack() as cleanup:
         try:
             folder.mkdir(parents=True, exist_ok=True)
@@ -51,6 +51,15 @@ async def fetch_remote(
         except UnreadableData as error:
             # The reader names the file that it was given, which the user has never seen and is about to vanish.
             raise UnreadableData(str(error).replace(str(path), origin)) from error
+
+
+def shown_source(source: str, settings: FetchSettings) -> str:
+    """A remote source without its secrets, or the reason why it can never be fetched."""
+    return _shown(_target(source.strip(), None, settings))
+
+
+def _shown(target: Reference | URL) -> str:
+    return str(target) if isinstance(target, Reference) else urls.shown(target)
 
 
 def _target(source: str, member: str | None, settings: FetchSettings) -> Reference | URL:

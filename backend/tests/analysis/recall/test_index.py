@@ -72,7 +72,7 @@ async def test_another_embedder_names_the_extra(db, january, february, recalling
     findings = await explore(analyst, february)
 
     (warning,) = warnings(caplog)
-    assert "datamind-analyst[sentence-transformers]" in warning
+    assert "pip install sentence-transformers" in warning
     assert len(findings) == 2
 
 

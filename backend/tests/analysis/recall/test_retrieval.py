@@ -106,5 +106,5 @@ async def test_the_last_columns_of_a_wide_table_count(index):
     embed = await index.embedder()
     weather, finance = table("wind speed", "wind direction"), table("yield", "yearly wage")
 
-    assert schema_vector(weather, embed) @ schema_vector(finance, embed) < 0.9999
-    assert np.array_equal(schema_vector(weather, embed), schema_vector(weather[::-1], embed))
+    assert schema_vector(weather, embed, {}) @ schema_vector(finance, embed, {}) < 0.9999
+    assert np.array_equal(schema_vector(weather, embed, {}), schema_vector(weather[::-1], embed, {}))

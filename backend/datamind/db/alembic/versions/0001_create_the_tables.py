@@ -12,14 +12,45 @@ def upgrade() -> None:
         "dataset",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=True),
         sa.Column("filename", sa.Text(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
-        sa.Column("size_bytes", sa.BigInteger(), nullable=False),
-        sa.Column("original_path", sa.Text(), nullable=False),
-        sa.Column("revision", sa.Text(), nullable=False),
+        sa.Column("size_bytes", sa.BigInteger(), nullable=True),
+        sa.Column("original_path", sa.Text(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Text(), nullable=True),
+        sa.Column("row_count", sa.BigInteger(), nullable=True),
+        sa.Column("column_count", sa.Integer(), nullable=True),
+        sa.Column("same_as", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["same_as"], ["dataset.id"], name=op.f("fk_dataset_same_as"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_dataset")),
         sa.UniqueConstraint("sha256", name=op.f("uq_dataset_sha256")),
+    )
+    with op.batch_alter_table("dataset", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_dataset_same_as"), ["same_as"], unique=False)
+
+    op.create_table(
+        "event",
+        sa.Column("seq", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("dataset_id", sa.Text(), nullable=False),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("payload", sa.JSON(none_as_null=True), nullable=False),
+        sa.PrimaryKeyConstraint("seq", name=op.f("pk_event")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("event", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_event_dataset_id"), ["dataset_id"], unique=False)
+
+    op.create_table(
+        "experiment",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("page", sa.Text(), nullable=False),
+        sa.Column("digest", sa.JSON(none_as_null=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_experiment")),
+        sa.UniqueConstraint("page", name=op.f("uq_experiment_page")),
     )
     op.create_table(
         "local_user",
@@ -27,6 +58,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("email", sa.Text(), nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=False),
+        sa.Column("has_chosen_password", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_local_user")),
         sa.UniqueConstraint("email", name=op.f("uq_local_user_email")),
     )
@@ -49,18 +81,39 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_cleaned_table_dataset_id"), ["dataset_id"], unique=False)
 
     op.create_table(
-        "event",
-        sa.Column("seq", sa.Integer(), nullable=False),
+        "exploration",
+        sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("dataset_id", sa.Text(), nullable=False),
-        sa.Column("type", sa.Text(), nullable=False),
-        sa.Column("payload", sa.JSON(none_as_null=True), nullable=False),
-        sa.ForeignKeyConstraint(["dataset_id"], ["dataset.id"], name=op.f("fk_event_dataset_id"), ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("seq", name=op.f("pk_event")),
-        sqlite_autoincrement=True,
+        sa.Column("goal", sa.Text(), nullable=True),
+        sa.Column("use_rag", sa.Boolean(), nullable=False),
+        sa.Column("family", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["dataset.id"], name=op.f("fk_exploration_dataset_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_exploration")),
     )
-    with op.batch_alter_table("event", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_event_dataset_id"), ["dataset_id"], unique=False)
+    with op.batch_alter_table("exploration", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_exploration_dataset_id"), ["dataset_id"], unique=False)
+
+    op.create_table(
+        "job",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("dataset_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("arguments", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("starts", sa.Integer(), nullable=False),
+        sa.Column("made", sa.JSON(), nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("error_kind", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["dataset_id"], ["dataset.id"], name=op.f("fk_job_dataset_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_job")),
+    )
+    with op.batch_alter_table("job", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_job_dataset_id"), ["dataset_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_job_status"), ["status"], unique=False)
 
     op.create_table(
         "profile",
@@ -109,7 +162,10 @@ def upgrade() -> None:
         sa.Column("dataset_id", sa.Text(), nullable=False),
         sa.Column("goal", sa.Text(), nullable=True),
         sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("interrupted", sa.Boolean(), nullable=False),
         sa.Column("overall_summary", sa.Text(), nullable=False),
+        sa.Column("cleaning_actions", sa.JSON(), nullable=False),
         sa.Column("run_ids", sa.JSON(), nullable=False),
         sa.ForeignKeyConstraint(["dataset_id"], ["dataset.id"], name=op.f("fk_report_dataset_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_report")),
@@ -122,6 +178,8 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("dataset_id", sa.Text(), nullable=False),
+        sa.Column("exploration_id", sa.Text(), nullable=True),
+        sa.Column("position", sa.Integer(), nullable=True),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("category", sa.Text(), nullable=False),
         sa.Column("origin", sa.Text(), nullable=False),
@@ -130,13 +188,21 @@ def upgrade() -> None:
         sa.Column("rationale", sa.Text(), nullable=False),
         sa.Column("fields", sa.JSON(), nullable=False),
         sa.Column("plan", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("recalled", sa.JSON(none_as_null=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["dataset_id"], ["dataset.id"], name=op.f("fk_research_question_dataset_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["exploration_id"],
+            ["exploration.id"],
+            name=op.f("fk_research_question_exploration_id"),
+            ondelete="SET NULL",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_research_question")),
     )
     with op.batch_alter_table("research_question", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_research_question_dataset_id"), ["dataset_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_research_question_exploration_id"), ["exploration_id"], unique=False)
 
     op.create_table(
         "analysis_run",
@@ -144,13 +210,18 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("dataset_id", sa.Text(), nullable=False),
         sa.Column("question_id", sa.Text(), nullable=False),
-        sa.Column("revision", sa.Text(), nullable=False),
-        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("question_text", sa.Text(), nullable=False),
+        sa.Column("script", sa.Text(), nullable=True),
+        sa.Column("revision", sa.Text(), nullable=True),
+        sa.Column("basis", sa.Text(), nullable=True),
         sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("node", sa.Text(), nullable=True),
+        sa.Column("process", sa.Text(), nullable=True),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("max_attempts", sa.Integer(), nullable=False),
         sa.Column("reason", sa.Text(), nullable=True),
         sa.Column("error_traceback", sa.Text(), nullable=True),
+        sa.Column("started_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("finished_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(
             ["dataset_id"], ["dataset.id"], name=op.f("fk_analysis_run_dataset_id"), ondelete="CASCADE"
@@ -163,6 +234,7 @@ def upgrade() -> None:
     with op.batch_alter_table("analysis_run", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_analysis_run_dataset_id"), ["dataset_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_analysis_run_question_id"), ["question_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_analysis_run_status"), ["status"], unique=False)
 
     op.create_table(
         "generated_code",
@@ -191,6 +263,7 @@ def upgrade() -> None:
         sa.Column("key_takeaways", sa.JSON(), nullable=False),
         sa.Column("finding", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("recallable", sa.Boolean(), nullable=False),
+        sa.Column("in_report", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["dataset_id"], ["dataset.id"], name=op.f("fk_insight_dataset_id"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["run_id"], ["analysis_run.id"], name=op.f("fk_insight_run_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_insight")),

@@ -1,0 +1,56 @@
+"""The models that an analysis uses, one for each job."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from functools import partial
+
+from sqlalchemy import select
+
+from datamind.config import LLMSettings, Strategy
+from datamind.db import Database, tables
+from datamind.errors import InvalidSetting
+from datamind.llm import LLM, ModelChoice, Progress, get_llm
+
+
+@dataclass(frozen=True)
+class Models:
+    """None means that the job is done without one. `choices` are the distinct models, and why each was chosen."""
+
+    questions: LLM | None = None
+    code: LLM | None = None
+    wording: LLM | None = None
+    choices: tuple[ModelChoice, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return ", ".join(choice.spec for choice in self.choices)
+
+    @property
+    def runs_at_once(self) -> int:
+        """One more than the model can serve, so that the sandbox works while the model does."""
+        return 1 + max((llm.concurrency for llm in (self.code, self.wording) if llm), default=1)
+
+    def check(self, strategy: Strategy) -> None:
+        if strategy == "code" and self.code is None:
+            raise InvalidSetting("The code strategy needs a model. Choose one with --model, or leave out --strategy.")
+
+
+@asynccontextmanager
+async def open_models(db: Database, settings: LLMSettings, progress: Progress) -> AsyncIterator[Models]:
+    async with AsyncExitStack() as stack:
+        choices = {
+            spec: await stack.enter_async_context(get_llm(spec, settings, progress))
+            for spec in dict.fromkeys(settings.specs)
+        }
+        llms = [choices[spec].llm for spec in settings.specs]
+        if settings.reply_cache:
+            llms = [llm.with_cache(partial(earlier_reply, db)) if llm else None for llm in llms]
+        questions, code, wording = llms
+        yield Models(questions, code, wording, tuple(choices.values()))
+
+
+async def earlier_reply(db: Database, key: str) -> str | None:
+    """The record of calls is the reply cache too, so a dataset's replies go when the dataset does."""
+    async with db.read() as session:
+        return await session.scalar(select(tables.ModelCallRecord.reply).filter_by(key=key, error=None).limit(1))

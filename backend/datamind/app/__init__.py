@@ -1,0 +1,1 @@
+"""The HTTP API and its WebSocket. docs/api.md is its manual."""

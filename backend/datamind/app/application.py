@@ -1,0 +1,62 @@
+"""The routes, put together behind the guard."""
+
+from pathlib import Path
+
+from fastapi import Depends, FastAPI
+from fastapi.responses import RedirectResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+
+from datamind import __version__
+from datamind.app.guard import Guard
+from datamind.app.problems import problems, translate_errors
+from datamind.app.routes import (
+    cleaning,
+    datasets,
+    experiments,
+    insights,
+    jobs,
+    live,
+    login,
+    profile,
+    provenance,
+    questions,
+    report,
+    runs,
+    status,
+)
+from datamind.app.services import Services
+
+_PROTECTED = (datasets, profile, cleaning, questions, runs, insights, report, provenance, jobs, experiments, status)
+_DESCRIPTION = """Sign in at `/auth/login`, and give the token to **Authorize**.
+
+`WS /ws?token=TOKEN&since=SEQ` sends every change as `{seq, type, dataset_id, ...}`.
+"""
+
+
+def create_app(services: Services) -> FastAPI:
+    app = FastAPIOffline(
+        title="DataMind",
+        version=__version__,
+        description=_DESCRIPTION,
+        redoc_url=None,
+        static_url="/docs/assets",
+        # Swagger UI would otherwise send this server's address to a validator on the web.
+        swagger_ui_parameters={"validatorUrl": None, "persistAuthorization": True},
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.services = services
+    app.add_middleware(Guard, settings=services.workshop.settings.server, tokens=services.tokens)
+    translate_errors(app)
+
+    app.include_router(login.router)
+    app.include_router(status.public)
+    # The guard checks the token. This only says so in the OpenAPI document.
+    bearer = Depends(HTTPBearer(bearerFormat="JWT", auto_error=False))
+    for module in _PROTECTED:
+        app.include_router(module.router, dependencies=[bearer], responses=problems(401, 413, 422))
+    app.include_router(live.router)
+    app.mount("/ui", StaticFiles(directory=Path(__file__).with_name("ui"), html=True))
+    app.add_route("/", RedirectResponse("/ui/"), include_in_schema=False)  # type: ignore[arg-type]
+    return app

@@ -1,0 +1,1 @@
+"""One local user, and the tokens that stand for them."""

@@ -1,0 +1,92 @@
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal
+
+from fastapi import APIRouter, Request
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field, ValidationError
+from sqlalchemy import func, select
+
+from datamind.app.guard import is_multipart
+from datamind.app.problems import problems
+from datamind.app.schemas import Body, Reply
+from datamind.app.services import AnyDataset, Paged, Served, Services
+from datamind.app.upload import receive_upload
+from datamind.datasets.read import ReadOptions
+from datamind.db import tables
+from datamind.jobs import removal
+from datamind.jobs.tasks import ingest
+
+router = APIRouter(prefix="/datasets", tags=["Datasets"])
+
+
+class Link(Body):
+    url: str = Field(max_length=8000, description="An http(s) URL, or kaggle:owner/slug.")
+
+
+class Dataset(Reply):
+    id: str
+    filename: str
+    source: str = Field(description="`upload`, a path, or a URL without its secrets.")
+    status: Literal["processing", "ready", "failed"]
+    error: str | None = Field(description="Why the last reading failed. An earlier reading then stays in use.")
+    row_count: int | None
+    column_count: int | None
+    size_bytes: int | None
+    sha256: str | None
+    insight_count: int = 0
+    created_at: datetime
+
+
+_FILE = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}, "required": ["file"]}
+# FastAPI cannot declare two kinds of body for one route.
+_FILE_OR_LINK = {"multipart/form-data": {"schema": _FILE}, "application/json": {"schema": Link.model_json_schema()}}
+
+
+@router.post("", status_code=201, openapi_extra={"requestBody": {"required": True, "content": _FILE_OR_LINK}})
+async def add_dataset(request: Request, services: Served) -> Dataset:
+    """Upload a file, or name one to download. It is read in the background. The same content is the same dataset."""
+    if is_multipart(request):
+        async with receive_upload(request, ingest.uploads_folder(services.db)) as file:
+            row = await ingest.add_upload(services.workshop, file)
+    else:
+        try:
+            link = Link.model_validate_json(await request.body())
+        except ValidationError as error:
+            raise RequestValidationError([each | {"loc": ("body", *each["loc"])} for each in error.errors()]) from error
+        row = await ingest.add_url(services.workshop, link.url)
+    return (await _described(services, [row]))[0]
+
+
+@router.get("")
+async def list_datasets(services: Served, page: Paged) -> list[Dataset]:
+    """The newest first."""
+    newest = select(tables.Dataset).filter_by(same_as=None).order_by(tables.Dataset.created_at.desc())
+    async with services.db.read() as session:
+        rows = list(await session.scalars(page.of(newest)))
+    return await _described(services, rows)
+
+
+@router.get("/{dataset_id}", responses=problems(404))
+async def get_dataset(dataset: AnyDataset, services: Served) -> Dataset:
+    return (await _described(services, [dataset]))[0]
+
+
+@router.delete("/{dataset_id}", status_code=204, responses=problems(404))
+async def delete_dataset(dataset: AnyDataset, services: Served) -> None:
+    """Stop its jobs, and remove its runs, findings, files and recall entries."""
+    await removal.delete_dataset(services.workshop, dataset)
+
+
+@router.post("/{dataset_id}/read", status_code=202, responses=problems(404, 409))
+async def read_dataset_again(options: ReadOptions, dataset: AnyDataset, services: Served) -> Dataset:
+    """Read the stored file with other options. Findings from another reading become stale."""
+    return (await _described(services, [await ingest.read_again(services.workshop, dataset.id, options)]))[0]
+
+
+async def _described(services: Services, rows: Sequence[tables.Dataset]) -> list[Dataset]:
+    owner = tables.Insight.dataset_id
+    insights = select(owner, func.count()).where(owner.in_([row.id for row in rows])).group_by(owner)
+    async with services.db.read() as session:
+        counts = dict((await session.execute(insights)).all())
+    return [Dataset.model_validate(row).model_copy(update={"insight_count": counts.get(row.id, 0)}) for row in rows]

@@ -1,0 +1,104 @@
+from datetime import datetime
+from typing import Any
+
+from fastapi import APIRouter
+from fastapi.responses import FileResponse
+from pydantic import Field
+from sqlalchemy import Select, select, update
+
+from datamind.analysis.finding import Finding
+from datamind.app.downloads import download, downloads
+from datamind.app.problems import problems
+from datamind.app.schemas import Body, Reply
+from datamind.app.services import AnyDataset, Paged, Served, Services
+from datamind.db import tables
+from datamind.db.events import announce
+from datamind.errors import NotFound
+
+router = APIRouter(prefix="/datasets/{dataset_id}/insights", tags=["Insights"], responses=problems(404))
+
+
+class InsightEdit(Body):
+    in_report: bool
+
+
+class Insight(Reply):
+    id: str
+    run_id: str
+    rq_id: str
+    summary_text: str
+    key_takeaways: list[str]
+    finding: Finding = Field(description="Here its `chart` is the image's URL.")
+    stale: bool = Field(description="The table has been read or cleaned differently since. No report includes it.")
+    in_report: bool
+    created_at: datetime
+
+
+class Visualization(Reply):
+    kind: str
+    title: str
+    x_label: str
+    y_label: str
+    image_url: str
+
+
+@router.get("")
+async def list_insights(dataset: AnyDataset, services: Served, page: Paged) -> list[Insight]:
+    """The oldest first."""
+    return await _insights(services, page.of(_of(dataset).order_by(tables.Insight.created_at)))
+
+
+@router.get("/{insight_id}")
+async def get_insight(insight_id: str, dataset: AnyDataset, services: Served) -> Insight:
+    if found := await _insights(services, _of(dataset).where(tables.Insight.id == insight_id)):
+        return found[0]
+    raise NotFound(f"This dataset has no insight with the id {insight_id!r}.")
+
+
+@router.patch("/{insight_id}")
+async def edit_insight(insight_id: str, body: InsightEdit, dataset: AnyDataset, services: Served) -> Insight:
+    """Leave a finding out of later reports, or take it back in."""
+    await services.owned(tables.Insight, dataset, insight_id)
+    async with services.db.write() as session:
+        await session.execute(update(tables.Insight).filter_by(id=insight_id).values(in_report=body.in_report))
+        announce(session, dataset.id, "insight_update", insight_id=insight_id)
+    return await get_insight(insight_id, dataset, services)
+
+
+@router.get("/{insight_id}/visualization")
+async def get_visualization(insight_id: str, dataset: AnyDataset, services: Served) -> Visualization | None:
+    """Null for a finding without a chart."""
+    finding = (await get_insight(insight_id, dataset, services)).finding
+    if not (finding.chart and finding.chart_labels):
+        return None
+    return Visualization(**finding.chart_labels.model_dump(), image_url=finding.chart.as_posix())
+
+
+@router.get("/{insight_id}/chart.png", response_class=FileResponse, responses=downloads("png"))
+async def download_chart(insight_id: str, dataset: AnyDataset, services: Served) -> FileResponse:
+    if chart := (await services.owned(tables.Insight, dataset, insight_id)).finding["chart"]:
+        return download(services.db.folder / chart, dataset.filename, "chart")
+    raise NotFound("This finding has no chart.")
+
+
+def _of(dataset: tables.Dataset) -> Select[*tuple[Any, ...]]:
+    insight, run = tables.Insight, tables.AnalysisRun
+    basis = select(tables.DatasetProfile.basis).filter_by(dataset_id=dataset.id, revision=dataset.revision)
+    return (
+        select(
+            *insight.__table__.columns,
+            run.question_id.label("rq_id"),
+            (run.basis != basis.scalar_subquery()).label("stale"),
+        )
+        .join(run, run.id == insight.run_id)
+        .where(insight.dataset_id == dataset.id)
+    )
+
+
+async def _insights(services: Services, query: Select[*tuple[Any, ...]]) -> list[Insight]:
+    async with services.db.read() as session:
+        rows = (await session.execute(query)).all()
+    for row in rows:
+        if row.finding["chart"]:
+            row.finding["chart"] = f"/datasets/{row.dataset_id}/insights/{row.id}/chart.png"
+    return [Insight.model_validate(row) for row in rows]

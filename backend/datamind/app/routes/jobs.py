@@ -1,0 +1,46 @@
+from datetime import datetime
+from typing import Literal
+
+from fastapi import APIRouter
+from pydantic import Field
+from sqlalchemy import select
+
+from datamind.app.problems import problems
+from datamind.app.schemas import Reply
+from datamind.app.services import AnyDataset, Paged, Served, Services
+from datamind.db import tables
+from datamind.jobs.rows import Ending, Kind
+from datamind.jobs.worker import Activity
+
+router = APIRouter(prefix="/datasets/{dataset_id}/jobs", tags=["Jobs"], responses=problems(404))
+
+
+class Job(Reply):
+    id: str
+    kind: Kind
+    status: Literal["queued", "running", Ending]
+    error: str | None
+    activity: Activity | None = Field(default=None, description="What it is doing now.")
+    created_at: datetime
+
+
+@router.get("")
+async def list_jobs(dataset: AnyDataset, services: Served, page: Paged) -> list[Job]:
+    """Reading, cleaning, proposing and reporting, the newest first. Runs have their own list."""
+    job = tables.Job
+    jobs = select(job).where(job.dataset_id == dataset.id, job.kind != "run").order_by(job.created_at.desc())
+    async with services.db.read() as session:
+        return [_described(services, row) for row in await session.scalars(page.of(jobs))]
+
+
+@router.post("/{job_id}/cancel", responses=problems(409))
+async def cancel_job(job_id: str, dataset: AnyDataset, services: Served) -> Job:
+    """A request that waits for the job gets 409."""
+    await services.owned(tables.Job, dataset, job_id)
+    await services.workshop.worker.cancel(job_id)
+    return _described(services, await services.owned(tables.Job, dataset, job_id))
+
+
+def _described(services: Services, row: tables.Job) -> Job:
+    activity = services.workshop.worker.activities.get(row.id) if row.status == "running" else None
+    return Job.model_validate(row).model_copy(update={"activity": activity})

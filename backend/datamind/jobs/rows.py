@@ -1,0 +1,57 @@
+"""How a job's row begins and ends, together with the dataset or the run that it works on."""
+
+from collections.abc import Mapping
+from typing import Any, Literal
+
+from sqlalchemy.ext.asyncio import AsyncSession
+
+from datamind.analysis.records.runs import ACTIVE, CANCELLED, end_run
+from datamind.db import tables
+from datamind.db.base import new_id
+from datamind.db.events import announce
+from datamind.jobs.queue import Lane
+
+Kind = Literal["ingest", "clean", "questions", "run", "report"]
+Ending = Literal["succeeded", "failed", "cancelled"]
+
+LANES: Mapping[str, Lane] = {
+    "ingest": "intake",
+    "clean": "tables",
+    "report": "tables",
+    "questions": "questions",
+    "run": "runs",
+}
+
+
+def add_job(
+    session: AsyncSession, dataset_id: str, kind: Kind, arguments: dict[str, Any], job_id: str | None = None
+) -> tables.Job:
+    """Nothing happens until the transaction has committed and the job is submitted."""
+    job = tables.Job(id=job_id or new_id(), dataset_id=dataset_id, kind=kind, arguments=arguments, status="queued")
+    session.add(job)
+    announce_job(session, job)
+    return job
+
+
+def announce_job(session: AsyncSession, job: tables.Job) -> None:
+    # A run has events of its own.
+    if job.kind != "run":
+        announce(session, job.dataset_id, "job_update", job_id=job.id, kind=job.kind, status=job.status)
+
+
+async def end_job(session: AsyncSession, job: tables.Job, ending: Ending, error: Exception | None = None) -> None:
+    job.status = ending
+    job.error = str(error) if error else CANCELLED if ending == "cancelled" else None
+    job.error_kind = type(error).__name__ if error else None
+    # A URL can hold a password.
+    job.arguments = {}
+    announce_job(session, job)
+    if job.kind == "run" and ending != "succeeded":
+        run = await session.get(tables.AnalysisRun, job.id)
+        if run and run.status in ACTIVE:
+            await end_run(session, run, ending, job.error)
+    if job.kind == "ingest":
+        dataset = await session.get_one(tables.Dataset, job.dataset_id)
+        dataset.status = "ready" if dataset.revision or dataset.same_as else "failed"
+        dataset.error = job.error
+        announce(session, dataset.id, "dataset_update", status=dataset.status)

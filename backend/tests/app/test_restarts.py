@@ -1,0 +1,158 @@
+"""What a crash, a stop and a second process do to a server's work."""
+
+import json
+import sqlite3
+import subprocess
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+
+from datamind.jobs.queue import QUEUE_FILE
+from datamind.jobs.worker import MAX_STARTS
+from tests.analysis.recall.conftest import MEDIAN_COST, MEDIAN_PRICE, sales
+from tests.app.server import Server, events_until, eventually, scripted_model
+from tests.conftest import PENGUINS
+
+MEAN = "What is the mean body mass?"
+SLOW = "import time\ntime.sleep(3)\nprint('rows:', len(df))"
+
+
+def sql(server, statement):
+    with closing(sqlite3.connect(server.folder / "datamind.db")) as db, db:
+        return db.execute(statement).fetchall()
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.real_model
+def test_after_sigkill_in_a_batch_every_run_ends_once_and_no_process_is_left(tmp_path):
+    server = Server(tmp_path / "home", LLM__MODEL="local:HuggingFaceTB/SmolLM2-135M-Instruct")
+    with server:
+        dataset = server.upload(PENGUINS.read_bytes())
+        first = server.start(dataset, MEAN)
+        server.ended(first)
+        slow = [f"{dataset}/runs/{server.post(f'{first}/script', code=SLOW)['id']}" for _ in range(2)]
+        for statistic in ("median", "minimum", "maximum", "standard deviation"):
+            server.start(dataset, f"What is the {statistic} of body mass?")
+        eventually(lambda: all(server.get(run)["executions"] for run in slow))
+        children = psutil.Process(server.process.pid).children(recursive=True)
+        commands = " ".join(word for child in children for word in child.cmdline())
+        server.process.kill()
+
+    assert "datamind.llm.local.server" in commands
+    assert "datamind.sandbox" in commands
+    eventually(lambda: not any(map(is_alive, children)), 10)
+    assert Counter(sql(server, "SELECT status FROM analysis_run")) == {
+        ("succeeded",): 1,
+        ("running",): 2,
+        ("queued",): 4,
+    }
+
+    with server:
+        runs = server.all_ended(dataset)
+        insights = server.get(f"{dataset}/insights")
+        children = psutil.Process(server.process.pid).children(recursive=True)
+    assert [(run["status"], run["attempts"]) for run in runs] == [("succeeded", 1)] * 7
+    assert sorted(insight["run_id"] for insight in insights) == sorted(run["id"] for run in runs)
+    for table in ("generated_code", "execution_attempt", "run_metrics"):
+        assert sql(server, f"SELECT count(*) FROM {table}") == [(7,)]
+    assert server.process.returncode == 0
+    eventually(lambda: not any(map(is_alive, children)), 10)
+
+
+@pytest.mark.parametrize("loses_the_queue", [False, True])
+def test_a_stopped_server_takes_its_work_up_again(tmp_path, loses_the_queue):
+    with scripted_model() as model, ThreadPoolExecutor() as other_client:
+        server = Server(tmp_path / "home", **model.settings)
+        with server:
+            dataset = server.upload(PENGUINS.read_bytes())
+            model.hold()
+            waiting = other_client.submit(server.http.post, f"{dataset}/questions", json={"count": 4, "run": True})
+            assert model.called.wait(60)
+            run, hopeless = (server.start(dataset, f"{MEAN} ({at})", strategy="code") for at in range(2))
+            server.process.terminate()
+            assert (waiting.result(30).status_code, server.process.wait(30)) == (503, 0)
+        assert "Traceback" not in server.log
+
+        sql(server, f"UPDATE job SET starts = {MAX_STARTS} WHERE id = '{hopeless.rpartition('/')[2]}'")
+        for path in server.folder.glob(f"{QUEUE_FILE}*") if loses_the_queue else ():
+            path.unlink()
+        model.may_answer.set()
+        with server:
+            eventually(lambda: server.get(f"{dataset}/jobs")[0]["status"] == "succeeded")
+            assert Counter(each["status"] for each in server.all_ended(dataset)) == {"succeeded": 5, "failed": 1}
+            assert server.get(run)["status"] == "succeeded"
+            assert f"stopped {MAX_STARTS} times" in server.get(hopeless)["reason"]
+            assert len(server.get(f"{dataset}/questions")) == 6
+
+
+def test_a_second_server_on_the_folder_or_the_port_is_refused(server):
+    for port, message in (
+        (0, "A server is running on"),
+        (server.address.rpartition(":")[2], "Choose another with --port"),
+    ):
+        second = server.command("serve", "--port", port, stderr=subprocess.PIPE)
+        assert message in second.communicate(timeout=60)[1]
+        assert second.returncode == 2
+
+
+def test_a_commands_run_can_be_cancelled_and_ends_when_the_command_is_killed(server, model, dataset):
+    def ask():
+        model.hold()
+        asking = server.command("ask", PENGUINS, MEAN, "--strategy", "code", "--json", stdout=subprocess.PIPE)
+        assert model.called.wait(60)
+        return asking, f"{dataset}/runs/{server.get(f'{dataset}/runs')[-1]['id']}"
+
+    asking, run = ask()
+    asking.kill()
+    asking.communicate()
+    assert server.ended(run)["reason"] == "The command that ran it was killed."
+
+    asking, run = ask()
+    server.post(f"{run}/cancel")
+    model.may_answer.set()
+    assert json.loads(asking.communicate()[0])["status"] == "cancelled"
+    assert server.get(f"{dataset}/insights") == []
+
+
+def test_a_command_and_a_busy_server_see_each_others_findings(tmp_path):
+    sales(2).to_csv(tmp_path / "february.csv", index=False)
+    with scripted_model() as model, Server(tmp_path / "home", RECALL__ENABLED="true", **model.settings) as server:
+        january = server.upload(sales(1).to_csv(index=False), "january.csv")
+        server.ended(server.start(january, MEDIAN_PRICE))
+        # This opens the persistent index, so that the command has to do without it.
+        assert server.get(f"{january}/recall") == []
+        model.hold()
+        busy = server.start(january, MEDIAN_COST, strategy="code")
+        assert model.called.wait(60)
+
+        with server.socket() as socket:
+            analyzing = server.command("analyze", "february.csv", "--model", "none", "--json", stdout=subprocess.PIPE)
+            while analyzing.poll() is None and len(server.get(f"{january}/runs")) < 8:
+                server.ended(server.start(january, MEDIAN_PRICE))
+            analysis = json.loads(analyzing.communicate()[0])
+            told = events_until(socket, lambda event: event["type"] == "report_update")
+
+        february, findings = f"/datasets/{analysis['dataset']['id']}", analysis["findings"]
+        assert server.get(busy)["status"] == "running"
+        assert {"dataset": "january.csv", "question": MEDIAN_PRICE}.items() <= next(
+            finding["recalled"][0] for finding in findings if finding["question"] == MEDIAN_PRICE
+        ).items()
+        run_ids = {finding["run_id"] for finding in findings}
+        assert {insight["run_id"] for insight in server.get(f"{february}/insights")} == run_ids
+        assert run_ids <= {event.get("run_id") for event in told}
+        assert server.http.get(f"{february}/report?format=pdf").content.startswith(b"%PDF")
+        assert [table["dataset"] for table in server.get(f"{january}/recall")] == ["february.csv"]
+
+        server.http.delete(february)
+        with closing(sqlite3.connect(server.folder / "recall/chroma.sqlite3")) as chroma:
+            assert chroma.execute("SELECT count(*) FROM embeddings").fetchall() == [(1,)]
+        assert server.get(f"{january}/recall") == []
