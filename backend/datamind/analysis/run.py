@@ -5,6 +5,7 @@ import logging
 from typing import Any
 
 from datamind.analysis.checking.code import columns_used
+from datamind.analysis.checking.headlines import headline_for
 from datamind.analysis.facts import fact_tags
 from datamind.analysis.finding import Finding, Rerun, Verdict
 from datamind.analysis.graph import analysis_graph, step_limit
@@ -120,7 +121,7 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
         verdict=verdict,
         proposed_steps=remedies,
         caveats=list(dict.fromkeys([*assumed, *(caveat for each in outcomes for caveat in each.caveats)])),
-        headline=", ".join(filter(None, [outcomes[0].headline, plan.scope])) if plan else "",
+        headline=", ".join(filter(None, [headline_for(outcomes, verdict), plan.scope])) if plan else "",
         text=state["text"],
         wording=state["wording"],
         chart=result.chart,

@@ -30,6 +30,18 @@ class Caveats:
                 rows_left_out_percent=share,
             )
 
+    def still_open(self, rows: int, total: int, end: str) -> None:
+        """Note the rows that have begun and not ended, in the caveat on missing data if there is one."""
+        if not rows or 100 * rows / total < NOTICEABLE_PERCENT:
+            return
+        said = [each.text for each in self.items if each.kind == "missing_data"]
+        self.items = [each for each in self.items if each.kind != "missing_data"]
+        text = (
+            f'"{words.label(end)}" is empty in {words.count(rows, "row")}, which usually means still open. '
+            "Slow cases are the likeliest to be open, so the true durations may be longer."
+        )
+        self.add("missing_data", " ".join([*said, text]), open_rows=rows)
+
     def few_rows(self, used: int) -> None:
         if used < FEW_ROWS:
             self.add("small_sample", f"This rests on only {words.count(used, 'row')}.", rows=used)

@@ -10,9 +10,14 @@ from datamind.methods.stats.evidence import CONFIDENCE_PERCENT
 _SIZES = {"negligible": "very small", "small": "small", "medium": "moderate", "large": "large"}
 
 
+def denial(name: str, groups: Groups) -> str:
+    return f"No clear difference in {name} by {words.noun(groups.column)}"
+
+
 def of_means(
-    what: Measure, groups: Groups, top: Ints, bottom: Ints, result: Comparison, significant: bool
+    what: Measure, groups: Groups, top: Ints, bottom: Ints, result: Comparison, significant: bool, low_apart: bool
 ) -> tuple[str, str]:
+    """With `low_apart`, the lowest group is the news, and the highest only one of several that are alike."""
     digits = words.digits_to_tell_apart(result.estimate[[0, -1]])
     found, statistics, by = result.evidence, result.statistics, words.noun(groups.column)
     high, low = what.level(result.estimate[0], digits), what.level(result.estimate[-1], digits)
@@ -26,7 +31,7 @@ def of_means(
         )
         span = f"is {high} in every group" if top[0] == bottom[0] else span
         return (
-            f"No clear difference in {what.name} by {by}",
+            denial(what.name, groups),
             f"There is no evidence that the {what.name} differs by {by} ({p}). It {span}.",
         )
 
@@ -44,9 +49,12 @@ def of_means(
         return headline, sentence
 
     headline = words.capital(f"{first} {'has' if len(top) == 1 else 'tie for'} the highest {what.name}")
+    sentence = f"The {what.name} is highest for {first} ({high}) and lowest for {last} ({low}). "
+    if low_apart:
+        headline = words.capital(f"{last} has the lowest {what.name}")
+        sentence = f"The {what.name} is lowest for {last} ({low}) and highest for {first} ({high}). "
     if size == "very small":
         headline = f"The {what.name} differs only slightly by {by}"
-    sentence = f"The {what.name} is highest for {first} ({high}) and lowest for {last} ({low}). "
     if what.is_rate:
         return headline, sentence + f"The differences by {by} are larger than chance would explain ({p})."
     explained = words.percent(statistics["explained_percent"])
@@ -63,7 +71,7 @@ def of_ranks(
     levels = f"The median is {high} for {first} and {low} for {last}."
     if not significant:
         return (
-            f"No clear difference in {name} by {by}",
+            denial(name, groups),
             f"There is no evidence that the distribution of {name} differs by {by} ({detail}). {levels}",
         )
     headline = f"The distribution of {name} differs between {first} and {last}"

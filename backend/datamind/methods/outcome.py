@@ -51,6 +51,7 @@ class Outcome(Record):
     facts: dict[str, Fact]
     table: Table | None = None
     evidence: Evidence | None = None
+    denial: str = Field(default="", description="With `evidence`, the headline that says there is no clear effect.")
     caveats: list[Caveat] = []
 
 

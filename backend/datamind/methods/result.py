@@ -9,10 +9,12 @@ from typing import Any
 
 import matplotlib
 import numpy as np
+import pandas as pd
 from matplotlib.figure import Figure
 from pydantic import TypeAdapter
 
 from datamind.methods import figures, style, words
+from datamind.methods.caveats import Caveats
 from datamind.methods.charts import frame
 from datamind.methods.outcome import RESULTS_FILE, Fact, Outcome, Table
 
@@ -43,6 +45,13 @@ class Result:
         else:
             statement = f"The {words.noun(name)} is {_cell(fact)}."
         changes = {"facts": self.outcome.facts | {name: fact}, "sentence": f"{self.outcome.sentence} {statement}"}
+        return replace(self, outcome=self.outcome.model_copy(update=changes))
+
+    def with_open_rows(self, df: pd.DataFrame, start: str, end: str) -> "Result":
+        """For a result about the time from `start` to `end`: a copy whose caveat tells of the rows with no end."""
+        caveats = Caveats(list(self.outcome.caveats))
+        caveats.still_open(int((df[start].notna() & df[end].isna()).sum()), len(df), end)
+        changes = {"facts": self.outcome.facts | plain_facts(caveats.facts), "caveats": caveats.items}
         return replace(self, outcome=self.outcome.model_copy(update=changes))
 
     def __str__(self) -> str:

@@ -49,7 +49,7 @@ def title(finding: Finding) -> str:
     """A method words its headline from its own test, and cannot know that false-discovery control turned it down."""
     evidence = finding.evidence
     claims = evidence and evidence.p_value < SIGNIFICANT and evidence.magnitude != "negligible"
-    if finding.headline and claims and finding.verdict == "not_supported":
+    if finding.headline and claims and finding.verdict == "not_supported" and not finding.headline.startswith("No "):
         return f"Not confirmed: {finding.headline}"
     return finding.headline or finding.question
 

@@ -121,6 +121,7 @@ def test_every_number_in_the_prose_is_a_fact(name, df):
     else:
         assert unsupported_numbers(outcome) == []
         assert not re.search(r"\b(nan|inf|None)\b", outcome.sentence)
+        assert outcome.denial.startswith("No ") == (outcome.evidence is not None)
         assert len(outcome.facts) <= 100
         assert outcome.table is None or len(outcome.table.rows) <= 20
         assert Outcome.model_validate_json(outcome.model_dump_json()) == outcome

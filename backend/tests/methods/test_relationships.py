@@ -67,6 +67,31 @@ def test_more_groups_match_welchs_anova(penguins):
     assert "Gentoo (5,076 g)" in outcome.sentence
 
 
+@pytest.mark.parametrize(
+    ("means", "headline"),
+    [
+        ([50, 50.2, 49.9, 40], "West has the lowest mean pay"),
+        ([60, 50.2, 49.9, 50], "North has the highest mean pay"),
+        ([60, 55, 50, 45], "North has the highest mean pay"),
+        ([51, 50, 40, 40.5], "North has the highest mean pay"),
+    ],
+)
+def test_the_headline_names_the_group_that_stands_apart(means, headline):
+    pay = np.add.outer(means, np.linspace(-5, 5, 40)).ravel()
+    df = pd.DataFrame({"pay": pay, "area": np.repeat(["North", "South", "East", "West"], 40)}).sample(
+        160, random_state=0
+    )
+    outcome = methods.compare_groups(df, "pay", "area").outcome
+    assert outcome.headline == headline
+    assert outcome.sentence.index(headline.split()[0]) < outcome.sentence.index(" and ")
+
+
+def test_a_low_rate_can_stand_apart_too():
+    paid = np.concatenate([np.arange(100) < each for each in (82, 79, 40)])
+    df = pd.DataFrame({"paid": paid, "plan": np.repeat(["Gold", "Plus", "Trial"], 100)}).sample(300, random_state=0)
+    assert methods.compare_groups(df, "paid", "plan").outcome.headline == "Trial has the lowest paid rate"
+
+
 @pytest.mark.parametrize(("yes", "no"), [(True, False), ("Yes", "No"), (1, 0)])
 def test_a_two_valued_column_is_a_rate(yes, no):
     churn = [yes] * 70 + [no] * 30 + [yes] * 40 + [no] * 40 + [None]

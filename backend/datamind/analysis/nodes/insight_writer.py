@@ -11,6 +11,7 @@ from datamind.analysis.describe import is_private
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.recall.wording import BLANK
 from datamind.analysis.scan import Family
+from datamind.analysis.scan.family import FALSE_DISCOVERY_RATE
 from datamind.analysis.state import AnalysisState, RunContext, Update
 from datamind.errors import BadReply, ModelError
 from datamind.methods.words import number
@@ -40,6 +41,8 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
         stands_alone = evidence and Family().judge(plan, evidence) == "supported"
         if evidence and stands_alone and context.family.judge(plan, evidence) != "supported":
             plain += " Among the many relationships that were tested, this one could be chance."
+        elif evidence and evidence.p_value <= FALSE_DISCOVERY_RATE and not stands_alone:
+            plain += " The effect is too small to matter."
         llm = llm if _gains_from_rewording(state, context, plan) else None
     else:
         # A small model copies all sixteen digits. The facts keep them.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
-from datamind.analysis.planning.expressions import Condition, Part, Value, all_of, literal
+from datamind.analysis.planning.expressions import Condition, Duration, Part, Value, all_of, literal
 from datamind.analysis.planning.steps import Change, Derive, DropDuplicates, Filter, Group, Step
 
 _GUARDED = ("correlation", "compare_groups", "association", "curve", "drivers", "segments")
@@ -78,8 +78,10 @@ class Call(Part):
             in_words = " and ".join(condition.words() for condition in self.where)
             arguments += [f"where={all_of(self.where)}", f"label={literal(in_words)}"]
         arguments += [f"{name}={None if value is None else literal(value)}" for name, value in self.options.items()]
-        table = f"df[{all_of(self.rows)}]" if self.rows else "df"
-        return f"methods.{self.method}({', '.join([table, *arguments])})"
+        return f"methods.{self.method}({', '.join([self.table(), *arguments])})"
+
+    def table(self) -> str:
+        return f"df[{all_of(self.rows)}]" if self.rows else "df"
 
 
 class Plan(Part):
@@ -116,12 +118,24 @@ class Plan(Part):
             due = [step for step in waiting if not call.early or isinstance(step, Filter | Derive)]
             lines += [step.code() for step in due]
             waiting = [step for step in waiting if step not in due]
-            if call.labels:
-                lines += [f"result = {call.code()}", *(label.code() for label in call.labels)]
+            additions = [*self._notes_on_open_rows(call), *(label.code() for label in call.labels)]
+            if additions:
+                lines += [f"result = {call.code()}", *additions]
             scope = f", scope={literal(self.scope)}" if self.scope else ""
             chart = scope if call is charted else ", chart=False"
-            lines.append(f"methods.show({'result' if call.labels else call.code()}{chart})")
+            lines.append(f"methods.show({'result' if additions else call.code()}{chart})")
         return "\n".join(lines) + "\n"
+
+    def _notes_on_open_rows(self, call: Call) -> list[str]:
+        """A method sees only that a duration is missing, and not that its end is."""
+        if any(isinstance(step, Group | Change) for step in self.steps):  # These leave no dates to look at.
+            return []
+        derived = [step.expression for step in self.steps if isinstance(step, Derive) and step.name in call.subjects]
+        return [
+            f"result = result.with_open_rows({call.table()}, start={literal(each.start)}, end={literal(each.end)})"
+            for each in derived
+            if isinstance(each, Duration)
+        ][:1]
 
     def _sources(self, used: Iterable[list[str]]) -> list[str]:
         made: set[str] = set()

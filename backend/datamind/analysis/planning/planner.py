@@ -9,6 +9,7 @@ from datamind.analysis.linking.tokens import squash, without_names, words_of
 from datamind.analysis.linking.values import Labels, load_labels
 from datamind.analysis.planning.catalog import is_measure
 from datamind.analysis.planning.decisions import Decisions, what_is_lacking
+from datamind.analysis.planning.doubts import doubt_about
 from datamind.analysis.planning.drafting import draft_plan
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import values_of
@@ -44,7 +45,8 @@ async def plan_question(question: Question, dataset: Dataset, decisions: Decisio
             return await asyncio.to_thread(plan_by_rules, question, dataset, labels, settled)
         except Unlinked as gap:
             if not decisions or gap.word in settled.aliases or not (column := await decisions.column_for(gap)):
-                raise Lacking(what_is_lacking(gap, dataset.profile, labels)) from None
+                doubt = doubt_about(gap, question.text, dataset.profile)
+                raise doubt or Lacking(what_is_lacking(gap, dataset.profile, labels)) from None
             settled = Settled({**settled.aliases, gap.word: column}, settled.operation)
         except NoOperation:
             if not decisions or settled.operation or not (operation := await decisions.operation()):

@@ -127,11 +127,13 @@ class RemoveOutliers(ColumnStep):
     kind: Literal["remove_outliers"] = "remove_outliers"
     rule: Literal["iqr", "zscore"] = "iqr"
     threshold: float = 1.5
+    population: bool = True
     # With this, the rows stay and only their values go.
     replacement: Literal["mean", "median", "nearest bound"] | None = None
 
     def code(self) -> str:
         arguments = f"{literal(self.column)}, rule={literal(self.rule)}, threshold={self.threshold:g}"
+        arguments += "" if self.population else ", population=False"
         kept, source = f"methods.without_outliers(df, {arguments})", self._source()
         if self.replacement == "nearest bound":
             found = f"found = methods.outliers(df, {arguments})"
@@ -143,7 +145,7 @@ class RemoveOutliers(ColumnStep):
     def words(self) -> str:
         reach = "interquartile ranges beyond the quartiles"
         if self.rule == "zscore":
-            reach = "standard deviations from the mean"
+            reach = f"{'' if self.population else 'sample '}standard deviations from the mean"
         if self.replacement:
             return f"Put the {self.replacement} in place of each {noun(self.column)} over {self.threshold:g} {reach}."
         return f"Removed the rows whose {noun(self.column)} is over {self.threshold:g} {reach}."

@@ -67,7 +67,7 @@ class FollowUps:
 
 
 def as_a_low_segment(lead: Lead) -> Lead:
-    """A comparison names its highest group, which misses the point where one low group makes the whole difference."""
+    """Where one low group makes the whole difference, it is best held against all the other rows together."""
     match lead.method, lead.variables:
         case "compare_groups", [Number() as value, Category() as by] if len(by.labels) > 2:
             rows = value.known & by.known

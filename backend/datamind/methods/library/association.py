@@ -67,6 +67,7 @@ def association(
 
     pair = f"{words.noun(first)} and {words.noun(second)}"
     detail = f"Cramér's V = {words.coefficient(found.effect)}, {words.p_value(found.p_value)}"
+    denial = f"No clear association between {pair}"
     if significant:
         link = words.capital(f"{pair} are {_STRENGTHS[found.magnitude]} associated")
         headline = link if found.magnitude == "negligible" else f"{link}: {a.phrase(i)} goes with {b.phrase(j)}"
@@ -75,7 +76,7 @@ def association(
             f"{words.percent(inside)} of the rows for {a.phrase(i)}, against {words.percent(overall)} of all rows."
         )
     else:
-        headline = f"No clear association between {pair}"
+        headline = denial
         sentence = f"Across {n:,} rows, there is no evidence of an association between {pair} ({detail})."
 
     caveats = Caveats()
@@ -117,6 +118,7 @@ def association(
     outcome = Outcome(
         method="association",
         headline=headline,
+        denial=denial,
         sentence=sentence,
         computed=f"The rows in each combination of {pair}, with Cramér's V, tested for independence ({found.test}).",
         facts=plain_facts(facts | caveats.facts),

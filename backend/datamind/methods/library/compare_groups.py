@@ -17,7 +17,15 @@ from datamind.methods.dependent_rows import Dependence, layout
 from datamind.methods.measure import Measure, measure
 from datamind.methods.outcome import Outcome
 from datamind.methods.result import MAX_ROWS, Result, plain_facts, table
-from datamind.methods.stats.differences import Comparison, Moments, compare_means, compare_rates, moments, widened
+from datamind.methods.stats.differences import (
+    Comparison,
+    Moments,
+    compare_means,
+    compare_rates,
+    last_stands_apart,
+    moments,
+    widened,
+)
 from datamind.methods.stats.effective_rows import is_arranged, is_sorted
 from datamind.methods.stats.evidence import ALPHA, CONFIDENCE_PERCENT
 from datamind.methods.stats.extremes import ordinary
@@ -78,7 +86,8 @@ def compare_groups(
         named, medians = np.union1d(named, pair), np.array([np.median(members[code]) for code in pair])
         headline, sentence = comparison_wording.of_ranks(value, groups, pair, medians, found, significant, test != "ks")
     else:
-        headline, sentence = comparison_wording.of_means(what, groups, top, bottom, result, significant)
+        low_apart = len(bottom) == 1 and last_stands_apart(every.take(ranked))
+        headline, sentence = comparison_wording.of_means(what, groups, top, bottom, result, significant, low_apart)
 
     caveats = Caveats()
     if significant:
@@ -129,6 +138,7 @@ def compare_groups(
     outcome = Outcome(
         method="compare_groups",
         headline=headline,
+        denial=comparison_wording.denial(words.noun(value) if test in OF_RANKS else what.name, groups),
         sentence=sentence,
         computed=f"The {subject} for each value of {words.label(by)}, tested for a difference ({found.test}).",
         facts=plain_facts(facts | caveats.facts),
@@ -177,8 +187,8 @@ def _compare(what: Measure, every: Moments, ranked: Ints, members: dict[int, Flo
 
 def _adjusted_p(dependence: Dependence, compared: Moments) -> float:
     """The classic F test, on as many rows as these are worth."""
-    n, k = compared.n, len(compared.n)
-    between = float(n @ (compared.mean - np.average(compared.mean, weights=n)) ** 2) / (k - 1)
+    k = len(compared.n)
+    between = compared.between / (k - 1)
     return dependence.worth.p_value(between / compared.pooled_variance, k - 1) if compared.pooled_variance else 0.0
 
 

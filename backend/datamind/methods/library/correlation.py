@@ -82,8 +82,9 @@ def correlation(
     facts |= {"adjusted_p_value": p if p != plain_p else None}
     facts |= {"slope": slope, "slope_low": slope - slope_half, "slope_high": slope + slope_half}
     facts |= {"intercept": ys.mean() - slope * xs.mean(), "confidence_percent": CONFIDENCE_PERCENT}
+    denial = f"No clear correlation between {pair}"
     if not significant:
-        headline = f"No clear correlation between {pair}"
+        headline = denial
         sentence = f"Across {n:,} rows, there is no evidence of a correlation between {pair} ({detail})."
         if plain_p < alpha:
             sentence += " Unrelated columns often correlate this much when the rows depend on each other."
@@ -96,6 +97,7 @@ def correlation(
     if reversal:
         by, inside = words.noun(reversal.groups.column), words.coefficient(reversal.r)
         headline = f"The link between {pair} {'reverses' if significant else 'appears only'} within {by}"
+        denial = f"No clear overall correlation between {pair}"
         turn = "the direction reverses:" if significant else "however,"
         sentence += f" Within {by}, {turn} the correlation is {_sign(-r)} ({'rho' if ranked else 'r'} = {inside})."
         caveats.add(
@@ -123,6 +125,7 @@ def correlation(
     outcome = Outcome(
         method="correlation",
         headline=headline,
+        denial=denial,
         sentence=sentence,
         computed=f"The {found.test} of {words.label(x)} and {words.label(y)}, and a least-squares line.",
         facts=plain_facts(facts | caveats.facts),

@@ -38,6 +38,7 @@ def curve(df: pd.DataFrame, x: str, y: str, time: str | None = None, entity: str
     digits = words.digits_to_tell_apart([first, middle, last])
     start, turning, end = (what.level(level, digits) for level in (first, middle, last))
     place = words.amount(spans[turn.at, 1], x, words.digits_to_tell_apart(spans[:, 1]))
+    denial = f"No clear turn in the {what.name} along {x_name}"
     if p < ALPHA:
         there, back = ("rises", "falls") if turn.is_peak else ("falls", "rises")
         headline = f"The {what.name} is {'highest' if turn.is_peak else 'lowest'} at middling {x_name}"
@@ -46,7 +47,7 @@ def curve(df: pd.DataFrame, x: str, y: str, time: str | None = None, entity: str
             f"to {end} ({words.p_value(p)}). A straight line would miss this."
         )
     else:
-        headline = f"No clear turn in the {what.name} along {x_name}"
+        headline = denial
         sentence = (
             f"There is no evidence that the {what.name} changes direction as {x_name} grows ({words.p_value(p)}). "
             f"It is {start} in the lowest band and {end} in the highest."
@@ -75,6 +76,7 @@ def curve(df: pd.DataFrame, x: str, y: str, time: str | None = None, entity: str
     outcome = Outcome(
         method="curve",
         headline=headline,
+        denial=denial,
         sentence=sentence,
         computed=(
             f"The {what.title} in {len(spans)} bands of {words.label(x)}, tested for slopes in opposite directions "

@@ -68,6 +68,7 @@ def drivers(
         facts |= {f"strength[{driver.name}]": driver.strength, f"r[{driver.name}]": driver.r}
 
     tried = words.count(len(found), "column")
+    denial = f"No column tried has a clear link with {name}"
     if p < ALPHA:
         headline = words.capital(f"{words.noun(top.name)} has the strongest link with {name}")
         others = [f"{words.noun(each.name)} ({words.coefficient(each.strength)})" for each in found[1:][:_RUNNERS_UP]]
@@ -77,7 +78,7 @@ def drivers(
             f"{f', followed by {words.listing(others)}' if others else ''}.{_direction(aim, top)}"
         )
     else:
-        headline = f"None of the {tried} tried has a clear link with {name}"
+        headline = denial
         sentence = (
             f"There is no evidence that {name} goes with any of the {tried} tried ({words.p_value(p)}). "
             f"The closest is {words.noun(top.name)}, at a strength of {words.coefficient(top.strength)}."
@@ -102,6 +103,7 @@ def drivers(
     outcome = Outcome(
         method="drivers",
         headline=headline,
+        denial=denial,
         sentence=sentence,
         computed=(
             f"How closely each column alone goes with {words.label(target)}: the size of Pearson's r, the correlation "

@@ -6,11 +6,12 @@ from typing import Any
 import pandas as pd
 
 from datamind.methods import words
-from datamind.methods.columns import cell, names, series
+from datamind.methods.columns import cell, holds_numbers, names, series
 from datamind.methods.outcome import Fact, Outcome
 from datamind.methods.result import MAX_GROUPS, MAX_ROWS, Result, plain_facts, table
 
 _MAX_WORDED = 5
+_INFINITIES: dict[Fact, str] = {"inf": "infinity", "-inf": "minus infinity"}
 
 
 def lookup(df: pd.DataFrame, columns: str | Sequence[str]) -> Result:
@@ -24,7 +25,7 @@ def lookup(df: pd.DataFrame, columns: str | Sequence[str]) -> Result:
     facts: dict[str, object] = {"value": _joined(found[chosen[0]]), "rows": len(df)}
     facts |= {f"value[{name}]": _joined(values) for name, values in found.items() if values}
 
-    clauses = [_clause(name, values) for name, values in found.items()]
+    clauses = [_clause(name, values, holds_numbers(df[name])) for name, values in found.items()]
     separator = "; " if any(len(values) > 1 for values in found.values()) else None
     statement = separator.join(clauses) if separator else words.listing(clauses)
     head = df[chosen].head(MAX_ROWS).itertuples(index=False)
@@ -54,11 +55,11 @@ def _joined(values: list[Fact]) -> Fact:
     return ", ".join([*map(str, values[:MAX_GROUPS]), *["…"] * (len(values) > MAX_GROUPS)])
 
 
-def _clause(column: str, values: list[Fact]) -> str:
+def _clause(column: str, values: list[Fact], numeric: bool) -> str:
     noun = words.noun(column)
     if not values:
         return f"the {noun} is missing"
-    texts = [_text(value, column) for value in values[:_MAX_WORDED]]
+    texts = [(numeric and _INFINITIES.get(value)) or _text(value, column) for value in values[:_MAX_WORDED]]
     if len(values) == 1:
         return f"the {noun} is {texts[0]}"
     return f"the values of {noun} {'include' if len(values) > _MAX_WORDED else 'are'} {words.listing(texts)}"

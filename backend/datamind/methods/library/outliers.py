@@ -17,9 +17,16 @@ from datamind.methods.stats.extremes import bounds, outlier_threshold
 
 
 def outliers(
-    df: pd.DataFrame, columns: str | Sequence[str], rule: str = "iqr", threshold: float | None = None
+    df: pd.DataFrame,
+    columns: str | Sequence[str],
+    rule: str = "iqr",
+    threshold: float | None = None,
+    population: bool = True,
 ) -> Result:
-    """Count values beyond Tukey's fences (`iqr`), or with a large z-score (`zscore`, as `scipy.stats.zscore`)."""
+    """Count values beyond Tukey's fences (`iqr`), or with a large z-score (`zscore`).
+
+    A z-score divides by the population standard deviation, as SciPy's does, or else by the sample's.
+    """
     threshold = outlier_threshold(rule, threshold)
     if not columns:
         raise ValueError("The list of columns is empty. Name at least one numeric column.")
@@ -27,7 +34,7 @@ def outliers(
     for name in names(columns):
         values = numbers(df, name)
         known = values[~np.isnan(values)]
-        spread = _spread(name, known, rule, threshold)
+        spread = _spread(name, known, *bounds(known, rule, threshold, population))
         details[name] = _facts(spread) | _details(spread, known, len(df))
         flagged |= (values < spread.lower) | (values > spread.upper)
         spreads.append(spread)
@@ -36,7 +43,8 @@ def outliers(
     affected = sum(len(spread.beyond) > 0 for spread in spreads)
     limit = words.number(threshold, 6)
     unit = "interquartile range{} beyond the quartiles" if rule == "iqr" else "standard deviation{} from the mean"
-    test = f"more than {limit} {unit.format('s' * (threshold != 1))}"
+    estimate = "sample " if rule == "zscore" and not population else ""
+    test = f"more than {limit} {estimate}{unit.format('s' * (threshold != 1))}"
 
     facts: dict[str, object] = {"count": total, "has_outliers": total > 0, "rows_left": len(df) - rows}
     if len(spreads) == 1:
@@ -79,9 +87,8 @@ def outliers(
     return Result(outcome, draw)
 
 
-def _spread(name: str, values: Floats, rule: str, threshold: float) -> Spread:
+def _spread(name: str, values: Floats, lower: float, upper: float) -> Spread:
     quartiles = np.quantile(values, [0.25, 0.5, 0.75])
-    lower, upper = bounds(values, rule, threshold)
     inside = (values >= lower) & (values <= upper)
     ends = values.min(where=inside, initial=quartiles[0]), values.max(where=inside, initial=quartiles[2])
     return Spread(name, len(values), quartiles, ends, lower, upper, values[~inside])

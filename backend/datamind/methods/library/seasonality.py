@@ -40,6 +40,7 @@ def seasonality(df: pd.DataFrame, time: str, value: str | None = None, cycle: st
     peak, trough = int(heights.argmax()), int(heights.argmin())
     digits = words.digits_to_tell_apart([heights[peak], heights[trough]])
     high, low = (f"{on} {names[at]} ({followed.level(heights[at], digits)})" for at in (peak, trough))
+    denial = f"No clear repeating pattern in {subject}"
     if p < ALPHA:
         slight = found.evidence.magnitude == "negligible"
         headline = f"{subject} " + (f"varies slightly by {place}" if slight else f"peaks {on} {names[peak]}")
@@ -49,7 +50,7 @@ def seasonality(df: pd.DataFrame, time: str, value: str | None = None, cycle: st
         )
     else:
         tried = words.listing([_CYCLES[each.period.name][1] for each in lines], "or")
-        headline = f"No clear repeating pattern in {subject}"
+        headline = denial
         sentence = f"There is no evidence that {subject} varies by {tried} ({words.p_value(p)})."
 
     caveats = followed.caveats()
@@ -92,6 +93,7 @@ def seasonality(df: pd.DataFrame, time: str, value: str | None = None, cycle: st
     outcome = Outcome(
         method="seasonality",
         headline=words.capital(headline),
+        denial=denial,
         sentence=sentence,
         computed=f"{words.capital(subject)} for each {place}, by {words.label(time)}, less any steady trend.{evened}",
         facts=plain_facts(facts | caveats.facts),

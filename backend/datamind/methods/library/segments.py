@@ -27,6 +27,7 @@ class _Told:
     """The words of one search. `effect` names each segment's figure, and `reference` is that of all rows."""
 
     headline: str
+    denial: str
     sentence: str
     computed: str
     facts: dict[str, object]
@@ -103,6 +104,7 @@ def segments(
     outcome = Outcome(
         method="segments",
         headline=words.capital(told.headline),
+        denial=told.denial,
         sentence=told.sentence,
         computed=f"{told.computed} The p-value allows for the number of segments tried.",
         facts=plain_facts(facts | caveats.facts),
@@ -133,6 +135,7 @@ def _standout(what: Measure, search: Search, name: str, tried: str, values: Floa
     share, digits = 100 * search.cells.n[1] / len(values), words.digits_to_tell_apart([rest, inside])
     facts: dict[str, object] = {"segment_value": inside, "others_value": rest}
     contrast = f"the {what.name} is {what.level(inside, digits)}, against {what.level(rest, digits)} for the other rows"
+    denial = f"No segment stands out in {what.name}"
     if p < ALPHA:
         degree = "high" if inside > rest else "low"
         degree = f"unusually {degree}" if len(search.segments) > 2 else f"{degree}er"
@@ -142,13 +145,13 @@ def _standout(what: Measure, search: Search, name: str, tried: str, values: Floa
             facts["cases_percent"] = cases = share * inside / values.mean()
             sentence += f". It has {words.percent(cases)} of the cases"
     else:
-        headline = f"No segment stands out in {what.name}"
+        headline = denial
         sentence = (
             f"No segment by {tried} stands out by more than chance ({words.p_value(p)}). "
             f"The nearest is {name}, where {contrast}"
         )
     computed = f"The {what.title} of each segment by {tried}, against all other rows."
-    return _Told(headline, f"{sentence}.", computed, facts, what.title, values.mean())
+    return _Told(headline, denial, f"{sentence}.", computed, facts, what.title, values.mean())
 
 
 def _source(what: Measure, search: Search, name: str, tried: str, label: str, overall: float, p: float) -> _Told:
@@ -159,16 +162,17 @@ def _source(what: Measure, search: Search, name: str, tried: str, label: str, ov
         return f"{what.gap(abs(gap))} {'higher' if gap >= 0 else 'lower'}"
 
     sentence = f"Where {label}, the {what.name} is {apart(overall)} than in the other rows. "
+    denial = f"No one segment drives the gap in {what.name} where {label}"
     if p < ALPHA:
         place = "comes mostly from" if outside / overall < 0.5 else "is widest for"
         headline = f"The gap in {what.name} where {label} {place} {name}"
         sentence += f"For {name} it is {apart(inside)}, and outside that segment {apart(outside)} ({words.p_value(p)})."
     else:
-        headline = f"No one segment drives the gap in {what.name} where {label}"
+        headline = denial
         sentence += f"There is no evidence that the gap varies by {tried} ({words.p_value(p)})."
     facts: dict[str, object] = {"condition": label}
     for key, gap in (("gap", overall), ("segment_gap", inside), ("others_gap", outside)):
         facts |= {key: gap, f"{key}_size": abs(gap)}
     computed = f"The gap in {what.title} between the rows where {label} and the others, in each segment by {tried}."
     effect = f"Gap in {what.name} (percentage points)" if what.is_rate else f"Gap in {what.title}"
-    return _Told(headline, sentence, computed, facts, effect, overall)
+    return _Told(headline, denial, sentence, computed, facts, effect, overall)

@@ -47,6 +47,7 @@ def spike(df: pd.DataFrame, time: str, value: str | None = None, by: str | None 
         "rows": data.sizes[peak.window].sum(),
         "rate_of": followed.what and followed.what.event,
     }
+    denial = f"No {period} stands out in {subject}"
     if p < ALPHA:
         headline = words.capital(f"{subject}{whose} {'spiked' if rises else 'dipped'} {when}")
         sentence = f"{words.capital(subject)}{whose} was {contrast} ({words.p_value(p)})."
@@ -59,7 +60,7 @@ def spike(df: pd.DataFrame, time: str, value: str | None = None, by: str | None 
                 facts |= {"others_value": then, "others_usual_value": before}
     else:
         subject = subject.removesuffix(f" per {period}")
-        headline = f"No {period} stands out in {subject}"
+        headline = denial
         sentence = (
             f"No {period} stands out by more than chance in {subject} ({words.p_value(p)}). "
             f"The furthest out was{f',{whose},' if whose else ''} {contrast}."
@@ -77,6 +78,7 @@ def spike(df: pd.DataFrame, time: str, value: str | None = None, by: str | None 
     outcome = Outcome(
         method="spike",
         headline=headline,
+        denial=denial,
         sentence=sentence,
         computed=(
             f"{words.capital(subject)} by {words.label(time)}{f', for each {words.noun(by)}' if by else ''}. Each run "

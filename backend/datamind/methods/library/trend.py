@@ -44,6 +44,7 @@ def _overall(followed: Followed) -> Result:
 
     # Months differ in length by a tenth, which is no season of the data.
     seasonal = fit.seasonal and (not followed.counting or np.ptp(heights) > 0.15 * data.mean)
+    denial = f"No clear trend in {subject}"
     if p < ALPHA:
         headline = words.capital(f"{subject} {_verb(slope)} over time")
         sentence = (
@@ -51,7 +52,7 @@ def _overall(followed: Followed) -> Result:
             f"{words.number(abs(slope) - half)} to {followed.gap(abs(slope) + half)}, {words.p_value(p)})."
         )
     else:
-        headline = f"No clear trend in {subject}"
+        headline = denial
         sentence = (
             f"There is no evidence of a steady rise or fall in {subject} from {first} to {last} ({words.p_value(p)})."
         )
@@ -94,6 +95,7 @@ def _overall(followed: Followed) -> Result:
     outcome = Outcome(
         method="trend",
         headline=headline,
+        denial=denial,
         sentence=sentence,
         computed=computed,
         facts=plain_facts(facts | caveats.facts),
@@ -114,7 +116,7 @@ def _by_group(followed: Followed, groups: Groups) -> Result:
         )
     fit, lines = found.lines[found.standout], found.lines
     ranked = sorted(lines, key=lambda code: -lines[code].slope.value)
-    headline, sentence = _group_wording(followed, groups, found, ranked)
+    headline, denial, sentence = _group_wording(followed, groups, found, ranked)
     caveats = _caveats(followed, fit)
     facts = _slope_facts(fit) | {
         "group": groups.value(found.standout),
@@ -143,6 +145,7 @@ def _by_group(followed: Followed, groups: Groups) -> Result:
     outcome = Outcome(
         method="trend",
         headline=headline,
+        denial=denial,
         sentence=sentence,
         computed=(
             f"A straight line through {_each_period(followed, period)}, for {len(lines)} groups "
@@ -156,15 +159,18 @@ def _by_group(followed: Followed, groups: Groups) -> Result:
     return Result(outcome, draw)
 
 
-def _group_wording(followed: Followed, groups: Groups, found: GroupTrends, ranked: list[int]) -> tuple[str, str]:
+def _group_wording(followed: Followed, groups: Groups, found: GroupTrends, ranked: list[int]) -> tuple[str, str, str]:
+    """The headline, its denial and the sentence."""
     fit, by, p = found.lines[found.standout], words.noun(groups.column), words.p_value(found.evidence.p_value)
     subject, unit = followed.subject(fit.data.line.period.name), fit.data.line.unit
+    denial = f"No clear difference in the trend of {subject} by {by}"
     if found.evidence.p_value >= ALPHA:
         low, high = (
             f"{followed.gap(found.lines[c].slope.value)} for {groups.phrase(c)}" for c in (ranked[-1], ranked[0])
         )
         return (
-            f"No clear difference in the trend of {subject} by {by}",
+            denial,
+            denial,
             f"There is no evidence that the trend in {subject} differs by {by} ({p}). "
             f"The change per {unit} runs from {low} to {high}.",
         )
@@ -181,7 +187,7 @@ def _group_wording(followed: Followed, groups: Groups, found: GroupTrends, ranke
         headline = f"{subject} {_verb(slope)}{how} for {name}"
     rest = _pace(followed, found.others_slope, unit) + ("" if len(ranked) == 2 else " on average")
     sentence = f"For {name}, {subject} {own}. For {others}, it {rest}. The trends differ by more than chance ({p})."
-    return words.capital(headline), sentence
+    return words.capital(headline), denial, sentence
 
 
 def _verb(slope: float) -> str:

@@ -9,7 +9,7 @@ from scipy import stats
 from datamind.methods.columns import Floats, Ints
 from datamind.methods.outcome import Evidence
 from datamind.methods.stats.contingency import independence
-from datamind.methods.stats.evidence import DIFFERENCE_STEPS, Z, evidence, margin, t_test
+from datamind.methods.stats.evidence import ALPHA, DIFFERENCE_STEPS, Z, evidence, margin, t_test
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,11 @@ class Moments:
     @property
     def pooled_variance(self) -> float:
         return float((self.n - 1) @ self.variance / (self.n - 1).sum())
+
+    @property
+    def between(self) -> float:
+        """The sum of squares between the groups."""
+        return float(self.n @ (self.mean - np.average(self.mean, weights=self.n)) ** 2)
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,17 @@ def compare_means(groups: Moments, cautious: bool = True) -> Comparison:
     half = margin(np.sqrt(groups.variance / groups.n), groups.n - 1)
     found, statistics = _welch_t(groups) if len(groups.n) == 2 else _welch_anova(groups, cautious)
     return Comparison(groups.mean, groups.mean - half, groups.mean + half, found, statistics)
+
+
+def last_stands_apart(ranked: Moments) -> bool:
+    """Whether the last of three or more groups, in order of their means, differs from a rest that are much alike."""
+    if len(ranked.n) < 3:
+        return False
+    every = np.arange(len(ranked.n))
+    whole, without_first, without_last = (ranked.take(codes).between for codes in (every, every[1:], every[:-1]))
+    by_chance = ranked.pooled_variance * stats.chi2.isf(ALPHA, len(every) - 2)
+    # Three evenly spaced means leave a quarter of the whole, whichever end is taken away.
+    return bool(without_last < min(without_first, whole / 4) and without_last <= max(whole / 10, by_chance))
 
 
 def wilson(rate: Any, n: Any) -> tuple[Any, Any]:

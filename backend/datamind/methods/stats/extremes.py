@@ -28,10 +28,10 @@ def outlier_threshold(rule: str, threshold: float | None) -> float:
     return threshold
 
 
-def bounds(values: Floats, rule: str, threshold: float) -> tuple[float, float]:
-    """Tukey's fences, or the values whose z-score, as in `scipy.stats.zscore`, equals the threshold."""
+def bounds(values: Floats, rule: str, threshold: float, population: bool) -> tuple[float, float]:
+    """Tukey's fences, or the values whose z-score equals the threshold. With `population`, that is SciPy's z-score."""
     if rule == "iqr" or values.min() == values.max():
         q1, q3 = np.quantile(values, [0.25, 0.75])
         return q1 - threshold * (q3 - q1), q3 + threshold * (q3 - q1)
-    mean, reach = values.mean(), threshold * values.std()
+    mean, reach = values.mean(), threshold * values.std(ddof=0 if population else 1)
     return mean - reach, mean + reach

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from datamind import __version__
+from datamind.analysis.checking.headlines import replayed_headline
 from datamind.analysis.facts import method_facts, printed_facts, read_outcomes, sanitise
 from datamind.analysis.finding import Stage
 from datamind.errors import SandboxUnavailable, UnreadableData
@@ -106,7 +107,7 @@ async def _replay(place: int, finding: StoredFinding, bench: _Bench) -> Replayed
         details(tables, evidence, None if outcomes else printed),
         count_added=bench.count_added,
     )
-    headline = outcomes[0].headline if outcomes else ""
+    headline = replayed_headline(outcomes, finding.headline, finding.evidence) if outcomes else ""
     return Replayed(
         **known,
         headline_after=headline,

@@ -72,4 +72,14 @@ towns = pd.DataFrame(
         "rainfall": [61.5, 70.1, 58.2, 80.4, 66.0, 91.3, 55.5, 59.9, 62.7, 73.1, 75.8, 49.6],
     }
 )
+tickets = pd.DataFrame(
+    {
+        "ticket_id": orders.order_id,
+        "team": orders.city,
+        "opened_at": orders.order_date,
+        "closed_at": orders.delivery_date.mask(orders.index % 5 == 0),
+    }
+)
+meters = pd.DataFrame({"household": staff.age, "kwh": staff.salary / 100, "amount_due": staff.bonus / 20})
 TABLES = {"penguins": penguins, "orders": orders, "staff": staff, "towns": towns, "parcels": parcels}
+TABLES |= {"tickets": tickets, "meters": meters}

@@ -13,7 +13,7 @@ OutlierRule = Literal["iqr", "zscore"]
 _THRESHOLDS: dict[OutlierRule, float] = {"iqr": 1.5, "zscore": 3}
 _MAX_THRESHOLD = 10
 _LEVEL = r"significance level|level of significance|alpha(?: level| value)?|α|significance threshold"
-_Z_SCORE = rf"z scores?|zscores?|z(?= [|<>])|{N} (?:times )?standard deviations?|sigma"
+_Z_SCORE = rf"z scores?|zscores?|z(?= [|<>])|{N} (?:times )?(?:sample |population )?standard deviations?|sigma"
 _THRESHOLD = rf"(?:(?P<column>{C} [<>]=? )|[<>]=? )?(?P<number>{N})(?: times)?(?: standard deviations?)?"
 _SPLIT = r"split\w*|train(?:ing)? (?:set|data)|test(?:ing)? (?:set|data)|h[eo]ld(?:ing|s)? out|holdout"
 
@@ -82,6 +82,8 @@ def _take_outlier_rule(draft: Draft) -> tuple[OutlierRule, float]:
     rule: OutlierRule = "zscore" if draft.said(_Z_SCORE) else "iqr"
     if rule == "zscore" and draft.said("iqr|interquartile"):
         raise Uncovered("two rules for outliers")
+    if rule == "zscore":  # The one that the z-score divides by is not asked for as a figure.
+        draft.take(r"(?:using|use|with|based on) (?:standard deviation|std(?: dev)?|stdev|sd)(?! of C)")
     thresholds: set[float] = set()
     draft.take(rf"(?:instead of|rather than)(?: usual)? {draft.figure(_THRESHOLDS[rule])}")
 

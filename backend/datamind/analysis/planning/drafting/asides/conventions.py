@@ -8,7 +8,8 @@ from datamind.analysis.planning.drafting.draft import Convention, Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.patterns import Match, either, is_denied, sentence_of
 
-_SPREAD, _SHAPE = r"standard deviations?|std|variances?|z scores?|standardi[sz]\w+", r"skew\w*|kurt\w*"
+_SPREAD = r"standard deviations?|std(?:d?ev)?|sds?|sigmas?|variances?|z ?scores?|standardi[sz]\w+"
+_SHAPE = r"skew\w*|kurt\w*"
 _VERSION = r"formulas?|versions?|definitions?|estimat\w+|forms?|one|conventions?"
 _DIVIDING = r"(?:divid\w+|division|normali[sz]\w+) by|(?:denominator|divisor)(?: is| of| =)?"
 
@@ -40,6 +41,7 @@ def _switches(draft: Draft) -> dict[Convention, _Switch]:
             ),
             off=either(
                 rf"sample(?= (?:{_SPREAD}|{_VERSION}))|as sample|unbiased|bessel(?: correct\w+)?",
+                r"(?<=standard deviation )of sample$|pandas(?: default)?(?= (?:standard deviation|std))",
                 rf"(?:ddof|degrees of freedom)(?: [a-z=]+){{0,2}} {one}",
                 rf"(?:(?:{_DIVIDING}) )?{less_one}(?: (?:(?:in|as) )?(?:denominator|divisor))?",
             ),

@@ -63,16 +63,21 @@ def take_outliers(draft: Draft, choices: Choices) -> None:
     removal = either(rf"(?:{REMOVE}|without|removal)\b.*\b(?:{OUTLIERS})", rf"(?:{OUTLIERS})\b.*\b(?:{REMOVE}|removal)")
     removes = bool(replacement or draft.find(removal) or draft.find(_REMOVES_THEM))
     rule, threshold = choices.outlier_rule, choices.outlier_threshold
+    population = rule != "zscore" or draft.conventions.get("population_spread", True)
     if removes:
         if len(columns) > 1:
             raise Uncovered("removing the outliers of several columns")
-        draft.steps.append(RemoveOutliers(column=columns[0], rule=rule, threshold=threshold, replacement=replacement))
+        draft.steps.append(
+            RemoveOutliers(
+                column=columns[0], rule=rule, threshold=threshold, population=population, replacement=replacement
+            )
+        )
 
     counts = draft.take(rf"(?:{COUNT}) (?:[a-z]+ )?(?:{OUTLIERS})|(?<=, )how many")
     if counts or not removes or draft.wants(r"outliers?") or not draft.is_brief:
         answer = "count" if counts or not draft.find(r"\A(?:is|are|does|do)") else "has_outliers"
         call = Call.of("outliers", answer, columns=columns).but(early=removes)
-        draft.calls.append(call.with_options(rule=rule, threshold=threshold))
+        draft.calls.append(call.with_options(rule=rule, threshold=threshold, population=None if population else False))
     rules = r"z scores?|zscores?|iqr|(?:inter ?)?quartiles?(?: range)?"
     draft.take(rf"{OUTLIERS}|(?:after |once )?(?:{REMOVE})|without|removal|{rules}")
     if not removes:

@@ -97,6 +97,12 @@ def _check_predicates(draft: Draft) -> None:
         word = lexicon.singular(match[1])
         if word in lexicon.THINGS - draft.row_words and draft.said(_COUNTS):
             raise Unlinked(match[1], "other")
+    # Nor is the household of "how much does a household consume" the thing to measure.
+    if doer := re.search(rf"how much(?: [a-z]+)? (?:do|does|did) ({C}) ([a-z]+)", draft.original):
+        measured = {name for call in draft.calls for name in call.subjects if name != call.columns.get("by")}
+        is_rows = draft.is_row_word(draft.spelling(doer[1]))
+        if is_rows and doer[2] in unknown_words(draft) and measured & draft.names_in(doer[1]):
+            raise Uncovered(f'what "{doer[2]}" asks for')
 
 
 def _may_restrict(draft: Draft, word: str) -> bool:

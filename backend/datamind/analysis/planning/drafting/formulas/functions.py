@@ -43,6 +43,9 @@ def take_durations(definitions: Definitions) -> None:
     dates = rf"(?:between|from) (?P<start>{C})(?: [a-z]+)? (?:and|to|until) (?P<end>{C})"
     definitions.apply(rf"{span} {dates}", _duration)  # the days that pass from ordering to delivery
     definitions.apply(rf"subtract\w* (?P<start>{C}) from (?P<end>{C})", _duration)
+    takes = r"(?: (?:does|do|did|it|us|they|take|takes|taken|needed))*"
+    # How long it takes to deliver
+    definitions.apply(rf"(?:(?:length )?time|length){takes} to (?P<end>{C})", _time_until)
 
 
 def take_date_parts(definitions: Definitions) -> None:
@@ -91,8 +94,25 @@ def _length(definitions: Definitions, match: Match) -> str | None:
 def _duration(definitions: Definitions, match: Match) -> str | None:
     draft = definitions.draft
     start, end = draft.column(match["start"], is_date), draft.column(match["end"], is_date)
-    if not (start and end):
+    return _define_duration(definitions, match, start, end) if start and end else None
+
+
+def _time_until(definitions: Definitions, match: Match) -> str | None:
+    """The question names only the end. The start is the table's other date, if it has just one and that comes first."""
+    draft = definitions.draft
+    if not (end := draft.column(match["end"], is_date)):
         return None
+    match [each for each in draft.columns(is_date) if each.name != end.name]:
+        case [start] if start.dates and end.dates and start.dates.first <= end.dates.first:
+            # A column of hours or minutes would be added up, where this asks for the usual time.
+            if not draft.said("hours|minutes"):
+                draft.assume(f"The time was counted from {start.name}.")
+                return _define_duration(definitions, match, start, end)
+    raise Uncovered(f"the time until {noun(end.name)}")
+
+
+def _define_duration(definitions: Definitions, match: Match, start: Column, end: Column) -> str:
+    draft = definitions.draft
     if draft.said("(?:in|many) (?:seconds|weeks|months|years)|(?:business|working) days"):
         raise Uncovered("a duration in this unit")
     unit = draft.first_said({"hours": "hours", "minutes": "minutes"}) or "days"
