@@ -31,5 +31,5 @@ def download(path: Path, source: str, what: str) -> FileResponse:
 
 def downloads(*forms: str) -> dict[int | str, dict[str, Any]]:
     """Describe a route's files in the OpenAPI document."""
-    binary = {"schema": {"type": "string", "format": "binary"}}
-    return {200: {"content": {_MEDIA_TYPES[form]: binary for form in forms}}}
+    binary, notebook = {"schema": {"type": "string", "format": "binary"}}, {"schema": {"type": "object"}}
+    return {200: {"content": {_MEDIA_TYPES[form]: notebook if form == "ipynb" else binary for form in forms}}}

@@ -5,7 +5,7 @@ import html
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from datamind.analysis import finding
 from datamind.reports import Report, phrases, write_report
@@ -25,7 +25,7 @@ class Finding(finding.Finding):
     """The answer to one question. Its fields are those of a finding in `datamind ask --json`."""
 
     @classmethod
-    def _of(cls, found: finding.Finding) -> Self:
+    def _of(cls, found: finding.Finding) -> "Finding":
         return cls.model_construct(**dict(found))
 
     def __str__(self) -> str:

@@ -2,11 +2,12 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import httpx
 from websockets.sync.client import connect
@@ -56,7 +57,7 @@ def scripted_model():
             model.may_answer.set()
 
 
-def eventually(probe, seconds=120):
+def eventually(probe, seconds=60):
     """The first true thing that `probe` returns."""
     deadline = time.monotonic() + seconds
     while not (found := probe()):
@@ -102,6 +103,10 @@ class Server:
         """Another DataMind process on the same data folder."""
         command = [sys.executable, "-m", "datamind", *map(str, arguments)]
         return subprocess.Popen(command, env=self.env, cwd=self._log.parent, text=True, **options)
+
+    def sql(self, statement):
+        with closing(sqlite3.connect(self.folder / "datamind.db")) as db, db:
+            return db.execute(statement).fetchall()
 
     def sign_in(self, **body):
         self.token = self.post("/auth/login", **body)["access_token"]

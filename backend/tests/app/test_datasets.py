@@ -5,7 +5,6 @@ import io
 import pandas as pd
 import pytest
 
-from tests.app.server import events_until
 from tests.conftest import PENGUINS
 from tests.llm.loopback import Answer, loopback
 
@@ -154,6 +153,5 @@ def test_deleting_a_dataset_stops_its_work_and_leaves_nothing(server, model, dat
 
     assert [server.http.get(path).status_code for path in (dataset, run)] == [404, 404]
     assert stored_files(server) == []
-    with server.socket("since=0") as socket:
-        told = events_until(socket, lambda event: event["dataset_id"] in dataset)
-    assert told[-1]["status"] == "deleted"
+    told = server.sql(f"SELECT payload FROM event WHERE dataset_id = '{dataset.rpartition('/')[2]}'")
+    assert told == [('{"status": "deleted"}',)]

@@ -17,12 +17,8 @@ from tests.app.server import Server, events_until, eventually, scripted_model
 from tests.conftest import PENGUINS
 
 MEAN = "What is the mean body mass?"
+TINY_MODEL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
 SLOW = "import time\ntime.sleep(3)\nprint('rows:', len(df))"
-
-
-def sql(server, statement):
-    with closing(sqlite3.connect(server.folder / "datamind.db")) as db, db:
-        return db.execute(statement).fetchall()
 
 
 def is_alive(process):
@@ -34,7 +30,7 @@ def is_alive(process):
 
 @pytest.mark.real_model
 def test_after_sigkill_in_a_batch_every_run_ends_once_and_no_process_is_left(tmp_path):
-    server = Server(tmp_path / "home", LLM__MODEL="local:HuggingFaceTB/SmolLM2-135M-Instruct")
+    server = Server(tmp_path / "home", LLM__MODEL=TINY_MODEL)
     with server:
         dataset = server.upload(PENGUINS.read_bytes())
         first = server.start(dataset, MEAN)
@@ -50,7 +46,7 @@ def test_after_sigkill_in_a_batch_every_run_ends_once_and_no_process_is_left(tmp
     assert "datamind.llm.local.server" in commands
     assert "datamind.sandbox" in commands
     eventually(lambda: not any(map(is_alive, children)), 10)
-    assert Counter(sql(server, "SELECT status FROM analysis_run")) == {
+    assert Counter(server.sql("SELECT status FROM analysis_run")) == {
         ("succeeded",): 1,
         ("running",): 2,
         ("queued",): 4,
@@ -63,9 +59,26 @@ def test_after_sigkill_in_a_batch_every_run_ends_once_and_no_process_is_left(tmp
     assert [(run["status"], run["attempts"]) for run in runs] == [("succeeded", 1)] * 7
     assert sorted(insight["run_id"] for insight in insights) == sorted(run["id"] for run in runs)
     for table in ("generated_code", "execution_attempt", "run_metrics"):
-        assert sql(server, f"SELECT count(*) FROM {table}") == [(7,)]
+        assert server.sql(f"SELECT count(*) FROM {table}") == [(7,)]
     assert server.process.returncode == 0
     eventually(lambda: not any(map(is_alive, children)), 10)
+
+
+@pytest.mark.real_model
+def test_a_model_process_that_died_fails_its_run_and_is_started_again(tmp_path):
+    with Server(tmp_path / "home", LLM__MODEL=TINY_MODEL) as server:
+        dataset = server.upload(PENGUINS.read_bytes())
+        eventually(lambda: server.get("/status")["model"]["state"] == "ready")
+        children = psutil.Process(server.process.pid).children()
+        next(child for child in children if "datamind.llm.local.server" in child.cmdline()).kill()
+
+        failed = server.ended(server.start(dataset, MEAN, strategy="code"))
+
+        assert failed["status"] == "failed"
+        assert failed["reason"].startswith("The embedded model has stopped")
+        assert eventually(lambda: server.get("/status")["model"]["error"]) == failed["reason"]
+        assert server.ended(server.start(dataset, MEAN))["status"] == "succeeded"
+        assert server.get("/status")["model"]["state"] == "ready"
 
 
 @pytest.mark.parametrize("loses_the_queue", [False, True])
@@ -77,12 +90,12 @@ def test_a_stopped_server_takes_its_work_up_again(tmp_path, loses_the_queue):
             model.hold()
             waiting = other_client.submit(server.http.post, f"{dataset}/questions", json={"count": 4, "run": True})
             assert model.called.wait(60)
-            run, hopeless = (server.start(dataset, f"{MEAN} ({at})", strategy="code") for at in range(2))
+            run, hopeless = (server.start(dataset, MEAN, strategy="code") for _ in range(2))
             server.process.terminate()
             assert (waiting.result(30).status_code, server.process.wait(30)) == (503, 0)
         assert "Traceback" not in server.log
 
-        sql(server, f"UPDATE job SET starts = {MAX_STARTS} WHERE id = '{hopeless.rpartition('/')[2]}'")
+        server.sql(f"UPDATE job SET starts = {MAX_STARTS} WHERE id = '{hopeless.rpartition('/')[2]}'")
         for path in server.folder.glob(f"{QUEUE_FILE}*") if loses_the_queue else ():
             path.unlink()
         model.may_answer.set()
@@ -91,7 +104,7 @@ def test_a_stopped_server_takes_its_work_up_again(tmp_path, loses_the_queue):
             assert Counter(each["status"] for each in server.all_ended(dataset)) == {"succeeded": 5, "failed": 1}
             assert server.get(run)["status"] == "succeeded"
             assert f"stopped {MAX_STARTS} times" in server.get(hopeless)["reason"]
-            assert len(server.get(f"{dataset}/questions")) == 6
+            assert len(server.get(f"{dataset}/questions")) == 5
 
 
 def test_a_second_server_on_the_folder_or_the_port_is_refused(server):
@@ -127,25 +140,24 @@ def test_a_command_and_a_busy_server_see_each_others_findings(tmp_path):
     sales(2).to_csv(tmp_path / "february.csv", index=False)
     with scripted_model() as model, Server(tmp_path / "home", RECALL__ENABLED="true", **model.settings) as server:
         january = server.upload(sales(1).to_csv(index=False), "january.csv")
-        server.ended(server.start(january, MEDIAN_PRICE))
+        server.ended(server.start(january, MEDIAN_COST))
         # This opens the persistent index, so that the command has to do without it.
         assert server.get(f"{january}/recall") == []
         model.hold()
-        busy = server.start(january, MEDIAN_COST, strategy="code")
+        busy = server.start(january, MEDIAN_PRICE, strategy="code")
         assert model.called.wait(60)
 
         with server.socket() as socket:
             analyzing = server.command("analyze", "february.csv", "--model", "none", "--json", stdout=subprocess.PIPE)
             while analyzing.poll() is None and len(server.get(f"{january}/runs")) < 8:
-                server.ended(server.start(january, MEDIAN_PRICE))
+                server.ended(server.start(january, MEDIAN_COST))
             analysis = json.loads(analyzing.communicate()[0])
             told = events_until(socket, lambda event: event["type"] == "report_update")
 
         february, findings = f"/datasets/{analysis['dataset']['id']}", analysis["findings"]
         assert server.get(busy)["status"] == "running"
-        assert {"dataset": "january.csv", "question": MEDIAN_PRICE}.items() <= next(
-            finding["recalled"][0] for finding in findings if finding["question"] == MEDIAN_PRICE
-        ).items()
+        (recalled,) = next(finding["recalled"] for finding in findings if finding["question"] == MEDIAN_COST)
+        assert (recalled["dataset"], recalled["used_for"]) == ("january.csv", "question")
         run_ids = {finding["run_id"] for finding in findings}
         assert {insight["run_id"] for insight in server.get(f"{february}/insights")} == run_ids
         assert run_ids <= {event.get("run_id") for event in told}

@@ -15,7 +15,7 @@ def sibling(run, new):
 
 def test_cancelling_stops_a_model_call_and_frees_its_place(server, model, dataset):
     model.hold()
-    runs = [server.start(dataset, f"{MEAN} ({at})", strategy="code") for at in range(3)]
+    runs = [server.start(dataset, MEAN, strategy="code") for _ in range(3)]
     eventually(lambda: [server.get(run)["status"] for run in runs] == ["running", "running", "queued"])
     assert server.http.post(f"{runs[0]}/retry").status_code == 409
 
@@ -45,11 +45,9 @@ def test_an_outage_fails_the_run_with_its_cause_and_a_retry_works(server, model,
     failed = server.ended(run)
     assert failed["status"] == "failed"
     assert "overloaded" in failed["reason"]
-    assert eventually(lambda: server.get("/status")["model"]["error"]) == failed["reason"]
 
     model.is_down = False
     assert server.ended(sibling(run, server.post(f"{run}/retry", strategy="code")))["status"] == "succeeded"
-    assert server.get("/status")["model"]["state"] == "ready"
 
 
 def test_an_edited_script_runs_as_it_is_and_replaces_the_finding(server, model, dataset):

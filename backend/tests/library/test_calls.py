@@ -31,13 +31,13 @@ def test_importing_the_package_loads_no_data_library():
 
 
 async def test_ask_works_inside_a_running_event_loop_and_keeps_markup_as_text():
-    frame = pl.DataFrame({"<i>price": [1.0, 2.0, 6.0]})
+    frame = pl.DataFrame({"shop": ["<i>corner", "<i>corner", "mall", "mall"], "price": [4.0, 6.0, 1.0, 2.0]})
 
-    finding = datamind.ask(frame, "What is the mean of <i>price?", fields="mean", quiet=True)
+    finding = datamind.ask(frame, "Which shop has the highest mean price?", fields="shop", quiet=True)
 
     assert isinstance(finding, datamind.Finding)
-    assert finding.answer == {"mean": 3}
-    assert "&lt;i&gt;price" in finding._repr_html_()
+    assert finding.answer == {"shop": "<i>corner"}
+    assert "&lt;i&gt;corner" in finding._repr_html_()
     assert "<i>" not in finding._repr_html_()
 
 

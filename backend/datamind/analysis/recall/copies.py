@@ -32,11 +32,11 @@ Pair = tuple[Column, Column]
 class StoredTable:
     path: Path
     profile: Profile
-    _read: dict[tuple[int, *tuple[str, ...]], pl.DataFrame] = field(default_factory=dict, compare=False)
+    _read: dict[tuple[int, tuple[str, ...]], pl.DataFrame] = field(default_factory=dict, compare=False)
 
     def cells(self, columns: list[Column], step: int = 1) -> pl.DataFrame:
         """Kept, since a new table is compared with one past table after another, mostly by the same columns."""
-        key = (step, *(column.name for column in columns))
+        key = step, tuple(column.name for column in columns)
         if key not in self._read:
             self._read[key] = _cells(self, columns, step).collect()
         return self._read[key]

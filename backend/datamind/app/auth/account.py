@@ -30,7 +30,8 @@ async def prepare_user(db: Database, settings: AuthSettings) -> LocalUser:
     if user and (given is None or await has_password(user, given)):
         async with db.write() as session:
             user.email = settings.email
-            return await session.merge(user)
+            session.add(user)
+        return user
     return await _store(db, settings.email, given)
 
 

@@ -99,7 +99,9 @@ async def get_run(run_id: str, dataset: AnyDataset, services: Served) -> RunDeta
     """With every attempt's code and output, and the run's metrics."""
     run = RunDetail.model_validate(await services.owned(tables.AnalysisRun, dataset, run_id))
     script, execution = tables.GeneratedCode, tables.ExecutionAttempt
-    attempts = select(script, execution).filter_by(run_id=run_id).outerjoin(execution, execution.code_id == script.id)
+    attempts = (
+        select(script, execution).outerjoin(execution, execution.code_id == script.id).where(script.run_id == run_id)
+    )
     async with services.db.read() as session:
         run.executions = [_attempt(*pair) for pair in await session.execute(attempts.order_by(script.attempt))]
         metrics = await session.scalar(select(tables.RunMetrics).filter_by(run_id=run_id))

@@ -45,7 +45,8 @@ async def _run_once(workshop: Workshop, job: tables.Job, question_id: str) -> No
     run_id = hashlib.sha256(f"{job.id} {question_id}".encode()).hexdigest()[:32]
     async with workshop.db.write() as session:
         question = await session.get(tables.ResearchQuestion, question_id)
-        if question is None or await session.get(tables.AnalysisRun, run_id):
+        earlier = await session.get(tables.AnalysisRun, run_id)
+        if question is None or earlier:
             return
         _, queued = add_run(session, workshop.settings, question, RunOptions(), run_id=run_id)
     await workshop.worker.submit([queued])

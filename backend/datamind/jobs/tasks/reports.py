@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from sqlalchemy import select
+from sqlalchemy import or_, select
 
 from datamind.analysis.records.findings import findings_of_runs, runs_to_report
 from datamind.datasets.load import load_cleaned
@@ -56,13 +56,13 @@ async def _new_report(db: Database, dataset: Dataset, goal: str | None) -> Repor
     if not any(finding.status == "succeeded" for finding in findings):
         raise WrongState(NO_INSIGHTS)
     batch, call = tables.Exploration, tables.ModelCallRecord
-    behind = call.run_id.in_([finding.run_id for finding in findings])
+    behind = [call.run_id.in_([finding.run_id for finding in findings])]
     if any(finding.origin == "model" for finding in findings):
-        behind |= call.run_id.is_(None)
+        behind.append(call.run_id.is_(None))
     async with db.read() as session:
         latest_goal = select(batch.goal).filter_by(dataset_id=dataset.id).order_by(batch.created_at.desc()).limit(1)
         goal = goal or await session.scalar(latest_goal)
-        models = await session.scalars(select(call.model).distinct().where(call.dataset_id == dataset.id, behind))
+        models = await session.scalars(select(call.model).distinct().where(call.dataset_id == dataset.id, or_(*behind)))
     return build_report(dataset, findings, model=", ".join(sorted(models)) or "none", goal=goal)
 
 
