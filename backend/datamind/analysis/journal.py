@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from sqlalchemy import delete, func, select
-from sqlalchemy.exc import IntegrityError
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from datamind.analysis.finding import Finding
@@ -15,10 +14,12 @@ from datamind.analysis.planning.plan import Plan
 from datamind.analysis.question import Question
 from datamind.analysis.recall.past import remember_table
 from datamind.analysis.records.questions import store_question
-from datamind.analysis.records.runs import ACTIVE, RunUpdate, announce_run, end_run, this_process
+from datamind.analysis.records.runs import ACTIVE, RunUpdate, announce_run, end_run
 from datamind.datasets.store import Dataset
 from datamind.db import Database, tables
 from datamind.db.base import new_id, now
+from datamind.db.processes import this_process
+from datamind.errors import NotFound
 from datamind.llm import ModelCall
 from datamind.sandbox import Execution
 
@@ -35,7 +36,7 @@ def run_folder(dataset_folder: Path, run_id: str) -> Path:
 
 async def record_model_call(db: Database, dataset_id: str, run_id: str | None, call: ModelCall) -> None:
     # The dataset may have been deleted during the call.
-    with suppress(IntegrityError):
+    with suppress(NotFound):
         async with db.write() as session:
             session.add(tables.ModelCallRecord(dataset_id=dataset_id, run_id=run_id, **asdict(call)))
 

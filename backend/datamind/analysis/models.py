@@ -31,6 +31,11 @@ class Models:
         """One more than the model can serve, so that the sandbox works while the model does."""
         return 1 + max((llm.concurrency for llm in (self.code, self.wording) if llm), default=1)
 
+    def without_cache(self) -> "Models":
+        llms = (self.questions, self.code, self.wording)
+        questions, code, wording = (llm.with_cache(None) if llm else None for llm in llms)
+        return Models(questions, code, wording, self.choices)
+
     def check(self, strategy: Strategy) -> None:
         if strategy == "code" and self.code is None:
             raise InvalidSetting("The code strategy needs a model. Choose one with --model, or leave out --strategy.")

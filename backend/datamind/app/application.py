@@ -26,6 +26,7 @@ from datamind.app.routes import (
     runs,
     status,
 )
+from datamind.app.schemas import check_json
 from datamind.app.services import Services
 
 _PROTECTED = (datasets, profile, cleaning, questions, runs, insights, report, provenance, jobs, experiments, status)
@@ -55,7 +56,7 @@ def create_app(services: Services) -> FastAPI:
     # The guard checks the token. This only says so in the OpenAPI document.
     bearer = Depends(HTTPBearer(bearerFormat="JWT", auto_error=False))
     for module in _PROTECTED:
-        app.include_router(module.router, dependencies=[bearer], responses=problems(401, 413, 422))
+        app.include_router(module.router, dependencies=[bearer, Depends(check_json)], responses=problems(401, 413, 422))
     app.include_router(live.router)
     app.mount("/ui", StaticFiles(directory=Path(__file__).with_name("ui"), html=True))
     app.add_route("/", RedirectResponse("/ui/"), include_in_schema=False)  # type: ignore[arg-type]

@@ -9,7 +9,6 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
-from sqlalchemy.exc import IntegrityError
 from starlette.exceptions import HTTPException
 
 from datamind import errors
@@ -69,7 +68,7 @@ def translate_errors(app: FastAPI) -> None:
     async def handle(request: Request, error: Exception) -> JSONResponse:
         return response_for(error)
 
-    for kind in (errors.DataMindError, HTTPException, RequestValidationError, IntegrityError, Exception):
+    for kind in (errors.DataMindError, HTTPException, RequestValidationError, Exception):
         app.add_exception_handler(kind, handle)
 
 
@@ -88,6 +87,4 @@ def _refusal(error: Exception) -> Refusal:
             return malformed("The body is not UTF-8 JSON.")
         case HTTPException():
             return Refusal(error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail, error.headers)
-        case IntegrityError() if "FOREIGN KEY" in str(error.orig):
-            return Refusal(404, "not_found", "What this request is about has just been deleted.")
     return Refusal(500, "internal_error", "DataMind hit an internal error. The server's log has the cause.")

@@ -20,7 +20,7 @@ from datamind.sandbox import Protection
 MAX_PAGE = 1000
 MAX_INTEGER = 2**53
 
-Owned = TypeVar("Owned", tables.ResearchQuestion, tables.AnalysisRun, tables.Insight, tables.Job)
+Owned = TypeVar("Owned", tables.ResearchQuestion, tables.AnalysisRun, tables.Insight, tables.ReportRecord, tables.Job)
 Listing = TypeVar("Listing", bound=Select[*tuple[Any, ...]])
 
 

@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect
 
 from datamind.app.problems import malformed
 from datamind.datasets.fetch.fetched import Fetched, safe_name
-from datamind.datasets.store import staging_folder
+from datamind.datasets.staging import staging_folder
 from datamind.errors import StorageError
 
 FIELD = b"file"

@@ -37,7 +37,7 @@ def read_batch(path: Path) -> list[str]:
 
 
 async def answer_batch(
-    session: Session, path: Path, lines: list[str], options: ReadOptions, clean: str
+    session: Session, path: Path, lines: list[str], options: ReadOptions, clean: str | None
 ) -> list[Finding]:
     """A line that cannot be used gets a failed finding, and the others go on."""
     from datamind.analysis.question import user_question

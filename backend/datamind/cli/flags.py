@@ -16,10 +16,10 @@ SOURCE_HELP = "A path, a URL or kaggle:owner/slug."
 Source = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP, show_default=False)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Clean = Annotated[
-    str,
+    str | None,
     typer.Option(
         metavar="repairs|all|none|FILE",
-        help="repairs: only the safe fixes. all: also drop, cap and fill. Or the path of an edited recipe.",
+        help="repairs (usual): only the safe fixes. all: also drop, cap and fill. Or the path of an edited recipe.",
     ),
 ]
 Model = Annotated[

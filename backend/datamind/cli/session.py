@@ -5,7 +5,6 @@ import signal
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from datamind.cli.live import Live
@@ -32,19 +31,17 @@ class Session:
         async with self._telling_what_went_stale():
             return await self._read(source, options)
 
-    async def cleaned(self, source: str, options: ReadOptions, clean: str, *, quiet: bool = False) -> "Dataset":
+    async def cleaned(self, source: str, options: ReadOptions, clean: str | None, *, quiet: bool = False) -> "Dataset":
         """The table after cleaning. `clean` is repairs, all, none, or the path of a recipe file."""
-        from datamind.datasets.clean.cleaner import LEVELS, clean_dataset, propose_recipe
-        from datamind.datasets.clean.recipe_file import read_recipe
+        from datamind.datasets.clean.cleaner import clean_dataset, cleaning_choice, recipe_for
         from datamind.datasets.clean.summary import summarise_changes
 
-        db, level = self.runtime.db, next((level for level in LEVELS if level == clean.lower()), None)
         # A mistake in the recipe is reported before a long read, not after it.
-        recipe = None if level else read_recipe(Path(clean).expanduser())
+        db, choice = self.runtime.db, cleaning_choice(clean)
         async with self._telling_what_went_stale():
             as_read = await self._read(source, options)
             self.live.stage("Checking what needs cleaning")
-            dataset = await clean_dataset(db, as_read, recipe or await propose_recipe(db, as_read, level or "none"))
+            dataset = await clean_dataset(db, as_read, await recipe_for(db, as_read, choice))
             if dataset.changes and not quiet:
                 note(f"{summarise_changes(dataset.changes)} `--clean none` uses the table as it was read.")
         return dataset
@@ -61,12 +58,14 @@ class Session:
 
     async def _read(self, source: str, options: ReadOptions) -> "Dataset":
         from datamind.datasets.fetch import fetch
-        from datamind.datasets.store import add_dataset
+        from datamind.datasets.store import add_dataset, options_for
 
         db, settings = self.runtime.db, self.runtime.settings.fetch
         async with fetch(source, settings, db.folder, self.live.stage, trusted=True, member=options.member) as file:
             self.live.stage(f"Reading {file.name}")
-            dataset = await add_dataset(db, file.path, options, name=file.name, origin=file.origin)
+            if (chosen := await options_for(db, file.path, options)) != options:
+                note(f"It is read as you chose in the server: {chosen.model_dump_json(exclude_defaults=True)}")
+            dataset = await add_dataset(db, file.path, chosen, name=file.name, origin=file.origin)
         for warning in dataset.reading.warnings:
             warn(warning)
         return dataset

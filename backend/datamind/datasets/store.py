@@ -3,14 +3,12 @@
 import asyncio
 import hashlib
 import shutil
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from datamind.datasets.clean.change import Change
 from datamind.datasets.clean.compare import Comparison
@@ -18,12 +16,10 @@ from datamind.datasets.clean.steps import Recipe, column_of
 from datamind.datasets.profile import PROFILE_VERSION, Profile, profile_table
 from datamind.datasets.read import READER_VERSION, Reading, ReadOptions, read_table
 from datamind.datasets.read.source import readable_size
+from datamind.datasets.staging import staging_folder
 from datamind.db import Database, tables
 from datamind.db.base import new_id
 from datamind.db.events import announce
-from datamind.errors import StorageError
-
-Result = TypeVar("Result")
 
 ORIGINAL_FILE = "original"
 
@@ -78,11 +74,18 @@ class Dataset:
 
 
 async def add_dataset(
-    db: Database, source: Path, options: ReadOptions, *, name: str | None = None, origin: str | None = None
+    db: Database,
+    source: Path,
+    options: ReadOptions,
+    *,
+    name: str | None = None,
+    origin: str | None = None,
+    on_trial: bool = False,
 ) -> Dataset:
     """Read, profile and store a file. Content that was read this way before is not read again.
 
-    For a download, `name` and `origin` say what it is called and where it came from.
+    For a download, `name` and `origin` say what it is called and where it came from. A reading that is `on_trial`
+    becomes the dataset's only by `save_reading`.
     """
     name, size = name or source.name, readable_size(source)
     manner = f"{READER_VERSION} {PROFILE_VERSION} {options.model_dump_json(exclude_defaults=True)}"
@@ -99,7 +102,7 @@ async def add_dataset(
         if known and (db.folder / known.table_path).exists():
             reading, profile = Reading.model_validate(known.reading), Profile.model_validate(known.profile)
         else:
-            reading, profile = await write_in_thread(lambda: _store_files(source, options, hashing, db, table_name))
+            reading, profile = await asyncio.to_thread(_store_files, source, options, hashing, db, table_name)
     sha256 = hashing.result()
     folder = dataset_folder(db, sha256)
     table = folder / table_name
@@ -113,12 +116,12 @@ async def add_dataset(
             size_bytes=size,
             original_path=db.relative(folder / ORIGINAL_FILE),
         )
-        is_news = row.revision != revision
-        row.revision, row.row_count, row.column_count = revision, profile.row_count, len(profile.columns)
-        # A job that is still at work on it says itself when it is ready.
-        if row.status != "processing":
-            row.status, row.error = "ready", None
-            if is_news:
+        if not (on_trial or row.reading_is_saved):
+            is_news = row.revision != revision
+            row.revision, row.row_count, row.column_count = revision, profile.row_count, len(profile.columns)
+            # A job that is still at work on it says itself when it is ready.
+            if is_news and row.status != "processing":
+                row.status, row.error = "ready", None
                 announce(session, row.id, "dataset_update", status=row.status)
         session.add(row)
         # Another process may have stored the same reading meanwhile.
@@ -137,6 +140,35 @@ async def add_dataset(
     return Dataset(row.id, name, sha256, revision, table, reading, profile, options)
 
 
+async def save_reading(db: Database, as_read: Dataset) -> None:
+    async with db.write() as session:
+        await session.execute(
+            update(tables.Dataset)
+            .filter_by(id=as_read.id)
+            .values(
+                revision=as_read.revision,
+                reading_is_saved=as_read.options != ReadOptions(),
+                row_count=as_read.profile.row_count,
+                column_count=len(as_read.profile.columns),
+            )
+        )
+
+
+async def options_for(db: Database, source: Path, given: ReadOptions) -> ReadOptions:
+    """The given options, or without any, those that were saved for this file's content."""
+    file, read = tables.Dataset, tables.DatasetProfile
+    saved = (
+        select(file.sha256, read.read_options)
+        .join(read, (read.dataset_id == file.id) & (read.revision == file.revision))
+        .where(file.reading_is_saved, file.size_bytes == readable_size(source))
+    )
+    async with db.read() as session:
+        of_this_size = dict((await session.execute(saved)).all())
+    if given != ReadOptions() or not of_this_size:
+        return given
+    return ReadOptions.model_validate(of_this_size.get(await asyncio.to_thread(hash_file, source), {}))
+
+
 def hash_file(source: Path) -> str:
     with source.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -144,16 +176,6 @@ def hash_file(source: Path) -> str:
 
 def dataset_folder(db: Database, sha256: str) -> Path:
     return db.folder / "datasets" / sha256[:32]
-
-
-async def write_in_thread(write: Callable[[], Result]) -> Result:
-    """A thread cannot be stopped, so a cancellation waits for it. Whoever then removes its folder gets every file."""
-    writing = asyncio.ensure_future(asyncio.to_thread(write))
-    try:
-        return await asyncio.shield(writing)
-    except asyncio.CancelledError:
-        await asyncio.gather(writing, return_exceptions=True)
-        raise
 
 
 def _store_files(
@@ -171,16 +193,3 @@ def _store_files(
         for file in staging.iterdir():
             file.replace(folder / file.name)
     return reading, profile
-
-
-@contextmanager
-def staging_folder(parent: Path) -> Iterator[Path]:
-    """A folder beside the final one, so that other processes only ever see finished files."""
-    staging = parent / f".staging-{new_id()}"
-    try:
-        staging.mkdir(parents=True)
-        yield staging
-    except OSError as error:
-        raise StorageError(f"Cannot store the table in {parent}: {error}. Check the free disk space.") from error
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)

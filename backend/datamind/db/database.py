@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, event
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import DatabaseError, IntegrityError
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, async_sessionmaker, create_async_engine
 
 from datamind.db.migrate import migrate
-from datamind.errors import StorageError
+from datamind.errors import NotFound, StorageError
 
 DATABASE_FILE = "datamind.db"
 _SHORTEST_PAUSE_SECONDS = 0.05
@@ -34,8 +34,13 @@ class Database:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncSession]:
         """A transaction that commits on exit. It holds the only write lock, so keep slow work outside it."""
-        async with self._turn, self._writers.begin() as session:
-            yield session
+        try:
+            async with self._turn, self._writers.begin() as session:
+                yield session
+        except IntegrityError as error:
+            if "foreign key" not in str(error.orig).lower():
+                raise
+            raise NotFound("The dataset or the question was deleted while this was at work on it.") from error
         self._written.set()
         self._written = asyncio.Event()
 

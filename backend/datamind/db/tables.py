@@ -45,6 +45,8 @@ class Dataset(Row):
     error: Mapped[str | None]
     # Names the way in which the file was last read; a profile row has the same value.
     revision: Mapped[str | None]
+    # The user chose that way in the server. Commands then read it so by default, and never replace it.
+    reading_is_saved: Mapped[bool] = mapped_column(default=False)
     row_count: Mapped[int | None] = mapped_column(BigInteger)
     column_count: Mapped[int | None]
     # A download can turn out to be a file that is stored already. Its id then stands for that dataset.
@@ -66,6 +68,8 @@ class DatasetProfile(Row):
     # The recipe that this table was last cleaned by, and the revision that came out: its own, if no step was on.
     recipe: Mapped[dict[str, Any] | None]
     basis: Mapped[str]
+    # As with a dataset's `reading_is_saved`.
+    recipe_is_saved: Mapped[bool] = mapped_column(default=False)
 
 
 class CleanedTable(Row):

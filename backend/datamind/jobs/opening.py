@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from filelock import FileLock, Timeout
+from sqlalchemy.exc import OperationalError
 
 from datamind.analysis.models import Models
 from datamind.analysis.recall.index import RecallIndex
@@ -47,7 +48,7 @@ async def open_workshop(
             raise StorageError(
                 f"A server is running on {db.folder} already. Use that one, or choose another DATAMIND__DATA__PROFILE."
             ) from None
-        ingest.remove_unfinished_uploads(db)
+        ingest.remove_unfinished_files(db)
         stack.push_async_callback(workshop.models.close)
         await stack.enter_async_context(worker.working(lambda job: _TASKS[job.kind](workshop, job)))
         workshop.models.start()
@@ -57,5 +58,7 @@ async def open_workshop(
 
 async def _sweep(db: Database) -> None:
     while True:
-        await end_abandoned_runs(db)
+        # On a full disk, the next round tries again.
+        with suppress(OperationalError):
+            await end_abandoned_runs(db)
         await asyncio.sleep(_SWEEP_SECONDS)

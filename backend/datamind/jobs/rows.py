@@ -44,7 +44,7 @@ async def end_job(session: AsyncSession, job: tables.Job, ending: Ending, error:
     job.error = str(error) if error else CANCELLED if ending == "cancelled" else None
     job.error_kind = type(error).__name__ if error else None
     # A URL can hold a password.
-    job.arguments = {}
+    job.arguments = {name: value for name, value in job.arguments.items() if name != "url"}
     announce_job(session, job)
     if job.kind == "run" and ending != "succeeded":
         run = await session.get(tables.AnalysisRun, job.id)
@@ -54,4 +54,4 @@ async def end_job(session: AsyncSession, job: tables.Job, ending: Ending, error:
         dataset = await session.get_one(tables.Dataset, job.dataset_id)
         dataset.status = "ready" if dataset.revision or dataset.same_as else "failed"
         dataset.error = job.error
-        announce(session, dataset.id, "dataset_update", status=dataset.status)
+        announce(session, dataset.id, "dataset_update", status=dataset.status, same_as=dataset.same_as)

@@ -7,7 +7,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequen
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
-from sqlalchemy import select
+from sqlalchemy import select, update
+from sqlalchemy.exc import OperationalError
+from tenacity import before_sleep_log, retry, retry_if_exception_type, wait_exponential
 
 from datamind import errors
 from datamind.analysis.records.runs import ACTIVE
@@ -20,6 +22,13 @@ log = logging.getLogger(__name__)
 
 # A job that takes the server down with it, by using up its memory say, must not do so for ever.
 MAX_STARTS = 5
+
+# A job whose row cannot be written, as on a full disk, would otherwise look unfinished until the next start.
+_until_stored = retry(
+    retry=retry_if_exception_type(OperationalError),
+    wait=wait_exponential(max=30),
+    before_sleep=before_sleep_log(log, logging.WARNING),
+)
 
 # It returns the ids of what it made.
 Perform = Callable[[tables.Job], Awaitable[Sequence[str]]]
@@ -97,7 +106,12 @@ class Worker:
         """Whatever is unfinished starts again with the next server."""
         self._is_stopping = True
         self._is_ready.set()
-        await asyncio.gather(*self.interrupt(list(self._tasks)), return_exceptions=True)
+        at_work, job = list(self._tasks), tables.Job
+        await asyncio.gather(*self.interrupt(at_work), return_exceptions=True)
+        # They did nothing wrong, so this start does not count against them.
+        cut_short = update(job).where(job.id.in_(at_work), job.status == "running")
+        async with self.db.write() as session:
+            await session.execute(cut_short.values(status="queued", starts=job.starts - 1))
 
     async def _execute(self, job_id: str, perform: Perform) -> None:
         await self._is_ready.wait()
@@ -127,18 +141,23 @@ class Worker:
         except Exception as error:
             log.exception("A %s job failed unexpectedly.", job.kind)
             problem = DataMindError(f"DataMind hit an internal error: {error!r}")
+        await self._end(job_id, made, problem)
+
+    @_until_stored
+    async def _end(self, job_id: str, made: Sequence[str], problem: DataMindError | None) -> None:
         async with self.db.write() as session:
             if (now := await session.get(tables.Job, job_id)) and now.status in ACTIVE:
                 now.made = list(made)
                 await end_job(session, now, "failed" if problem else "succeeded", problem)
 
+    @_until_stored
     async def _claim(self, job_id: str) -> tables.Job | None:
         async with self.db.write() as session:
             job = await session.get(tables.Job, job_id)
             if job is None or job.status not in ACTIVE:
                 return None
             if job.starts == MAX_STARTS:
-                reason = f"The server stopped {MAX_STARTS} times during this work, which may have used up its memory."
+                reason = f"The server died {MAX_STARTS} times during this work, which may have used up its memory."
                 await end_job(session, job, "failed", DataMindError(reason))
                 return None
             job.status, job.starts = "running", job.starts + 1

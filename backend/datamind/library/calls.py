@@ -30,7 +30,7 @@ def analyze(
     model: str | None = None,
     strategy: Strategy | None = None,
     recall: bool | None = None,
-    clean: str | os.PathLike[str] = "repairs",
+    clean: str | os.PathLike[str] | None = None,
     quiet: bool = False,
     **reading: Any,
 ) -> Analysis:
@@ -63,7 +63,7 @@ def ask(
     model: str | None = None,
     strategy: Strategy | None = None,
     recall: bool | None = None,
-    clean: str | os.PathLike[str] = "repairs",
+    clean: str | os.PathLike[str] | None = None,
     quiet: bool = False,
     **reading: Any,
 ) -> Finding:
@@ -104,7 +104,7 @@ async def _on_table(
     settings: Settings,
     source: Source,
     options: ReadOptions,
-    clean: str | os.PathLike[str],
+    clean: str | os.PathLike[str] | None,
     notes: _Notes,
 ) -> Result:
     async with open_runtime(settings) as runtime:

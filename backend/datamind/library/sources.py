@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import polars as pl
 from pydantic import ValidationError
 
-from datamind.datasets.clean.cleaner import LEVELS, clean_dataset, propose_recipe
-from datamind.datasets.clean.recipe_file import read_recipe
+from datamind.datasets.clean.cleaner import clean_dataset, cleaning_choice, recipe_for
 from datamind.datasets.fetch import fetch
 from datamind.datasets.read import ReadOptions
-from datamind.datasets.store import Dataset, add_dataset, staging_folder
+from datamind.datasets.staging import staging_folder
+from datamind.datasets.store import Dataset, add_dataset, options_for
 from datamind.errors import InvalidSetting, UnreadableData
 from datamind.llm import Progress
 from datamind.runtime import Runtime
@@ -39,13 +39,13 @@ def read_options(given: dict[str, Any]) -> ReadOptions:
 
 
 async def take_in(
-    runtime: Runtime, source: Source, options: ReadOptions, clean: str | os.PathLike[str], progress: Progress
+    runtime: Runtime, source: Source, options: ReadOptions, clean: str | os.PathLike[str] | None, progress: Progress
 ) -> Dataset:
-    db, level = runtime.db, next((level for level in LEVELS if level == clean), None)
-    recipe = None if level else read_recipe(Path(clean).expanduser())
+    db, choice = runtime.db, cleaning_choice(None if clean is None else os.fspath(clean))
     if isinstance(source, str | os.PathLike):
         settings, member = runtime.settings.fetch, options.member
         async with fetch(os.fspath(source), settings, db.folder, progress, trusted=True, member=member) as file:
+            options = await options_for(db, file.path, options)
             as_read = await add_dataset(db, file.path, options, name=file.name, origin=file.origin)
     else:
         with staging_folder(db.folder / "datasets") as staging:
@@ -57,7 +57,7 @@ async def take_in(
                 raise UnreadableData(str(error).replace(str(path), f"the {FRAME_NAME}")) from error
     for warning in as_read.reading.warnings:
         log.warning("%s", warning)
-    return await clean_dataset(db, as_read, recipe or await propose_recipe(db, as_read, level or "none"))
+    return await clean_dataset(db, as_read, await recipe_for(db, as_read, choice))
 
 
 def _write_frame(frame: object, path: Path) -> None:

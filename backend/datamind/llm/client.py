@@ -59,7 +59,7 @@ class LLM:
         self._turns = asyncio.Semaphore(self.concurrency)
         self._earlier_reply: EarlierReply | None = None
 
-    def with_cache(self, earlier_reply: EarlierReply) -> "LLM":
+    def with_cache(self, earlier_reply: EarlierReply | None) -> "LLM":
         """The same model, asked only for what `earlier_reply` does not find under a request's key."""
         cached = copy.copy(self)
         cached._earlier_reply = earlier_reply

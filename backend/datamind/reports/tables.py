@@ -7,7 +7,7 @@ from pathlib import Path
 
 from datamind.analysis.finding import Stage
 from datamind.analysis.quality import at_stage
-from datamind.datasets.store import staging_folder
+from datamind.datasets.staging import staging_folder
 from datamind.reports.report import Report
 from datamind.reports.stored import TABLES_FOLDER, StoredTable, sha256_of
 

@@ -31,6 +31,8 @@ def test_the_same_content_is_the_same_dataset_however_it_comes(server, dataset):
     assert server.upload(PENGUINS.read_bytes(), "again.csv") == dataset
     assert server.get(by_url) == server.get(dataset)
     assert server.get("/datasets") == [server.get(dataset)]
+    server.http.delete(by_url)
+    assert [server.http.get(f"{each}/rows").status_code for each in (by_url, dataset)] == [404, 200]
 
 
 def test_a_url_is_downloaded_and_its_secret_is_not_shown(server):
@@ -136,10 +138,29 @@ def test_switching_a_cleaning_step(server, dataset):
 
     assert switch(steps).json()["cleaning_actions"] == ["Filled 2 gaps in body_mass_g with its median, 4050."]
     assert switch([fill | {"column": "weight"}]).status_code == 422
+    half_a_character = rb'{"steps": [{"action": "drop_column", "column": "year", "why": "\ud800"}]}'
+    as_json = {"Content-Type": "application/json"}
+    assert server.http.put(f"{dataset}/cleaning", content=half_a_character, headers=as_json).status_code == 422
     (column,) = server.get(f"{dataset}/comparison")["columns"]
     assert (column["before"]["missing"], column["after"]["missing"]) == (2, 0)
     cleaned = pd.read_parquet(io.BytesIO(server.http.get(f"{dataset}/cleaned?format=parquet").content))
     assert cleaned["body_mass_g"].notna().all()
+
+
+def test_a_command_uses_the_saved_reading_and_recipe_and_never_replaces_them(server, tmp_path):
+    def cleaned(*flags):
+        target = tmp_path / "out.csv"
+        assert server.command("clean", tmp_path / "days.csv", "--to", target, *flags).wait() == 0
+        return pd.read_csv(target).iloc[0].tolist()
+
+    (tmp_path / "days.csv").write_bytes(DATED)
+    dataset = server.upload(DATED)
+    server.settled(server.post(f"{dataset}/read", dayfirst=True))
+    server.http.put(f"{dataset}/cleaning", json={"steps": [{"action": "drop_column", "column": "amount"}]})
+
+    assert cleaned("--clean", "none") == ["2024-02-01", 5]
+    assert cleaned("--no-dayfirst") == ["2024-01-02", 5]
+    assert cleaned() == server.get(f"{dataset}/rows", stage="cleaned")["rows"][0] == ["2024-02-01"]
 
 
 def test_deleting_a_dataset_stops_its_work_and_leaves_nothing(server, model, dataset):

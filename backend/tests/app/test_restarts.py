@@ -103,7 +103,7 @@ def test_a_stopped_server_takes_its_work_up_again(tmp_path, loses_the_queue):
             eventually(lambda: server.get(f"{dataset}/jobs")[0]["status"] == "succeeded")
             assert Counter(each["status"] for each in server.all_ended(dataset)) == {"succeeded": 5, "failed": 1}
             assert server.get(run)["status"] == "succeeded"
-            assert f"stopped {MAX_STARTS} times" in server.get(hopeless)["reason"]
+            assert f"died {MAX_STARTS} times" in server.get(hopeless)["reason"]
             assert len(server.get(f"{dataset}/questions")) == 5
 
 
@@ -148,7 +148,8 @@ def test_a_command_and_a_busy_server_see_each_others_findings(tmp_path):
         assert model.called.wait(60)
 
         with server.socket() as socket:
-            analyzing = server.command("analyze", "february.csv", "--model", "none", "--json", stdout=subprocess.PIPE)
+            flags = ["--model", "none", "--questions", 5, "--json"]
+            analyzing = server.command("analyze", "february.csv", *flags, stdout=subprocess.PIPE)
             while analyzing.poll() is None and len(server.get(f"{january}/runs")) < 8:
                 server.ended(server.start(january, MEDIAN_COST))
             analysis = json.loads(analyzing.communicate()[0])
@@ -161,7 +162,9 @@ def test_a_command_and_a_busy_server_see_each_others_findings(tmp_path):
         run_ids = {finding["run_id"] for finding in findings}
         assert {insight["run_id"] for insight in server.get(f"{february}/insights")} == run_ids
         assert run_ids <= {event.get("run_id") for event in told}
-        assert server.http.get(f"{february}/report?format=pdf").content.startswith(b"%PDF")
+        with ThreadPoolExecutor() as clients:
+            downloads = clients.map(server.http.get, [f"{february}/report?format={form}" for form in ("pdf", "html")])
+            assert [each.status_code for each in downloads] == [200, 200]
         assert [table["dataset"] for table in server.get(f"{january}/recall")] == ["february.csv"]
 
         server.http.delete(february)

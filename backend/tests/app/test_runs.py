@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.app.server import events_until, eventually
+from tests.app.server import MEAN_MASS, events_until, eventually
 
 MEAN = "What is the mean body mass?"
 
@@ -47,7 +47,15 @@ def test_an_outage_fails_the_run_with_its_cause_and_a_retry_works(server, model,
     assert "overloaded" in failed["reason"]
 
     model.is_down = False
-    assert server.ended(sibling(run, server.post(f"{run}/retry", strategy="code")))["status"] == "succeeded"
+    assert server.ended(sibling(run, server.post(f"{run}/retry")))["executions"][0]["code"].strip() == MEAN_MASS
+
+
+def test_a_retry_asks_the_model_again_in_place_of_replaying_its_failure(server, model, dataset):
+    model.scripts = [f"print(df['{name}'])" for name in "abc"]
+    run = server.start(dataset, MEAN, strategy="code")
+    assert server.ended(run)["status"] == "failed"
+
+    assert server.ended(sibling(run, server.post(f"{run}/retry")))["status"] == "succeeded"
 
 
 def test_an_edited_script_runs_as_it_is_and_replaces_the_finding(server, model, dataset):

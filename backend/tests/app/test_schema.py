@@ -10,6 +10,13 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 from tests.app.server import Server, eventually
 from tests.conftest import PENGUINS
 
+# No generated request can know the password, or find something that has not ended.
+NEED_MORE_THAN_A_SCHEMA = {
+    "POST /auth/login",
+    "POST /datasets/{dataset_id}/runs",
+    "POST /datasets/{dataset_id}/runs/{run_id}/cancel",
+    "POST /datasets/{dataset_id}/jobs/{job_id}/cancel",
+}
 CHECKS = [not_a_server_error, status_code_conformance, response_schema_conformance]
 
 
@@ -53,4 +60,4 @@ def test_no_generated_request_gives_a_server_error_or_an_undocumented_reply(tmp_
 
         eventually(lambda: all(each["status"] != "processing" for each in server.get("/datasets")))
     assert "Traceback" not in server.log
-    assert len(answered) >= len(operations) - 6
+    assert {each.label for each in operations} - answered <= NEED_MORE_THAN_A_SCHEMA

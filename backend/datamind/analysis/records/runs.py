@@ -1,10 +1,7 @@
 """How a run's row begins and ends. It ends once, whichever process gets there first."""
 
-import os
-import socket
 from dataclasses import asdict, dataclass
 
-import psutil
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
@@ -12,6 +9,7 @@ from datamind.analysis.finding import Status
 from datamind.db import Database, tables
 from datamind.db.base import now
 from datamind.db.events import announce
+from datamind.db.processes import has_ended
 
 ACTIVE = ("queued", "running")
 CANCELLED = "Stopped before it finished."
@@ -56,22 +54,13 @@ async def end_run(
     announce_run(session, run, run.attempts)
 
 
-def this_process() -> str:
-    return f"{socket.gethostname()} {os.getpid()}"
-
-
 async def end_abandoned_runs(db: Database) -> None:
     """A command that was killed could not end its own runs."""
     run = tables.AnalysisRun
     of_commands = select(run).where(run.status == "running", run.process.is_not(None))
     async with db.read() as session:
-        gone = {each.process for each in await session.scalars(of_commands) if _has_ended(each.process or "")}
+        gone = {each.process for each in await session.scalars(of_commands) if has_ended(each.process or "")}
     if gone:
         async with db.write() as session:
             for each in list(await session.scalars(of_commands.where(run.process.in_(gone)))):
                 await end_run(session, each, "cancelled", "The command that ran it was killed.")
-
-
-def _has_ended(process: str) -> bool:
-    host, _, pid = process.rpartition(" ")
-    return host == socket.gethostname() and not psutil.pid_exists(int(pid))

@@ -38,10 +38,6 @@ async def prepare_user(db: Database, settings: AuthSettings) -> LocalUser:
 async def reset_password(db: Database, settings: AuthSettings, password: str) -> LocalUser:
     if settings.password:
         raise InvalidSetting("DATAMIND__AUTH__PASSWORD sets the password at every start. Change it there, or unset it.")
-    if not MIN_PASSWORD_CHARACTERS <= len(password) <= MAX_PASSWORD_CHARACTERS:
-        raise InvalidSetting(
-            f"A password has {MIN_PASSWORD_CHARACTERS} to {MAX_PASSWORD_CHARACTERS:,} characters. Choose another."
-        )
     return await _store(db, settings.email, password)
 
 
@@ -54,6 +50,10 @@ async def has_password(user: LocalUser, password: str) -> bool:
 
 async def _store(db: Database, email: str, password: str | None) -> LocalUser:
     """A new password signs everyone out."""
+    if password is not None and not MIN_PASSWORD_CHARACTERS <= len(password) <= MAX_PASSWORD_CHARACTERS:
+        raise InvalidSetting(
+            f"A password has {MIN_PASSWORD_CHARACTERS} to {MAX_PASSWORD_CHARACTERS:,} characters. Choose another."
+        )
     hashed = await asyncio.to_thread(PasswordHasher().hash, password or secrets.token_urlsafe())
     async with db.write() as session:
         user = await session.scalar(select(LocalUser)) or LocalUser()

@@ -12,7 +12,7 @@ from datamind.datasets.clean.compare import Comparison
 from datamind.datasets.clean.steps import Recipe, Step
 from datamind.datasets.export import export_table
 from datamind.datasets.load import load_cleaned
-from datamind.datasets.store import write_in_thread
+from datamind.datasets.staging import write_in_thread
 from datamind.jobs.tasks.cleaning import change_recipe
 
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["Cleaning"], responses=problems(404, 409))

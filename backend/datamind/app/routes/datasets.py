@@ -73,9 +73,10 @@ async def get_dataset(dataset: AnyDataset, services: Served) -> Dataset:
 
 
 @router.delete("/{dataset_id}", status_code=204, responses=problems(404))
-async def delete_dataset(dataset: AnyDataset, services: Served) -> None:
+async def delete_dataset(dataset_id: str, services: Served) -> None:
     """Stop its jobs, and remove its runs, findings, files and recall entries."""
-    await removal.delete_dataset(services.workshop, dataset)
+    # If the id only stands for a dataset that was there before, that one stays.
+    await removal.delete_dataset(services.workshop, dataset_id)
 
 
 @router.post("/{dataset_id}/read", status_code=202, responses=problems(404, 409))

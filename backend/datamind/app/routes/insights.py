@@ -14,6 +14,7 @@ from datamind.app.services import AnyDataset, Paged, Served, Services
 from datamind.db import tables
 from datamind.db.events import announce
 from datamind.errors import NotFound
+from datamind.methods.outcome import ChartLabels
 
 router = APIRouter(prefix="/datasets/{dataset_id}/insights", tags=["Insights"], responses=problems(404))
 
@@ -34,11 +35,7 @@ class Insight(Reply):
     created_at: datetime
 
 
-class Visualization(Reply):
-    kind: str
-    title: str
-    x_label: str
-    y_label: str
+class Visualization(ChartLabels):
     image_url: str
 
 
@@ -68,10 +65,13 @@ async def edit_insight(insight_id: str, body: InsightEdit, dataset: AnyDataset, 
 @router.get("/{insight_id}/visualization")
 async def get_visualization(insight_id: str, dataset: AnyDataset, services: Served) -> Visualization | None:
     """Null for a finding without a chart."""
-    finding = (await get_insight(insight_id, dataset, services)).finding
-    if not (finding.chart and finding.chart_labels):
+    await services.owned(tables.Insight, dataset, insight_id)
+    async with services.db.read() as session:
+        chart = await session.scalar(select(tables.Visualization).filter_by(insight_id=insight_id))
+    if chart is None:
         return None
-    return Visualization(**finding.chart_labels.model_dump(), image_url=finding.chart.as_posix())
+    labels = ChartLabels.model_validate(chart, from_attributes=True)
+    return Visualization(**labels.model_dump(), image_url=_image_url(dataset.id, insight_id))
 
 
 @router.get("/{insight_id}/chart.png", response_class=FileResponse, responses=downloads("png"))
@@ -100,5 +100,9 @@ async def _insights(services: Services, query: Select[*tuple[Any, ...]]) -> list
         rows = (await session.execute(query)).all()
     for row in rows:
         if row.finding["chart"]:
-            row.finding["chart"] = f"/datasets/{row.dataset_id}/insights/{row.id}/chart.png"
+            row.finding["chart"] = _image_url(row.dataset_id, row.id)
     return [Insight.model_validate(row) for row in rows]
+
+
+def _image_url(dataset_id: str, insight_id: str) -> str:
+    return f"/datasets/{dataset_id}/insights/{insight_id}/chart.png"

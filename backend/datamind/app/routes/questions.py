@@ -39,7 +39,8 @@ class QuestionRequest(Body):
 
     @model_validator(mode="after")
     def _is_one_or_the_other(self) -> Self:
-        if self.goal or self.count if self.question_text else self.fields:
+        is_own = self.question_text is not None
+        if (is_own and (self.goal or self.count)) or (self.fields and not is_own):
             raise ValueError("give question_text and fields for your own question, or goal and count for proposals")
         return self
 

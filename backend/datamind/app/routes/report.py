@@ -13,7 +13,7 @@ from datamind.app.downloads import download, downloads
 from datamind.app.problems import problems
 from datamind.app.schemas import Body, Goal, Reply
 from datamind.app.services import ReadyDataset, Served, Services
-from datamind.datasets.store import staging_folder, write_in_thread
+from datamind.datasets.staging import staging_folder, write_in_thread
 from datamind.db import tables
 from datamind.errors import NotFound, WrongState
 from datamind.jobs.tasks.reports import NO_INSIGHTS, make_report, report_folder, write_files
@@ -42,8 +42,8 @@ class Report(Reply):
 @router.post("")
 async def create_report(dataset: ReadyDataset, services: Served, body: ReportRequest | None = None) -> Report:
     """Of each question's latest finding. Answers when the files are written."""
-    await make_report(services.workshop, dataset.id, body.goal if body else None)
-    return await _described(services, await _latest(services, dataset))
+    report_id = await make_report(services.workshop, dataset.id, body.goal if body else None)
+    return await _described(services, await services.owned(tables.ReportRecord, dataset, report_id))
 
 
 @router.get("", response_model=Report, responses=downloads(*_FILES))

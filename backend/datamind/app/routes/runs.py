@@ -6,12 +6,10 @@ from pydantic import Field, StringConstraints
 from sqlalchemy import select
 
 from datamind.analysis.finding import Status
-from datamind.analysis.records.runs import ACTIVE
 from datamind.app.problems import problems
 from datamind.app.schemas import Body, Id, Reply
 from datamind.app.services import MAX_PAGE, AnyDataset, Paged, ReadyDataset, Served
 from datamind.db import tables
-from datamind.errors import WrongState
 from datamind.jobs.tasks import runs
 from datamind.jobs.tasks.runs import RunOptions
 
@@ -119,12 +117,9 @@ async def cancel_run(run_id: str, dataset: AnyDataset, services: Served) -> Run:
 
 @router.post("/{run_id}/retry", status_code=201, responses=problems(409))
 async def retry_run(run_id: str, dataset: ReadyDataset, services: Served, body: RunOptions | None = None) -> Run:
-    """A new run of the same question, or of the same script if that was your own."""
+    """A new run of the same question, with the same options unless you give others, or of your same script."""
     run = await services.owned(tables.AnalysisRun, dataset, run_id)
-    if run.status in ACTIVE:
-        raise WrongState("The run has not ended. Wait for it, or cancel it.")
-    (new,) = await runs.queue_runs(services.workshop, dataset.id, [run.question_id], body or RunOptions(), run.script)
-    return Run.model_validate(new)
+    return Run.model_validate(await runs.retry_run(services.workshop, run, body or RunOptions()))
 
 
 @router.post("/{run_id}/script", status_code=201, responses=problems(409))

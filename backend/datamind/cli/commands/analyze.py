@@ -30,7 +30,7 @@ def analyze(
     model: flags.Model = None,
     strategy: flags.Strategy = None,
     no_rag: flags.NoRag = False,
-    clean: flags.Clean = "repairs",
+    clean: flags.Clean = None,
     folder: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help=f"Where to write. Else a new folder in {REPORTS}/.")
     ] = None,

@@ -29,7 +29,7 @@ def ask(
     model: flags.Model = None,
     strategy: flags.Strategy = None,
     no_rag: flags.NoRag = False,
-    clean: flags.Clean = "repairs",
+    clean: flags.Clean = None,
     show_code: Annotated[bool, typer.Option("--show-code", help="Print the script too.")] = False,
     as_json: flags.AsJson = False,
 ) -> None:

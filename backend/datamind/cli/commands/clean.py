@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 def clean(
     source: flags.Source,
     options: ReadOptions,
-    clean: flags.Clean = "repairs",
+    clean: flags.Clean = None,
     to: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the cleaned table as .csv, .parquet or .xlsx.")
     ] = None,

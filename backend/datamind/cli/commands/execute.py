@@ -20,7 +20,7 @@ def execute(
     source: flags.Source,
     script: Annotated[Path, typer.Argument(metavar="SCRIPT.py", help="It gets the table as `df`.", show_default=False)],
     options: ReadOptions,
-    clean: flags.Clean = "repairs",
+    clean: flags.Clean = None,
     folder: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help="Where to put the files that it writes to ./output.")
     ] = None,

@@ -13,9 +13,11 @@ from datamind.datasets.clean.apply import apply_steps
 from datamind.datasets.clean.change import Change
 from datamind.datasets.clean.compare import compare
 from datamind.datasets.clean.propose import propose_repairs, propose_treatments
+from datamind.datasets.clean.recipe_file import read_recipe
 from datamind.datasets.clean.steps import Convert, Recipe, Step, column_of
 from datamind.datasets.profile import Profile, profile_table
-from datamind.datasets.store import Cleaning, Dataset, staging_folder, write_in_thread
+from datamind.datasets.staging import staging_folder, write_in_thread
+from datamind.datasets.store import Cleaning, Dataset
 from datamind.db import Database, tables
 
 Level = Literal["repairs", "all", "none"]
@@ -43,16 +45,36 @@ async def propose_recipe(db: Database, dataset: Dataset, level: Level = "repairs
     return Recipe(steps=[*repairs, *switched(propose_treatments(repaired.profile))])
 
 
-async def clean_dataset(db: Database, dataset: Dataset, recipe: Recipe) -> Dataset:
-    """The dataset after the recipe's steps. From now on, findings that were made under another recipe are stale."""
+async def clean_dataset(db: Database, dataset: Dataset, recipe: Recipe, *, save: bool = False) -> Dataset:
+    """The dataset after the recipe's steps. From now on, findings that were made under another recipe are stale.
+
+    A recipe that was saved stays the dataset's until another is saved.
+    """
     cleaned = await apply_recipe(db, dataset, recipe)
+    stored = update(tables.DatasetProfile).filter_by(dataset_id=dataset.id, revision=dataset.as_read.revision)
+    stored = stored.values(recipe=recipe.model_dump(mode="json"), basis=cleaned.revision, recipe_is_saved=save)
     async with db.write() as session:
-        await session.execute(
-            update(tables.DatasetProfile)
-            .filter_by(dataset_id=dataset.id, revision=dataset.as_read.revision)
-            .values(recipe=recipe.model_dump(mode="json"), basis=cleaned.revision)
-        )
+        await session.execute(stored if save else stored.filter_by(recipe_is_saved=False))
     return cleaned
+
+
+async def recipe_for(db: Database, dataset: Dataset, choice: Level | Recipe | None) -> Recipe:
+    """Without a choice, the recipe that was saved for this reading, or else the clear repairs."""
+    if isinstance(choice, Recipe):
+        return choice
+    saved = select(tables.DatasetProfile.recipe).filter_by(
+        dataset_id=dataset.id, revision=dataset.as_read.revision, recipe_is_saved=True
+    )
+    async with db.read() as session:
+        recipe = None if choice else await session.scalar(saved)
+    return Recipe.model_validate(recipe) if recipe else await propose_recipe(db, dataset, choice or "repairs")
+
+
+def cleaning_choice(given: str | None) -> Level | Recipe | None:
+    """A level by its name, or the recipe in the file of that name."""
+    if given is None:
+        return None
+    return next((level for level in LEVELS if level == given.lower()), None) or read_recipe(Path(given).expanduser())
 
 
 async def apply_recipe(db: Database, dataset: Dataset, recipe: Recipe) -> Dataset:

@@ -17,5 +17,5 @@ async def change_recipe(workshop: Workshop, dataset_id: str, recipe: Recipe) -> 
 
 async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
     as_read = await load_as_read(workshop.db, job.dataset_id)
-    await clean_dataset(workshop.db, as_read, Recipe.model_validate(job.arguments))
+    await clean_dataset(workshop.db, as_read, Recipe.model_validate(job.arguments), save=True)
     return []

@@ -9,13 +9,14 @@ from sqlalchemy.ext.asyncio import AsyncSession
 
 from datamind.datasets.fetch import check_remote, fetch
 from datamind.datasets.fetch.fetched import Fetched, safe_name
-from datamind.datasets.load import load_cleaned
 from datamind.datasets.read import ReadOptions
-from datamind.datasets.store import ORIGINAL_FILE, add_dataset, dataset_folder, hash_file
+from datamind.datasets.staging import remove_abandoned_staging
+from datamind.datasets.store import ORIGINAL_FILE, dataset_folder, hash_file
 from datamind.db import Database, tables
 from datamind.db.base import new_id
 from datamind.db.events import announce
-from datamind.errors import NotFound, StorageError, UnreadableData, WrongState
+from datamind.errors import NotFound, StorageError, WrongState
+from datamind.jobs.reader import read_apart
 from datamind.jobs.rows import add_job
 from datamind.jobs.worker import Activity
 from datamind.jobs.workshop import Workshop
@@ -26,7 +27,8 @@ def uploads_folder(db: Database) -> Path:
     return db.folder / "uploads"
 
 
-def remove_unfinished_uploads(db: Database) -> None:
+def remove_unfinished_files(db: Database) -> None:
+    remove_abandoned_staging(db.folder / "datasets")
     shutil.rmtree(uploads_folder(db), ignore_errors=True)
 
 
@@ -81,13 +83,8 @@ async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
         return []
 
     show(f"Reading {dataset.filename}")
-    original = db.folder / dataset.original_path
-    try:
-        await add_dataset(db, original, ReadOptions.model_validate(job.arguments["options"]))
-    except UnreadableData as error:
-        raise UnreadableData(str(error).replace(str(original), dataset.filename)) from error
-    show("Checking what needs cleaning")
-    await load_cleaned(db, dataset.id)
+    options = ReadOptions.model_validate(job.arguments["options"])
+    await read_apart(db, db.folder / dataset.original_path, dataset.filename, options)
     return []
 
 

@@ -1,5 +1,6 @@
 """Make a report of a dataset's findings, and keep its files for download."""
 
+import asyncio
 import shutil
 from pathlib import Path
 
@@ -7,7 +8,8 @@ from sqlalchemy import or_, select
 
 from datamind.analysis.records.findings import findings_of_runs, runs_to_report
 from datamind.datasets.load import load_cleaned
-from datamind.datasets.store import Dataset, staging_folder, write_in_thread
+from datamind.datasets.staging import staging_folder, write_in_thread
+from datamind.datasets.store import Dataset
 from datamind.db import Database, tables
 from datamind.errors import WrongState
 from datamind.jobs.rows import add_job
@@ -63,7 +65,9 @@ async def _new_report(db: Database, dataset: Dataset, goal: str | None) -> Repor
         latest_goal = select(batch.goal).filter_by(dataset_id=dataset.id).order_by(batch.created_at.desc()).limit(1)
         goal = goal or await session.scalar(latest_goal)
         models = await session.scalars(select(call.model).distinct().where(call.dataset_id == dataset.id, or_(*behind)))
-    return build_report(dataset, findings, model=", ".join(sorted(models)) or "none", goal=goal)
+    return await asyncio.to_thread(
+        build_report, dataset, findings, model=", ".join(sorted(models)) or "none", goal=goal
+    )
 
 
 def _write(report: Report, folder: Path) -> None:
@@ -72,6 +76,11 @@ def _write(report: Report, folder: Path) -> None:
     if not folder.exists():
         with staging_folder(folder.parent) as staging:
             write_report(report, staging / "report")
-            (staging / "report").replace(folder)
+            try:
+                (staging / "report").replace(folder)
+            except OSError:
+                # Two downloads at once ask for the same files twice.
+                if not folder.is_dir():
+                    raise
     for path in earlier:
         shutil.rmtree(path, ignore_errors=True)

@@ -1,6 +1,7 @@
 """Answer a stored question. A run and its job have the same id."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import select
@@ -25,6 +26,11 @@ class RunOptions(BaseModel):
 
     strategy: Strategy | None = Field(default=None, description="Else the server's setting.")
     use_rag: bool | None = Field(default=None, description="Else as when the question was proposed.")
+
+
+class _Retry(RunOptions):
+    # The reply cache would only give the same scripts again.
+    skips_cache: bool = False
 
 
 def add_run(
@@ -68,6 +74,15 @@ async def queue_runs(
     return [run for run, _ in added]
 
 
+async def retry_run(workshop: Workshop, run: tables.AnalysisRun, changes: RunOptions) -> tables.AnalysisRun:
+    if run.status in ACTIVE:
+        raise WrongState("The run has not ended. Wait for it, or cancel it.")
+    async with workshop.db.read() as session:
+        before = await session.scalar(select(tables.Job.arguments).filter_by(id=run.id)) or {}
+    options = _Retry(**before | changes.model_dump(exclude_none=True) | {"skips_cache": run.status == "failed"})
+    return (await queue_runs(workshop, run.dataset_id, [run.question_id], options, run.script))[0]
+
+
 async def cancel_run(workshop: Workshop, run: tables.AnalysisRun) -> None:
     """A run that a command started stops at its next step."""
     if run.status in ACTIVE and run.process is None:
@@ -80,7 +95,7 @@ async def cancel_run(workshop: Workshop, run: tables.AnalysisRun) -> None:
 
 
 async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
-    options = RunOptions.model_validate(job.arguments)
+    options = _Retry.model_validate(job.arguments)
     async with workshop.db.read() as session:
         run = await session.get(tables.AnalysisRun, job.id)
         if run is None or run.status not in ACTIVE:
@@ -96,6 +111,8 @@ async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
     async with workshop.analyst(settings, needs_models=not run.script) as analyst:
         if not run.script:
             analyst.models.check(settings.analysis.strategy)
+        if options.skips_cache:
+            analyst = replace(analyst, models=analyst.models.without_cache())
         finding = await analyst.ask(dataset, _fitted(question_of(stored), dataset), family, run)
         if finding.error == ModelUnavailable.__name__:
             # So that the models are opened afresh for the next job.
