@@ -30,7 +30,7 @@ from datamind.app.schemas import check_json
 from datamind.app.services import Services
 
 _PROTECTED = (datasets, profile, cleaning, questions, runs, insights, report, provenance, jobs, experiments, status)
-_DESCRIPTION = """Sign in at `/auth/login`, and give the token to **Authorize**.
+_DESCRIPTION = """While the padlocks are open, get a token from `/auth/login` and give it to **Authorize**.
 
 `WS /ws?token=TOKEN&since=SEQ` sends every change as `{seq, type, dataset_id, ...}`.
 """
@@ -51,7 +51,7 @@ def create_app(services: Services) -> FastAPI:
     app.add_middleware(Guard, settings=services.workshop.settings.server, tokens=services.tokens)
     translate_errors(app)
 
-    app.include_router(login.router)
+    app.include_router(login.router, dependencies=[Depends(check_json)])
     app.include_router(status.public)
     # The guard checks the token. This only says so in the OpenAPI document.
     bearer = Depends(HTTPBearer(bearerFormat="JWT", auto_error=False))

@@ -19,6 +19,8 @@ Id = Annotated[str, StringConstraints(max_length=100)]
 async def check_json(request: Request) -> None:
     """Python's own parser lets NaN and half a character through, and neither can be stored or sent back."""
     if not is_multipart(request) and (body := await request.body()):
+        if "json" not in request.headers.get("content-type", ""):
+            raise malformed("Send the body with `Content-Type: application/json`, as `curl --json` does.")
         try:
             from_json(body.removeprefix(BOM_UTF8), allow_inf_nan=False)
         except ValueError as error:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fastapi import Request
 from python_multipart.exceptions import FileError, FormParserError
-from python_multipart.multipart import File, FormParser, parse_options_header
+from python_multipart.multipart import Field, File, FormParser, parse_options_header
 from starlette.requests import ClientDisconnect
 
 from datamind.app.problems import malformed
@@ -32,12 +32,17 @@ async def receive_upload(request: Request, folder: Path) -> AsyncIterator[Fetche
             raise malformed(_ONE_FILE)
         files.append(file)
 
+    def refuse(_: Field) -> None:
+        raise malformed(f"{_ONE_FILE} To choose a sheet or another way of reading it, POST to the dataset's /read.")
+
     _, parameters = parse_options_header(request.headers["content-type"])
     with staging_folder(folder) as staging:
         # Starlette's own parser spools to the system's temporary folder, which is often in memory.
         config = {"UPLOAD_DIR": str(staging), "UPLOAD_DELETE_TMP": False, "MAX_MEMORY_FILE_SIZE": 0}
         try:
-            parser = FormParser("multipart/form-data", None, keep, boundary=parameters.get(b"boundary"), config=config)
+            parser = FormParser(
+                "multipart/form-data", refuse, keep, boundary=parameters.get(b"boundary"), config=config
+            )
             async for chunk in request.stream():
                 await asyncio.to_thread(parser.write, chunk)
         except FileError as error:

@@ -72,6 +72,8 @@ def ask(
     A question that cannot be answered comes back with the status `declined` or `failed`, and the reason in `.text`.
     The other arguments are those of `analyze`.
     """
+    if not isinstance(question, str):
+        raise errors.InvalidSetting('Give the table first and the question second, as in ask(table, "Mean price?").')
     asked = user_question(question, [fields] if isinstance(fields, str) else fields)
     settings = load_settings(llm={"model": model}, analysis={"strategy": strategy}, recall={"enabled": recall})
 

@@ -77,4 +77,5 @@ class Analysis:
 
     def _repr_html_(self) -> str:
         page = FORMATS["report.html"](self._report, Attachments(load_charts(self._report)))
-        return _FRAME.format(html.escape(page.decode()))
+        # Without a base of its own, the page's links to its findings would load the notebook's address.
+        return _FRAME.format(html.escape(page.decode().replace("<meta", '<base href="about:srcdoc"><meta', 1)))

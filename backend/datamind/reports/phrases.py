@@ -63,7 +63,7 @@ def method_details(finding: Finding) -> list[Term]:
         Term(
             "Cleaning", "; ".join(step.rstrip(".") for step in finding.cleaning) or "No step changed the columns used"
         ),
-        Term("Asked by", _ASKED_BY[finding.origin]),
+        Term("Asked by", "Recall of a similar table" if _is_recalled(finding) else _ASKED_BY[finding.origin]),
         Term("Why", finding.rationale),
         Term("Worded by", _WORDED_BY[finding.wording] if finding.wording else ""),
     ]
@@ -82,3 +82,7 @@ def chart_description(labels: ChartLabels | None, subject: str) -> str:
 def _evidence(evidence: Evidence) -> str:
     effect = f"{evidence.effect_name} = {number(evidence.effect)}, a {evidence.magnitude} effect"
     return f"{evidence.test}: {p_value(evidence.p_value)} before false-discovery control; {effect}"
+
+
+def _is_recalled(finding: Finding) -> bool:
+    return any(each.used_for == "question" for each in finding.recalled)

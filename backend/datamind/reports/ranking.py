@@ -27,7 +27,11 @@ def rank(findings: Sequence[Finding], answer: Finding | None) -> list[Finding]:
 def pick_key_findings(ranked: Sequence[Finding], answer: Finding | None) -> list[Finding]:
     """The first few that found something by a checked method. There may be none."""
     wanted = [finding for finding in ranked if finding is answer or not _is_plain(finding)]
-    return [finding for finding in wanted if is_firm(finding)][:MAX_KEY_FINDINGS]
+    # The user and the scan can ask the same thing in other words.
+    distinct: dict[str, Finding] = {}
+    for finding in filter(is_firm, wanted):
+        distinct.setdefault(finding.headline or finding.run_id, finding)
+    return list(distinct.values())[:MAX_KEY_FINDINGS]
 
 
 def is_firm(finding: Finding) -> bool:

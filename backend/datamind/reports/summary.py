@@ -46,7 +46,7 @@ class Summary:
         lines = [self.opening]
         for point in self.points:
             flags = f" ({'; '.join(point.flags).lower()})" if point.flags else ""
-            lines.append(f"- {point.headline}{flags}. {point.figures}")
+            lines.append(f"- {point.headline}{flags}. {point.figures}".rstrip())
         return "\n".join([*lines, *(f"{note.name}: {note.meaning}" for note in self.notes)])
 
 
@@ -54,7 +54,8 @@ def summarise(dataset: Dataset, findings: Sequence[Finding], key: Sequence[Findi
     """`findings` are all of them, in reading order."""
     explored = [finding for finding in findings if finding.category == "eda"]
     checks = [finding for finding in findings if finding.category == "preprocessing" and is_firm(finding)]
-    others = [finding for finding in explored if is_firm(finding) and finding not in key]
+    told = {finding.headline for finding in key}
+    others = [finding for finding in explored if is_firm(finding) and finding.headline not in told]
     cleaned = summarise_changes(dataset.changes).removeprefix("Cleaning ") if dataset.changes else ""
     notes = [
         Term("Also found" if key else "At a glance", _headlines(others)),
@@ -88,7 +89,8 @@ def _opening(findings: Sequence[Finding]) -> str:
 
 def _point(place: int, finding: Finding) -> Point:
     flags = list(dict.fromkeys(phrases.CAVEATS[caveat.kind] for caveat in finding.caveats))
-    return Point(place, phrases.title(finding), _SMALL_PRINT.sub("", finding.text), flags)
+    title, figures = phrases.title(finding), _SMALL_PRINT.sub("", finding.text)
+    return Point(place, title, "" if figures == f"{title}." else figures, flags)
 
 
 def _headlines(findings: Sequence[Finding]) -> str:

@@ -92,6 +92,7 @@ def test_an_oversize_upload_is_refused_and_not_stored(server):
             "content": b"--b\r\nContent-Disposition: form-data; name=file; filename=a\r\n\r\n1,2",
             "headers": {"Content-Type": "multipart/form-data; boundary=b"},
         },
+        {"files": {"file": ("a.csv", DATED)}, "data": {"sheet": "February"}},
         {"content": DATED},
         {"json": {"link": "https://example.org"}},
     ],
@@ -120,6 +121,7 @@ def test_reading_again_with_other_options_loses_nothing(server):
         server.settled(server.post(f"{dataset}/read", **options))
         return server.get(f"{dataset}/rows")["rows"][0][0], server.get(f"{dataset}/insights")[0]["stale"]
 
+    assert "--dayfirst" in server.get(dataset)["warnings"][0]
     assert read(dayfirst=True) == ("2024-02-01", True)
     assert read(encoding="no such encoding") == ("2024-02-01", True)
     assert "no such encoding" in server.get(dataset)["error"]

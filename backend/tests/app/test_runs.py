@@ -73,6 +73,8 @@ def test_an_edited_script_runs_as_it_is_and_replaces_the_finding(server, model, 
     assert (finding["verdict"], finding["facts"]["mean"]) == ("unchecked", pytest.approx(5076.016))
     assert server.get(f"{dataset}/report")["outdated"]
     assert server.post(f"{dataset}/report")["run_ids"] == [edited["id"]]
+    server.http.patch(f"{dataset}/insights/{edited['insight_id']}", json={"in_report": False})
+    assert server.post(f"{dataset}/report")["run_ids"] == [run.rpartition("/")[2]]
     assert len(model.chats) == calls
 
 

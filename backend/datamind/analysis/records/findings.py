@@ -37,6 +37,8 @@ async def runs_to_report(db: Database, dataset_id: str) -> list[str]:
         .join(read, (read.dataset_id == file.id) & (read.revision == file.revision) & (read.basis == run.basis))
         .outerjoin(insight, insight.run_id == run.id)
         .where(file.id == dataset_id, run.status.in_(["succeeded", "failed", "declined"]))
+        # Leaving out what the user's own script gave brings back the finding that it replaced.
+        .where(run.script.is_(None) | insight.in_report.is_not(False))
     )
     async with db.read() as session:
         rows = (await session.execute(query)).all()

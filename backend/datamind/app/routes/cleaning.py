@@ -18,7 +18,9 @@ from datamind.jobs.tasks.cleaning import change_recipe
 router = APIRouter(prefix="/datasets/{dataset_id}", tags=["Cleaning"], responses=problems(404, 409))
 
 
-class Steps(Body):
+class Steps(Body, extra="ignore"):
+    """The whole reply of a GET may be sent back."""
+
     steps: list[Step]
 
 

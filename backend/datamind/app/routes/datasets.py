@@ -34,6 +34,8 @@ class Dataset(Reply):
     column_count: int | None
     size_bytes: int | None
     sha256: str | None
+    notes: list[str] = Field(default=[], description="What was decided in reading it, such as the sheet.")
+    warnings: list[str] = Field(default=[], description="What was ambiguous in reading it.")
     insight_count: int = 0
     created_at: datetime
 
@@ -86,8 +88,16 @@ async def read_dataset_again(options: ReadOptions, dataset: AnyDataset, services
 
 
 async def _described(services: Services, rows: Sequence[tables.Dataset]) -> list[Dataset]:
-    owner = tables.Insight.dataset_id
-    insights = select(owner, func.count()).where(owner.in_([row.id for row in rows])).group_by(owner)
+    file, read = tables.Dataset, tables.DatasetProfile
+    insights = select(func.count()).where(tables.Insight.dataset_id == file.id).scalar_subquery()
+    details = (
+        select(file.id, read.reading["notes"], read.reading["warnings"], insights)
+        .join(read, (read.dataset_id == file.id) & (read.revision == file.revision))
+        .where(file.id.in_([row.id for row in rows]))
+    )
     async with services.db.read() as session:
-        counts = dict((await session.execute(insights)).all())
-    return [Dataset.model_validate(row).model_copy(update={"insight_count": counts.get(row.id, 0)}) for row in rows]
+        known = {
+            dataset_id: {"notes": notes, "warnings": warnings, "insight_count": count}
+            for dataset_id, notes, warnings, count in await session.execute(details)
+        }
+    return [Dataset.model_validate(row).model_copy(update=known.get(row.id)) for row in rows]

@@ -17,7 +17,10 @@ from datamind.jobs.workshop import Workshop
 from datamind.reports import Report, build_report, save_report, write_report
 from datamind.reports.record import load_report
 
-NO_INSIGHTS = "There is no finding to report on the table as it now is. Run some questions first."
+NO_INSIGHTS = (
+    "There is no finding to report. Run some questions first, or run them again "
+    "if the table has since been read or cleaned differently."
+)
 
 
 def report_folder(dataset_folder: Path, report_id: str) -> Path:
