@@ -45,6 +45,7 @@ def create_app(services: Services) -> FastAPI:
         static_url="/docs/assets",
         # Swagger UI would otherwise send this server's address to a validator on the web.
         swagger_ui_parameters={"validatorUrl": None, "persistAuthorization": True},
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.services = services

@@ -1,6 +1,7 @@
 """Serve a data folder until the process is told to stop."""
 
 import asyncio
+import gc
 import signal
 import socket
 import sys
@@ -54,6 +55,8 @@ async def serve(settings: Settings, on_ready: Callable[[Welcome], None]) -> None
                 ws_per_message_deflate=False,
                 timeout_graceful_shutdown=_GRACE_SECONDS,
             )
+            # What has been imported by now never dies, and walking it would stall every request.
+            gc.freeze()
             server = _Server(config, workshop)
             link = None if user.has_chosen_password else f"{address}/ui/#code={gate.new_code()}"
             on_ready(Welcome(address, user.email, link, workshop))

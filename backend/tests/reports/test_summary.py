@@ -62,3 +62,11 @@ def test_findings_past_the_key_ones_are_named_or_counted():
     found = summary(*(finding(f"F{at}", strength=0.5) for at in range(11)))
     assert [point.place for point in found.points] == [1, 2, 3, 4, 5]
     assert "Also found: F5. F6. F7. F8. The report has 2 more." in str(found)
+
+
+def test_nothing_is_said_twice():
+    again = SUPPORTED.model_copy(update={"run_id": "another", "question": "Do more units cost less?"})
+    total = finding("The total is 9", text="The total is 9.")
+
+    assert str(summary(SUPPORTED, again)).count("Price falls with units") == 1
+    assert str(summary(total)).count("The total is 9") == 1

@@ -25,7 +25,7 @@ async def local_user(db: Database) -> LocalUser:
 async def prepare_user(db: Database, settings: AuthSettings) -> LocalUser:
     """Make the user if there is none. Where the settings give a password, it replaces any other."""
     async with db.read() as session:
-        user = await session.scalar(select(LocalUser))
+        user: LocalUser | None = await session.scalar(select(LocalUser))
     given = settings.password.get_secret_value() if settings.password else None
     if user and (given is None or await has_password(user, given)):
         async with db.write() as session:
