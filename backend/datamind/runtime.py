@@ -52,7 +52,7 @@ class Runtime:
         from datamind.analysis.models import open_models
 
         sandbox = await self.sandbox()
-        models = await self._stack.enter_async_context(open_models(self.db, self.settings.llm, progress))
+        models = await open_models(self.db, self.settings.llm, lambda spec: self.model(spec, progress))
         models.check(self.settings.analysis.strategy)
         # LangGraph takes a second to import, which would freeze the event loop.
         await asyncio.to_thread(importlib.import_module, "datamind.analysis.analyst")

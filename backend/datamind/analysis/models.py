@@ -1,7 +1,6 @@
 """The models that an analysis uses, one for each job."""
 
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from functools import partial
 
@@ -10,7 +9,7 @@ from sqlalchemy import select
 from datamind.config import LLMSettings, Strategy
 from datamind.db import Database, tables
 from datamind.errors import InvalidSetting
-from datamind.llm import LLM, ModelChoice, Progress, get_llm
+from datamind.llm import LLM, ModelChoice
 
 
 @dataclass(frozen=True)
@@ -41,18 +40,14 @@ class Models:
             raise InvalidSetting("The code strategy needs a model. Choose one with --model, or leave out --strategy.")
 
 
-@asynccontextmanager
-async def open_models(db: Database, settings: LLMSettings, progress: Progress) -> AsyncIterator[Models]:
-    async with AsyncExitStack() as stack:
-        choices = {
-            spec: await stack.enter_async_context(get_llm(spec, settings, progress))
-            for spec in dict.fromkeys(settings.specs)
-        }
-        llms = [choices[spec].llm for spec in settings.specs]
-        if settings.reply_cache:
-            llms = [llm.with_cache(partial(earlier_reply, db)) if llm else None for llm in llms]
-        questions, code, wording = llms
-        yield Models(questions, code, wording, tuple(choices.values()))
+async def open_models(db: Database, settings: LLMSettings, open_one: Callable[[str], Awaitable[ModelChoice]]) -> Models:
+    """`open_one` starts the model of a spec, and its caller stops it."""
+    choices = {spec: await open_one(spec) for spec in dict.fromkeys(settings.specs)}
+    llms = [choices[spec].llm for spec in settings.specs]
+    if settings.reply_cache:
+        llms = [llm.with_cache(partial(earlier_reply, db)) if llm else None for llm in llms]
+    questions, code, wording = llms
+    return Models(questions, code, wording, tuple(choices.values()))
 
 
 async def earlier_reply(db: Database, key: str) -> str | None:

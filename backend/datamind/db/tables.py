@@ -26,7 +26,7 @@ class LocalUser(Row):
     email: Mapped[str] = mapped_column(unique=True)
     password_hash: Mapped[str]
     # Until then the password is a random one that nobody has seen, and a link is the way in.
-    has_chosen_password: Mapped[bool]
+    has_chosen_password: Mapped[bool] = mapped_column(default=False)
 
 
 class Dataset(Row):

@@ -11,6 +11,7 @@ from datamind.config import LLMSettings
 from datamind.db import Database
 from datamind.errors import ModelUnavailable
 from datamind.jobs.worker import Activity
+from datamind.llm import ModelChoice, get_llm
 
 
 @dataclass
@@ -59,10 +60,13 @@ class ModelKeeper:
         async with self._unused:
             await self._unused.wait_for(lambda: not self._users)
         await self._open_ones.aclose()
-        self.models = await self._open_ones.enter_async_context(open_models(self.db, self.settings, self._show))
+        self.models = await open_models(self.db, self.settings, self._open_one)
         await self.on_open(self.models)
         self.state, self.activity, self.error = "ready", None, None
         return self.models
+
+    async def _open_one(self, spec: str) -> ModelChoice:
+        return await self._open_ones.enter_async_context(get_llm(spec, self.settings, self._show))
 
     def _show(self, activity: str, done: int | None, total: int | None) -> None:
         self.activity = Activity(activity, done, total)
