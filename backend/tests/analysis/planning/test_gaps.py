@@ -26,6 +26,8 @@ async def test_what_the_table_lacks_is_named(plan, table, text, expected):
 @cases(
     penguins={
         "Cluster the penguins by body mass.": "cluster",
+        'Create a new column "shape" as bill_length_mm divided by bill_depth_mm. Fill missing values in shape with '
+        "the mean. What is the median shape?": "before it has been computed",
         "What is the geometric mean of body mass?": "geometric",
         "How many penguins are male or live on Dream?": "either of two",
         "Mean body mass of Adelie males and Gentoo females": "two columns",

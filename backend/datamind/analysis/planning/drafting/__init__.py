@@ -18,6 +18,7 @@ from datamind.analysis.planning.drafting.coverage.strays import check_stray_word
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import take_filters
 from datamind.analysis.planning.drafting.formulas import take_formulas
+from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.preparation import take_preparation
 from datamind.analysis.planning.expressions import Apply, Percentile
 from datamind.analysis.planning.plan import Plan
@@ -57,6 +58,8 @@ def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
     check_stray_words(draft)
     steps = sorted([*draft.steps, *take_filters(draft)], key=_position)
     plan = Plan(steps=steps, calls=sorted(draft.calls, key=lambda call: not call.early))
+    if unmade := [column.name for column in new_columns if column.name in plan.columns]:
+        raise Uncovered(f"preparing {unmade[0]} before it has been computed")
     check_coverage(draft, plan)
     return plan.model_copy(update={"assumptions": draft.assumptions})
 
