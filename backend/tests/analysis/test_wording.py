@@ -2,6 +2,7 @@
 
 import pytest
 
+from datamind.analysis.checking.units import invented_units
 from datamind.analysis.checking.wording import borrowed_subjects, dropped_figures, foreign_labels, misread_figures
 
 LINK = "Across 342 rows, length and mass are linked (r = 0.87, 95% CI 0.84 to 0.89, p < 0.001). Each mm adds 49.7 g."
@@ -43,3 +44,19 @@ def test_a_figure_keeps_its_sign_and_its_scale(draft, facts, passes):
 @pytest.mark.parametrize(("source", "problems"), [("", ['"deliveries" is not in the result.']), ("delivery cost", [])])
 def test_the_subject_of_the_prompts_examples_is_not_the_tables(penguins, source, problems):
     assert list(borrowed_subjects("Gentoo deliveries cost the most.", source, penguins.profile)) == problems
+
+
+@pytest.mark.parametrize(
+    ("draft", "source", "passes"),
+    [
+        ("Income rises by $16,109.", "Income rises by 16,109.", False),
+        ("Income rises by $16,109.", "income_usd: 16109", True),
+        ("Each 1 cm adds 0.4.", "Each increase of 1 in length adds 0.4.", False),
+        ("They weigh 4,202 grams, in 3 groups.", "mean: 4202", True),
+        ("They weigh 4,202 kg.", "mean: 4202", False),
+        ("That is a 72.8% gap.", "The gap is 72.8 percentage points.", False),
+        ("It is 83%, or 72.8 points more.", "It is 83%, which is 72.8 percentage points more.", True),
+    ],
+)
+def test_a_figure_gets_no_unit_that_the_table_does_not_give(penguins, draft, source, passes):
+    assert (list(invented_units(draft, source, penguins.profile)) == []) == passes

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from datamind.analysis.checking.claims import false_claims
 from datamind.analysis.checking.numbers import numbers_in, unsupported_numbers
+from datamind.analysis.checking.units import invented_units
 from datamind.analysis.state import Result
 from datamind.datasets.profile import Profile
 from datamind.methods.outcome import Fact
@@ -32,6 +33,7 @@ def wording_problems(draft: str, plain: str, question: str, code: str, result: R
         problems.append("It gives no number from the result.")
     problems += misread_figures(draft, result.facts)
     problems += borrowed_subjects(draft, f"{plain} {question}", profile)
+    problems += invented_units(draft, f"{plain} {question}", profile)
     problems += foreign_labels(draft, f"{plain} {question}", profile)
     return list(dict.fromkeys([*problems, *false_claims(draft, plain, question, result.facts)]))
 
