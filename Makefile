@@ -1,21 +1,31 @@
 BIN := .venv/bin
 DEV := .venv/datamind-dev-installed
+NODE := frontend/node_modules/.package-lock.json
 COMPILE := $(BIN)/python -m uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: test lint format lock migration
+.PHONY: test lint format dashboard screenshot lock migration
 
 test: $(DEV)
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
-lint: $(DEV)
+lint: $(DEV) $(NODE)
 	$(BIN)/python -m ruff check
 	$(BIN)/python -m ruff format --check
 	$(BIN)/python -m mypy
 	$(BIN)/lint-imports
+	$(BIN)/python scripts/dashboard.py --check
+	npm --prefix frontend run --silent lint
 
-format: $(DEV)
+format: $(DEV) $(NODE)
 	$(BIN)/python -m ruff check --fix --exit-zero --quiet
 	$(BIN)/python -m ruff format
+	npm --prefix frontend run --silent format
+
+dashboard: $(DEV) $(NODE)
+	$(BIN)/python scripts/dashboard.py
+
+screenshot: $(DEV)
+	$(BIN)/python scripts/screenshot.py
 
 lock: $(DEV)
 	$(COMPILE) --extra anthropic --extra gemini pyproject.toml -o requirements.lock
@@ -29,3 +39,6 @@ $(DEV): requirements.lock requirements-dev.lock
 	./datamind --version
 	$(BIN)/python -m uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements-dev.lock
 	touch $@
+
+$(NODE): frontend/package-lock.json
+	npm --prefix frontend ci --silent

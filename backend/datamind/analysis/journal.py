@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from datamind.analysis.finding import Finding
@@ -112,6 +112,11 @@ class Journal:
                     output_files=list(execution.output_files),
                 )
             )
+
+    async def rejection(self, attempt: int, reason: str) -> None:
+        execution = update(tables.ExecutionAttempt).filter_by(run_id=self.run_id, attempt=attempt)
+        async with self._writing() as (session, _):
+            await session.execute(execution.values(rejection=reason))
 
     async def finish(self, finding: Finding, stderr: str | None, rejected_wordings: int, *, recallable: bool) -> None:
         """End the run in one transaction, so that it has its insight and metrics or neither."""

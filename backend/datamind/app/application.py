@@ -1,14 +1,12 @@
 """The routes, put together behind the guard."""
 
-from pathlib import Path
-
 from fastapi import Depends, FastAPI
 from fastapi.responses import RedirectResponse
 from fastapi.security import HTTPBearer
-from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 
 from datamind import __version__
+from datamind.app.dashboard import Dashboard
 from datamind.app.guard import Guard
 from datamind.app.problems import problems, translate_errors
 from datamind.app.routes import (
@@ -37,6 +35,16 @@ _DESCRIPTION = """While the padlocks are open, get a token from `/auth/login` an
 
 
 def create_app(services: Services) -> FastAPI:
+    app = describe_api()
+    app.state.services = services
+    app.add_middleware(Guard, settings=services.workshop.settings.server, tokens=services.tokens)
+    app.mount("/ui", Dashboard())
+    app.add_route("/", RedirectResponse("/ui/"), include_in_schema=False)  # type: ignore[arg-type]
+    return app
+
+
+def describe_api() -> FastAPI:
+    """The routes alone, which is enough for the OpenAPI document."""
     app = FastAPIOffline(
         title="DataMind",
         version=__version__,
@@ -48,8 +56,6 @@ def create_app(services: Services) -> FastAPI:
         telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.services = services
-    app.add_middleware(Guard, settings=services.workshop.settings.server, tokens=services.tokens)
     translate_errors(app)
 
     app.include_router(login.router, dependencies=[Depends(check_json)])
@@ -59,6 +65,4 @@ def create_app(services: Services) -> FastAPI:
     for module in _PROTECTED:
         app.include_router(module.router, dependencies=[bearer, Depends(check_json)], responses=problems(401, 413, 422))
     app.include_router(live.router)
-    app.mount("/ui", StaticFiles(directory=Path(__file__).with_name("ui"), html=True))
-    app.add_route("/", RedirectResponse("/ui/"), include_in_schema=False)  # type: ignore[arg-type]
     return app

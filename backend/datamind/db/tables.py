@@ -161,6 +161,8 @@ class ExecutionAttempt(Row):
     duration_ms: Mapped[int]
     output_path: Mapped[str]
     output_files: Mapped[list[str]]
+    # Why a script that ran to its end was not taken as an answer.
+    rejection: Mapped[str | None]
 
 
 class ModelCallRecord(Row):

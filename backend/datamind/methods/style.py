@@ -6,6 +6,8 @@ from typing import Any
 from cycler import cycler
 from matplotlib import font_manager
 
+from datamind.methods import japanese_font
+
 ACCENT = "#2563eb"
 PALE = "#bfd3fa"
 INK = "#1f2937"
@@ -27,6 +29,11 @@ _FALLBACKS = (
 @cache
 def settings() -> dict[Any, Any]:
     """The house style, as matplotlib rcParams."""
+    # Its one weight also stands in for bold, which Matplotlib would otherwise warn of at every title.
+    font_manager.fontManager.ttflist += [
+        font_manager.FontEntry(str(japanese_font.path()), japanese_font.NAME, weight=weight, size="scalable")
+        for weight in (400, 700)
+    ]
     installed = set(font_manager.get_font_names())
     fallbacks = [name for line in _FALLBACKS for name in [name for name in line if name in installed][:1]]
     return {
@@ -36,7 +43,7 @@ def settings() -> dict[Any, Any]:
         "figure.titlesize": 12,
         "figure.titleweight": "bold",
         "figure.labelsize": 10,
-        "font.family": ["DejaVu Sans", *fallbacks],
+        "font.family": ["DejaVu Sans", *fallbacks, japanese_font.NAME],
         "font.size": 9.5,
         "text.color": INK,
         # Otherwise a label such as "$10 to $20" is read as a formula.

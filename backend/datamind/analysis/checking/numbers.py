@@ -33,6 +33,7 @@ class Written:
     value: float
     tolerance: float
     is_percent: bool
+    start: int
 
     def matches(self, computed: float) -> bool:
         # "Fell by 3" may word -3, but "-3" never words 3.
@@ -47,7 +48,8 @@ def numbers_in(text: str) -> Iterator[Written]:
         digits = match["digits"].replace(",", "")
         scale = _SCALES.get(match["scale"], 1) * 10.0 ** min(int(match["exponent"] or 0), 300)
         value = float(digits) * scale * (-1 if match["minus"] else 1)
-        yield Written(match[0], value, 0.500001 * _last_place(match["digits"]) * scale, bool(match["percent"]))
+        tolerance = 0.500001 * _last_place(match["digits"]) * scale
+        yield Written(match[0], value, tolerance, bool(match["percent"]), match.start())
 
 
 def unsupported_numbers(text: str, computed: Iterable[float], printed: str) -> list[str]:

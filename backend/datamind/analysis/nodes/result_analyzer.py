@@ -1,5 +1,6 @@
 """Collect what an execution showed, without a model, and reject a result that answers nothing."""
 
+import asyncio
 import re
 
 from langgraph.runtime import Runtime
@@ -14,24 +15,33 @@ from datamind.methods.outcome import CHART_FILE
 _NOTHING = re.compile(r"(?:[^:=\n]*[:=] *)?(?:nan|none|nat|<na>|\[\]|\{\}|series\(\[\].*|)", re.IGNORECASE)
 
 
-def result_analyzer(state: AnalysisState, runtime: Runtime[RunContext]) -> Update:
+async def result_analyzer(state: AnalysisState, runtime: Runtime[RunContext]) -> Update:
+    outcome = await asyncio.to_thread(_analyse, state, runtime.context)
+    if isinstance(outcome, Result):
+        return {"problem": None, "result": outcome}
+    await runtime.context.journal.rejection(state["attempt"], outcome)
+    return {"problem": outcome}
+
+
+def _analyse(state: AnalysisState, context: RunContext) -> Result | str:
+    """The result, or why there is none."""
     execution = state["execution"]
-    folder = runtime.context.journal.output_folder(state["attempt"])
+    folder = context.journal.output_folder(state["attempt"])
     printed = sanitise(execution.stdout)
     outcomes = read_outcomes(execution, folder)
 
     if not outcomes and ("Empty DataFrame" in printed or all(map(_NOTHING.fullmatch, printed.split("\n")))):
-        return {"problem": "The script printed no answer: its result was empty or NaN, or was never printed."}
+        return "The script printed no answer: its result was empty or NaN, or was never printed."
 
     question, script = state["question"], state["code_history"][-1]
     if not (script.plan or script.by_user):
-        problems = list(code_problems(script.code, question.text, question.fields, runtime.context.dataset.profile))
+        problems = list(code_problems(script.code, question.text, question.fields, context.dataset.profile))
         if problems:
-            return {"problem": " ".join(dict.fromkeys(problems))}
+            return " ".join(dict.fromkeys(problems))
 
     facts = method_facts(outcomes, fact_tags(script.plan)) if outcomes else printed_facts(printed)
     answer = answer_fields(question.fields, facts, script.plan, split_request(question.text, question.fields))
     if unanswered := [field for field in question.fields if field not in answer]:
-        return {"problem": f"The script gave no single value for {', '.join(unanswered)}."}
+        return f"The script gave no single value for {', '.join(unanswered)}."
     chart = folder / CHART_FILE if CHART_FILE in execution.output_files else None
-    return {"problem": None, "result": Result(printed, facts, answer, outcomes, chart)}
+    return Result(printed, facts, answer, outcomes, chart)

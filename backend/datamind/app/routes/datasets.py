@@ -7,6 +7,7 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import Field, ValidationError
 from sqlalchemy import func, select
 
+from datamind.analysis.records.runs import ACTIVE
 from datamind.app.guard import is_multipart
 from datamind.app.problems import problems
 from datamind.app.schemas import Body, Reply
@@ -36,7 +37,8 @@ class Dataset(Reply):
     sha256: str | None
     notes: list[str] = Field(default=[], description="What was decided in reading it, such as the sheet.")
     warnings: list[str] = Field(default=[], description="What was ambiguous in reading it.")
-    insight_count: int = 0
+    insight_count: int = Field(default=0, description="How many questions have been answered.")
+    active_jobs: int = Field(default=0, description="Runs and other work that have not ended.")
     created_at: datetime
 
 
@@ -88,16 +90,22 @@ async def read_dataset_again(options: ReadOptions, dataset: AnyDataset, services
 
 
 async def _described(services: Services, rows: Sequence[tables.Dataset]) -> list[Dataset]:
-    file, read = tables.Dataset, tables.DatasetProfile
-    insights = select(func.count()).where(tables.Insight.dataset_id == file.id).scalar_subquery()
+    file, read, run, job = tables.Dataset, tables.DatasetProfile, tables.AnalysisRun, tables.Job
+    answered = select(func.count(run.question_text.distinct())).where(
+        run.dataset_id == file.id, run.status == "succeeded"
+    )
+    active = select(func.count()).where(job.dataset_id == file.id, job.status.in_(ACTIVE))
     details = (
-        select(file.id, read.reading["notes"], read.reading["warnings"], insights)
+        select(
+            file.id,
+            read.reading["notes"].label("notes"),
+            read.reading["warnings"].label("warnings"),
+            answered.scalar_subquery().label("insight_count"),
+            active.scalar_subquery().label("active_jobs"),
+        )
         .join(read, (read.dataset_id == file.id) & (read.revision == file.revision))
         .where(file.id.in_([row.id for row in rows]))
     )
     async with services.db.read() as session:
-        known = {
-            dataset_id: {"notes": notes, "warnings": warnings, "insight_count": count}
-            for dataset_id, notes, warnings, count in await session.execute(details)
-        }
+        known = {found.id: found._asdict() for found in await session.execute(details)}
     return [Dataset.model_validate(row).model_copy(update=known.get(row.id)) for row in rows]

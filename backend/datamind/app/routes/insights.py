@@ -15,6 +15,8 @@ from datamind.db import tables
 from datamind.db.events import announce
 from datamind.errors import NotFound
 from datamind.methods.outcome import ChartLabels
+from datamind.reports import phrases
+from datamind.reports.tracing import Passage, trace
 
 router = APIRouter(prefix="/datasets/{dataset_id}/insights", tags=["Insights"], responses=problems(404))
 
@@ -39,6 +41,22 @@ class Visualization(ChartLabels):
     image_url: str
 
 
+class Note(Reply):
+    name: str
+    meaning: str
+
+
+class Explanation(Reply):
+    """A finding in the words that reports use for it."""
+
+    title: str
+    passages: list[Passage] = Field(description="Its text, with the facts behind each number.")
+    verdict: Note | None
+    caveats: list[Note]
+    method: list[Note] = Field(description="How the answer came about.")
+    chart_description: str
+
+
 @router.get("")
 async def list_insights(dataset: AnyDataset, services: Served, page: Paged) -> list[Insight]:
     """The oldest first."""
@@ -60,6 +78,19 @@ async def edit_insight(insight_id: str, body: InsightEdit, dataset: AnyDataset, 
         await session.execute(update(tables.Insight).filter_by(id=insight_id).values(in_report=body.in_report))
         announce(session, dataset.id, "insight_update", insight_id=insight_id)
     return await get_insight(insight_id, dataset, services)
+
+
+@router.get("/{insight_id}/explanation")
+async def explain_insight(insight_id: str, dataset: AnyDataset, services: Served) -> Explanation:
+    finding = Finding.model_validate((await services.owned(tables.Insight, dataset, insight_id)).finding)
+    return Explanation(
+        title=phrases.title(finding),
+        passages=trace(finding),
+        verdict=Note.model_validate(phrases.VERDICTS[finding.verdict]) if finding.verdict else None,
+        caveats=[Note(name=phrases.CAVEATS[caveat.kind], meaning=caveat.text) for caveat in finding.caveats],
+        method=[Note.model_validate(detail) for detail in phrases.method_details(finding)],
+        chart_description=phrases.chart_description(finding.chart_labels, finding.question),
+    )
 
 
 @router.get("/{insight_id}/visualization")

@@ -36,6 +36,7 @@ class QuestionRequest(Body):
     count: int | None = Field(default=None, ge=1, le=100)
     use_rag: bool | None = Field(default=None, description="Whether to draw on the analyses of similar tables.")
     run: bool = Field(default=False, description="Queue a run of each question as soon as it is there.")
+    wait: bool = Field(default=True, description="If false, proposing answers at once with no questions, and goes on.")
 
     @model_validator(mode="after")
     def _is_one_or_the_other(self) -> Self:
@@ -69,7 +70,7 @@ async def add_questions(dataset: ReadyDataset, services: Served, body: QuestionR
     body = body or QuestionRequest()
     if body.question_text is None:
         wish = Wish(goal=body.goal or None, count=body.count, use_rag=body.use_rag, run=body.run)
-        return await _with_ids(services, await propose(services.workshop, dataset.id, wish))
+        return await _with_ids(services, await propose(services.workshop, dataset.id, wish, wait=body.wait))
     question = user_question(body.question_text, body.fields)
     async with services.db.write() as session:
         row = await store_question(session, dataset.id, question)

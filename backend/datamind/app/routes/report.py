@@ -12,10 +12,10 @@ from datamind.analysis.records.findings import runs_to_report
 from datamind.app.downloads import download, downloads
 from datamind.app.problems import problems
 from datamind.app.schemas import Body, Goal, Reply
-from datamind.app.services import ReadyDataset, Served, Services
+from datamind.app.services import AnyDataset, ReadyDataset, Served, Services
 from datamind.datasets.staging import staging_folder, write_in_thread
 from datamind.db import tables
-from datamind.errors import NotFound, WrongState
+from datamind.errors import DataMindError, NotFound, WrongState
 from datamind.jobs.tasks.reports import NO_INSIGHTS, make_report, report_folder, write_files
 
 router = APIRouter(prefix="/datasets/{dataset_id}/report", tags=["Report"], responses=problems(404, 409))
@@ -39,19 +39,27 @@ class Report(Reply):
     created_at: datetime
 
 
+class ReportState(Reply):
+    latest: Report | None
+    run_ids: list[str] = Field(description="What a report made now would hold: each question's current outcome.")
+
+
 @router.post("")
 async def create_report(dataset: ReadyDataset, services: Served, body: ReportRequest | None = None) -> Report:
     """Of each question's latest finding. Answers when the files are written."""
     report_id = await make_report(services.workshop, dataset.id, body.goal if body else None)
-    return await _described(services, await services.owned(tables.ReportRecord, dataset, report_id))
+    record = await services.owned(tables.ReportRecord, dataset, report_id)
+    return _described(record, await runs_to_report(services.db, dataset.id))
 
 
 @router.get("", response_model=Report, responses=downloads(*_FILES))
 async def get_report(dataset: ReadyDataset, services: Served, format: Format | None = None) -> Report | FileResponse:
     """The latest report, or with `format` its file. The `zip` also holds the charts and tables that the others name."""
     record = await _latest(services, dataset)
+    if record is None:
+        raise await _why_none(services, dataset)
     if format is None:
-        return await _described(services, record)
+        return _described(record, await runs_to_report(services.db, dataset.id))
     folder = report_folder(services.folder_of(dataset), record.id)
     if not folder.exists():
         await write_files(services.workshop, record)
@@ -61,21 +69,29 @@ async def get_report(dataset: ReadyDataset, services: Served, format: Format | N
     return download(path, dataset.filename, "report")
 
 
-async def _latest(services: Services, dataset: tables.Dataset) -> tables.ReportRecord:
-    report = tables.ReportRecord
+@router.get("/state")
+async def get_report_state(dataset: AnyDataset, services: Served) -> ReportState:
+    record, run_ids = await _latest(services, dataset), await runs_to_report(services.db, dataset.id)
+    return ReportState(latest=_described(record, run_ids) if record else None, run_ids=run_ids)
+
+
+async def _latest(services: Services, dataset: tables.Dataset) -> tables.ReportRecord | None:
+    latest = (
+        select(tables.ReportRecord).filter_by(dataset_id=dataset.id).order_by(tables.ReportRecord.created_at.desc())
+    )
     async with services.db.read() as session:
-        latest = select(report).filter_by(dataset_id=dataset.id).order_by(report.created_at.desc())
-        if record := await session.scalar(latest.limit(1)):
-            return record
-        if not await session.scalar(select(tables.Insight.id).filter_by(dataset_id=dataset.id).limit(1)):
-            raise WrongState(NO_INSIGHTS)
-    raise NotFound("This dataset has no report yet. POST to the same address to make one.")
+        return await session.scalar(latest.limit(1))
 
 
-async def _described(services: Services, record: tables.ReportRecord) -> Report:
-    report = Report.model_validate(record)
-    report.outdated = set(record.run_ids) != set(await runs_to_report(services.db, record.dataset_id))
-    return report
+async def _why_none(services: Services, dataset: tables.Dataset) -> DataMindError:
+    async with services.db.read() as session:
+        if await session.scalar(select(tables.Insight.id).filter_by(dataset_id=dataset.id).limit(1)):
+            return NotFound("This dataset has no report yet. POST to the same address to make one.")
+    return WrongState(NO_INSIGHTS)
+
+
+def _described(record: tables.ReportRecord, current_runs: list[str]) -> Report:
+    return Report.model_validate(record).model_copy(update={"outdated": set(record.run_ids) != set(current_runs)})
 
 
 def _zip(folder: Path, target: Path) -> None:

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter
 from pydantic import Field, StringConstraints
 from sqlalchemy import select
+from sqlalchemy.ext.asyncio import AsyncSession
 
 from datamind.analysis.finding import Status
 from datamind.app.problems import problems
@@ -55,6 +56,12 @@ class Attempt(Reply):
     stderr: str = ""
     duration_ms: int | None = None
     output_files: list[str] = []
+    rejection: str | None = Field(default=None, description="Why it was no answer, although it ran to its end.")
+
+
+class RunStep(Reply):
+    node: str
+    started_at: datetime
 
 
 class Metrics(Reply):
@@ -70,6 +77,7 @@ class Metrics(Reply):
 
 
 class RunDetail(Run):
+    steps: list[RunStep] = Field(default=[], description="The nodes that it has entered, in order.")
     executions: list[Attempt] = []
     metrics: Metrics | None = Field(default=None, description="Null until the run has ended.")
     insight_id: str | None = None
@@ -101,6 +109,7 @@ async def get_run(run_id: str, dataset: AnyDataset, services: Served) -> RunDeta
         select(script, execution).outerjoin(execution, execution.code_id == script.id).where(script.run_id == run_id)
     )
     async with services.db.read() as session:
+        run.steps = await _steps(session, dataset.id, run)
         run.executions = [_attempt(*pair) for pair in await session.execute(attempts.order_by(script.attempt))]
         metrics = await session.scalar(select(tables.RunMetrics).filter_by(run_id=run_id))
         run.metrics = Metrics.model_validate(metrics) if metrics else None
@@ -130,6 +139,18 @@ async def run_script(run_id: str, body: OwnScript, dataset: ReadyDataset, servic
     return Run.model_validate(new)
 
 
+async def _steps(session: AsyncSession, dataset_id: str, run: Run) -> list[RunStep]:
+    """Since its latest start: after a crash, a run begins again."""
+    event, node = tables.Event, tables.Event.payload["node"].as_string()
+    steps = select(node.label("node"), event.created_at.label("started_at")).where(
+        event.dataset_id == dataset_id,
+        event.created_at >= (run.started_at or run.created_at),
+        event.payload["run_id"].as_string() == run.id,
+        node.is_not(None),
+    )
+    return [RunStep.model_validate(row) for row in await session.execute(steps.order_by(event.seq))]
+
+
 def _attempt(script: tables.GeneratedCode, execution: tables.ExecutionAttempt | None) -> Attempt:
-    outcome = ("exit_code", "stdout", "stderr", "duration_ms", "output_files") if execution else ()
+    outcome = ("exit_code", "stdout", "stderr", "duration_ms", "output_files", "rejection") if execution else ()
     return Attempt.model_validate(script).model_copy(update={name: getattr(execution, name) for name in outcome})

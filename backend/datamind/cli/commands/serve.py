@@ -20,7 +20,7 @@ def serve(
     model: flags.Model = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the sign-in link.")] = False,
 ) -> None:
-    """Serve the HTTP API on this computer."""
+    """Serve the dashboard and the HTTP API on this computer."""
     from datamind.app import server
     from datamind.config import load_settings
 

@@ -20,11 +20,14 @@ class Wish(BaseModel):
     run: bool = False
 
 
-async def propose(workshop: Workshop, dataset_id: str, wish: Wish) -> list[str]:
-    """The questions' ids, the most promising first."""
+async def propose(workshop: Workshop, dataset_id: str, wish: Wish, *, wait: bool) -> list[str]:
+    """The questions' ids, the most promising first. Without waiting, there are none yet."""
     async with workshop.db.write() as session:
         job = add_job(session, dataset_id, "questions", wish.model_dump())
-    return await workshop.worker.outcome(job)
+    if wait:
+        return await workshop.worker.outcome(job)
+    await workshop.worker.submit([job])
+    return []
 
 
 async def perform(workshop: Workshop, job: tables.Job) -> list[str]:

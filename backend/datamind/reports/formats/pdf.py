@@ -9,6 +9,7 @@ from dataclasses import fields, is_dataclass
 from pathlib import Path
 
 from datamind.errors import DataMindError
+from datamind.methods import japanese_font
 from datamind.reports.attachments import Attachments
 from datamind.reports.charts import CHARTS_FOLDER, Chart
 from datamind.reports.formats.fonts import lacking, own_fonts
@@ -48,7 +49,7 @@ def _compile(page: str, attachments: Attachments, root: Path) -> bytes:
 
     # Listing the computer's fonts can take seconds, so only text that needs them pays for it.
     foreign = lacking(page, own_fonts())
-    fonts = typst.Fonts(include_system_fonts=bool(foreign), font_paths=[root])
+    fonts = typst.Fonts(include_system_fonts=bool(foreign), font_paths=[root, japanese_font.path().parent])
     if undrawn := lacking(foreign, dict.fromkeys(Path(font.path) for font in fonts.fonts() if font.path)):
         log.warning(
             "No font on this computer has %s, so the PDF shows boxes in their place. Install a font for that script, "

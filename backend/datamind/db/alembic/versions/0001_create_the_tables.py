@@ -337,6 +337,7 @@ def upgrade() -> None:
         sa.Column("duration_ms", sa.Integer(), nullable=False),
         sa.Column("output_path", sa.Text(), nullable=False),
         sa.Column("output_files", sa.JSON(), nullable=False),
+        sa.Column("rejection", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(
             ["code_id"], ["generated_code.id"], name=op.f("fk_execution_attempt_code_id"), ondelete="CASCADE"
         ),

@@ -1,0 +1,1 @@
+(globalThis.TURBOPACK||(globalThis.TURBOPACK=[])).push(["object"==typeof document?document.currentScript:void 0,58298,a=>{"use strict";var b=a.i(43476),c=a.i(43071),d=a.i(92318);a.s(["default",0,function({error:a,reset:e}){return(0,b.jsx)(c.w,{title:"This page could not be shown",children:(0,b.jsx)(d.I,{error:a,onRetry:e})})}])}]);

@@ -1,0 +1,1 @@
+export { CleaningPage as default } from "@/cleaning/cleaning";

@@ -1,0 +1,1 @@
+export { DatasetFrame as default } from "@/dataset/frame";

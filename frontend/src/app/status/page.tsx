@@ -1,0 +1,1 @@
+export { StatusPage as default } from "@/status/status";
