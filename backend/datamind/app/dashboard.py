@@ -13,7 +13,7 @@ from starlette.types import Scope
 
 FOLDER = Path(__file__).with_name("static")
 
-_INLINE_SCRIPT = re.compile(rb"<script>(.*?)</script>", re.DOTALL)
+_SCRIPT = re.compile(rb"<script[^>]*>(.*?)</script>", re.DOTALL)
 # A chart or a report is fetched with the token, and shown as a blob. The report embeds its charts.
 _POLICY = (
     "default-src 'self'; img-src 'self' blob: data:; frame-src blob:; style-src 'self' 'unsafe-inline'; "
@@ -37,7 +37,8 @@ def _headers(file: PathLike, _version: os.stat_result | None) -> dict[str, str]:
     """A page may run only the scripts that it was built with, and reach only this server."""
     path = Path(file)
     if path.suffix == ".html":
-        hashes = (base64.b64encode(hashlib.sha256(each).digest()) for each in _INLINE_SCRIPT.findall(path.read_bytes()))
+        scripts = _SCRIPT.findall(path.read_bytes())
+        hashes = (base64.b64encode(hashlib.sha256(each).digest()) for each in scripts if each)
         return {"Content-Security-Policy": _POLICY + "".join(f" 'sha256-{each.decode()}'" for each in hashes)}
     # These are named after their content.
     return {"Cache-Control": "max-age=31536000, immutable"} if "_next" in path.parts else {}

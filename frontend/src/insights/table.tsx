@@ -1,12 +1,15 @@
 import clsx from "clsx";
 
 import type { Table } from "@/api/schema";
-import { cell, number, precise } from "@/lib/format";
+import { aligned, cell, number, precise } from "@/lib/format";
 import { Scroller } from "@/ui/scroller";
 
 export function ResultTable({ table: { columns, rows, total_rows } }: { table: Table }) {
   // The first column names the row. A number there is a year or a code.
-  const isNumber = columns.map((_, place) => place > 0 && rows.some((row) => typeof row[place] === "number"));
+  const formats = columns.map((_, place) => {
+    const numbers = rows.map((row) => row[place]).filter((value) => typeof value === "number");
+    return place && numbers.length ? aligned(numbers) : null;
+  });
   return (
     <div className="min-w-0">
       <Scroller label="Result table" className="max-h-80 rounded-md border">
@@ -14,7 +17,7 @@ export function ResultTable({ table: { columns, rows, total_rows } }: { table: T
           <thead className="sticky top-0 bg-surface">
             <tr>
               {columns.map((name, place) => (
-                <th key={place} className={clsx(isNumber[place] && "number")}>
+                <th key={place} className={clsx(formats[place] && "number")}>
                   {name || <span className="sr-only">Row</span>}
                 </th>
               ))}
@@ -24,12 +27,12 @@ export function ResultTable({ table: { columns, rows, total_rows } }: { table: T
             {rows.map((row, line) => (
               <tr key={line}>
                 {row.map((value, place) =>
-                  typeof value === "number" && isNumber[place] ? (
+                  typeof value === "number" && formats[place] ? (
                     <td key={place} className="number" title={precise(value)}>
-                      {number(value)}
+                      {formats[place](value)}
                     </td>
                   ) : (
-                    <td key={place} className={clsx("whitespace-nowrap", isNumber[place] && "number")}>
+                    <td key={place} className={clsx("whitespace-nowrap", formats[place] && "number")}>
                       {cell(value)}
                     </td>
                   ),

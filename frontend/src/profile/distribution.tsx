@@ -64,7 +64,10 @@ function Bars({ histogram: { counts }, ends }: { histogram: Histogram; ends: str
 }
 
 export function Typical({ column, stats }: Props) {
-  const { numbers, top_values: [commonest] = [] } = stats;
+  const {
+    numbers,
+    top_values: [commonest],
+  } = stats;
   const format = formatOf(stats);
   if (!hasRange(column) || !numbers) {
     if (!commonest || commonest.count < 2 || hasRange(column)) return null;

@@ -64,7 +64,7 @@ export function QuestionRow({ question, run, isChosen, onChoose }: Props) {
             <ColumnName key={name} name={name} />
           ))}
           {columns.length > COLUMNS_SHOWN && <span>and {columns.length - COLUMNS_SHOWN} more</span>}
-          {!recalled && <span>{ORIGINS[origin]}</span>}
+          {!recalled && <span className="not-first:ml-1.5">{ORIGINS[origin]}</span>}
         </div>
       </div>
       <div className="-mt-1.5 flex self-start max-sm:flex-col">
