@@ -31,7 +31,7 @@ def settings() -> dict[Any, Any]:
     """The house style, as matplotlib rcParams."""
     # Its one weight also stands in for bold, which Matplotlib would otherwise warn of at every title.
     font_manager.fontManager.ttflist += [
-        font_manager.FontEntry(str(japanese_font.path()), japanese_font.NAME, weight=weight, size="scalable")
+        font_manager.FontEntry(fname=str(japanese_font.path()), name=japanese_font.NAME, weight=weight, size="scalable")
         for weight in (400, 700)
     ]
     installed = set(font_manager.get_font_names())

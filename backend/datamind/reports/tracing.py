@@ -49,8 +49,9 @@ def _sources_of(number: Written, finding: Finding) -> list[Source]:
     clause = _words(_CLAUSE_END.split(before)[-1] + _CLAUSE_END.split(after)[0])
     for candidates in (_facts(finding), _evidence(finding), _cells(finding)):
         if found := [each for each in candidates if number.matches(each.value)]:
-            found.sort(key=lambda each: (-len(_words(each.name) & clause), abs(abs(each.value) - abs(number.value))))
-            return found[:MAX_SOURCES]
+            named = [len(_words(each.name) & clause) for each in found]
+            likeliest = [each for each, words in zip(found, named, strict=True) if words == max(named)]
+            return sorted(likeliest, key=lambda each: abs(abs(each.value) - abs(number.value)))[:MAX_SOURCES]
     return []
 
 
@@ -75,4 +76,5 @@ def _cells(finding: Finding) -> Iterator[Source]:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d_]+", text.casefold()))
+    """A sentence spells OnlineSecurity as two words."""
+    return set(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).casefold()))

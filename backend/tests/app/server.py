@@ -69,13 +69,13 @@ def eventually(probe, seconds=60):
 class Server:
     """Settings are given without their DATAMIND__. One that is None is left unset."""
 
-    def __init__(self, home, **settings):
+    def __init__(self, home, python=sys.executable, **settings):
         usual = {"DATA__HOME": home, "LLM__MODEL": "none", "RECALL__ENABLED": "false"}
         settings = usual | {"AUTH__EMAIL": EMAIL, "AUTH__PASSWORD": PASSWORD} | settings
         self.env = {name: value for name, value in os.environ.items() if not name.startswith("DATAMIND__")}
         self.env |= {f"DATAMIND__{name}": str(value) for name, value in settings.items() if value is not None}
         self.folder, self._log = home / "profiles/default", home.with_name("server.log")
-        self.flags = ["--no-browser"]
+        self.python, self.flags = python, ["--no-browser"]
 
     def __enter__(self):
         with self._log.open("w") as log:
@@ -101,7 +101,7 @@ class Server:
 
     def command(self, *arguments, **options):
         """Another DataMind process on the same data folder."""
-        command = [sys.executable, "-m", "datamind", *map(str, arguments)]
+        command = [self.python, "-m", "datamind", *map(str, arguments)]
         return subprocess.Popen(command, env=self.env, cwd=self._log.parent, text=True, **options)
 
     def sql(self, statement):

@@ -28,7 +28,8 @@ export const api = createClient<paths>({
     if (token) request.headers.set("Authorization", `Bearer ${token}`);
     const response = await fetch(request).catch(() => Promise.reject(unreachable()));
     if (response.ok) return response;
-    if (response.status === 401) dropToken(token);
+    // A used sign-in link says nothing about the token.
+    if (response.status === 401 && !request.url.endsWith("/auth/login")) dropToken(token);
     throw refusal(response.status, await response.json().catch(() => null));
   },
 });

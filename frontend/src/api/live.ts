@@ -32,9 +32,13 @@ function outdatedBy({ type, dataset_id: id, status, kind, run_id }: LiveEvent): 
         ...(hasEnded ? [...outcomes, ["status"]] : []),
       ];
     case "job_update":
-      return kind === "clean" && hasEnded ? [["datasets"], [id]] : [...summary, [id, "jobs"], ["status"]];
+      return kind === "clean" && hasEnded
+        ? [["datasets"], [id]]
+        : [...summary, ...parts("jobs", "proposals"), ["status"]];
     case "question_update":
-      return status === "deleted" ? [...summary, ...outcomes, ...parts("questions", "runs")] : parts("questions");
+      return status === "deleted"
+        ? [...summary, ...outcomes, ...parts("questions", "runs")]
+        : parts("questions", "proposals");
     case "insight_update":
     case "report_update":
       return outcomes;

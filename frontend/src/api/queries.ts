@@ -18,7 +18,7 @@ export const withQuery = <Query>(dataset_id: string, query: Query) => ({ params:
 export const statusQuery = queryOptions({
   queryKey: ["status"],
   queryFn: () => body(api.GET("/status")),
-  refetchInterval: ({ state }) => state.data?.model.state === "starting" && PROGRESS_MS,
+  refetchInterval: ({ state }) => state.data?.model.state !== "ready" && !state.error && PROGRESS_MS,
 });
 
 export const protectionsQuery = queryOptions({
@@ -90,9 +90,11 @@ export const recallQuery = (id: string) =>
 
 export const proposalCallsQuery = (id: string) =>
   queryOptions({
-    queryKey: [id, "jobs", "model-calls"],
-    queryFn: () => allPages((page) => api.GET("/datasets/{dataset_id}/model-calls", withQuery(id, page))),
-    select: (calls) => calls.filter((call) => !call.run_id),
+    queryKey: [id, "proposals"],
+    queryFn: () =>
+      allPages((page) =>
+        api.GET("/datasets/{dataset_id}/model-calls", withQuery(id, { ...page, purpose: "questions" })),
+      ),
   });
 
 export const runsQuery = (id: string) =>

@@ -1136,6 +1136,11 @@ export interface components {
              * @description How the answer came about.
              */
             method: components["schemas"]["Note"][];
+            /**
+             * Tables
+             * @description Its result tables, with every cell as text.
+             */
+            tables: components["schemas"]["Grid"][];
             /** Chart Description */
             chart_description: string;
         };
@@ -1275,6 +1280,17 @@ export interface components {
             /** Chart */
             chart?: string | null;
             chart_labels?: components["schemas"]["ChartLabels"] | null;
+        };
+        /** Grid */
+        Grid: {
+            /** Headers */
+            headers: string[];
+            /** Numeric */
+            numeric: boolean[];
+            /** Rows */
+            rows: string[][];
+            /** Note */
+            note: string;
         };
         /** Health */
         Health: {
@@ -2248,6 +2264,7 @@ export type Experiment = components['schemas']['Experiment'];
 export type Explanation = components['schemas']['Explanation'];
 export type FactTag = components['schemas']['FactTag'];
 export type Finding = components['schemas']['Finding'];
+export type Grid = components['schemas']['Grid'];
 export type Health = components['schemas']['Health'];
 export type Histogram = components['schemas']['Histogram'];
 export type Impute = components['schemas']['Impute'];
@@ -3986,6 +4003,15 @@ export interface operations {
                     "application/json": components["schemas"]["Problem"];
                 };
             };
+            /** @description It is not in a state that allows this. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
             /** @description The body is over the limit. */
             413: {
                 headers: {
@@ -4339,6 +4365,8 @@ export interface operations {
     list_model_calls: {
         parameters: {
             query?: {
+                /** @description Only those, such as `questions`. */
+                purpose?: string | null;
                 limit?: number;
                 offset?: number;
             };

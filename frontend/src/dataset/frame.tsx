@@ -4,12 +4,12 @@ import { useQuery } from "@tanstack/react-query";
 import { FileQuestion } from "lucide-react";
 import Link from "next/link";
 import { useSelectedLayoutSegment } from "next/navigation";
-import { Activity, type ReactNode } from "react";
+import { Activity, type ReactNode, useEffect } from "react";
 
 import type { ApiError } from "@/api/client";
 import { datasetQuery } from "@/api/queries";
 import type { Dataset } from "@/api/schema";
-import { datasetHref, type Tab, useParam } from "@/lib/address";
+import { datasetHref, setParams, type Tab, useParam } from "@/lib/address";
 import { withFieldNames } from "@/profile/read-options";
 import { ReadingForm } from "@/profile/reading-form";
 import { ButtonLink } from "@/ui/button";
@@ -19,8 +19,9 @@ import { Empty, Loaded, Notice } from "@/ui/states";
 
 import { AnalyseButton } from "./analyse";
 import { CurrentDataset } from "./current";
+import { ProposalFailure } from "./proposal-failure";
 import { ReadingProgress, sizeOf } from "./summary";
-import { ProposalFailure, Work } from "./work";
+import { Work } from "./work";
 
 const TABS: Record<Tab, string> = {
   profile: "Profile",
@@ -34,6 +35,11 @@ const TABS: Record<Tab, string> = {
 export function DatasetFrame({ children }: { children: ReactNode }) {
   const id = useParam("id");
   const dataset = useQuery({ ...datasetQuery(id), enabled: !!id });
+  // A download that turns out to be stored already stands for that dataset, whose id the events carry.
+  const twin = dataset.data?.id === id ? undefined : dataset.data?.id;
+  useEffect(() => {
+    if (twin) setParams({ id: twin });
+  }, [twin]);
   if (!id || (dataset.error as ApiError | null)?.status === 404) return <Gone />;
   return (
     <Loaded query={dataset}>

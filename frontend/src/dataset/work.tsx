@@ -5,9 +5,8 @@ import { allPages, api, type ApiError } from "@/api/client";
 import { isActive, jobsQuery, ofRun, runsQuery, statusQuery, withQuery } from "@/api/queries";
 import type { Job } from "@/api/schema";
 import { count } from "@/lib/format";
-import { Button, ButtonLink } from "@/ui/button";
+import { Button } from "@/ui/button";
 import { Working } from "@/ui/progress";
-import { Notice } from "@/ui/states";
 
 const DOING: Partial<Record<Job["kind"], string>> = {
   questions: "Looking for questions",
@@ -52,15 +51,4 @@ async function stopAnalysis(id: string, jobs: Job[]) {
   for (const run of runs.filter(isActive).reverse()) {
     await api.POST("/datasets/{dataset_id}/runs/{run_id}/cancel", ofRun(id, run.id)).catch(unlessEnded);
   }
-}
-
-/** Nobody waits for a proposal's answer, so its failure is shown until the next one starts. */
-export function ProposalFailure({ id }: { id: string }) {
-  const latest = useQuery(jobsQuery(id)).data?.find((job) => job.kind === "questions");
-  if (latest?.status !== "failed") return null;
-  return (
-    <Notice tone="danger" title="Proposing questions failed" action={<ButtonLink href="/status/">Status</ButtonLink>}>
-      {latest.error}
-    </Notice>
-  );
 }

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
 import { FileUp, X } from "lucide-react";
-import { useState } from "react";
+import { use, useState } from "react";
 import { useDropzone } from "react-dropzone";
 
 import { showsOwnError } from "@/api/cache";
@@ -13,7 +13,7 @@ import { Field, Form, Input } from "@/ui/fields";
 import { Progress } from "@/ui/progress";
 import { Failure, Notice } from "@/ui/states";
 
-import { type Upload, useArrival, useUploads } from "./uploads";
+import { type Upload, Uploads, useArrival } from "./uploads";
 
 const EXAMPLE = "penguins.csv";
 const KAGGLE_NAME = /^[\w-]+\/[\w.-]+$/;
@@ -24,7 +24,7 @@ async function fetchExample() {
 }
 
 export function AddDataset() {
-  const { uploads, send } = useUploads();
+  const { uploads, send } = use(Uploads);
   const zone = useDropzone({ onDrop: send, noClick: true, noKeyboard: true });
   const example = useMutation({ mutationFn: fetchExample, onSuccess: send });
   return (

@@ -1,5 +1,5 @@
 import { useQuery, useQueryClient } from "@tanstack/react-query";
-import { useState } from "react";
+import { createContext, useState } from "react";
 import { toast } from "sonner";
 
 import { datasetsQuery, statusQuery } from "@/api/queries";
@@ -56,3 +56,6 @@ export function useUploads() {
 
   return { uploads, send: (files: File[]) => files.forEach((file) => void send(file)) };
 }
+
+/** Held above the pages, so that an upload goes on while the user looks elsewhere. */
+export const Uploads = createContext<ReturnType<typeof useUploads>>({ uploads: [], send: () => undefined });

@@ -21,6 +21,7 @@ import { Loaded, Notice } from "@/ui/states";
 
 import { Chart } from "./chart";
 import { Passages } from "./passages";
+import { useLatest } from "./standing";
 import { ResultTable } from "./table";
 
 const VERDICT_TONES = {
@@ -52,7 +53,7 @@ export function InsightCard({ insight }: { insight: Insight }) {
 }
 
 function Body({ insight: { id, finding, stale }, explanation }: Parts) {
-  const { title, verdict, passages, caveats, chart_description } = explanation;
+  const { title, verdict, passages, caveats, tables, chart_description } = explanation;
   return (
     <div
       className={clsx("grid grid-cols-1 items-start gap-x-8 gap-y-4 p-4 @3xl:p-5", finding.chart && "@4xl:grid-cols-2")}
@@ -80,7 +81,7 @@ function Body({ insight: { id, finding, stale }, explanation }: Parts) {
             {meaning}
           </Notice>
         ))}
-        {finding.tables.map((table, place) => (
+        {tables.map((table, place) => (
           <ResultTable key={place} table={table} />
         ))}
         {finding.recalled.map((recalled, place) => (
@@ -100,6 +101,8 @@ const PANELS = {
 
 function Footer(parts: Parts) {
   const [open, setOpen] = useState<keyof typeof PANELS>();
+  const { stale, in_report } = parts.insight;
+  const isReplaced = !useLatest(useDataset().id).has(parts.insight) && in_report;
   const Panel = open && PANELS[open].Panel;
   return (
     <>
@@ -115,7 +118,8 @@ function Footer(parts: Parts) {
             {PANELS[name].label}
           </Button>
         ))}
-        {!parts.insight.stale && <InReport insight={parts.insight} />}
+        {!stale && !isReplaced && <InReport insight={parts.insight} />}
+        {!stale && isReplaced && <Badge className="mx-3 @md:ml-auto">Another run of it counts instead</Badge>}
       </div>
       {Panel && (
         <div className="border-t p-4">

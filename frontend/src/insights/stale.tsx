@@ -1,8 +1,8 @@
-import { useMutation } from "@tanstack/react-query";
+import { useMutation, useQuery } from "@tanstack/react-query";
 import { RotateCw } from "lucide-react";
 
 import { api } from "@/api/client";
-import { ofRun } from "@/api/queries";
+import { ofRun, reportQuery, runsQuery } from "@/api/queries";
 import { useDataset } from "@/dataset/current";
 import { count } from "@/lib/format";
 import { Button } from "@/ui/button";
@@ -12,7 +12,10 @@ import { useLatest } from "./standing";
 
 export function StaleNotice() {
   const { id, active_jobs } = useDataset();
-  const stale = [...useLatest(id)].filter((insight) => insight.stale && insight.in_report);
+  const reported = new Set(useQuery(reportQuery(id)).data?.run_ids);
+  // Also where the new try got no answer, or the question has other words by now.
+  const triedSince = new Set(useQuery(runsQuery(id)).data?.flatMap((run) => (reported.has(run.id) ? run.rq_id : [])));
+  const stale = [...useLatest(id)].filter((each) => each.stale && each.in_report && !triedSince.has(each.rq_id));
   const again = useMutation({
     mutationFn: async () => {
       for (const { run_id } of stale) await api.POST("/datasets/{dataset_id}/runs/{run_id}/retry", ofRun(id, run_id));

@@ -23,15 +23,6 @@ export function number(value: number): string {
   return Math.abs(value) >= 1000 ? whole(value) : fourDigits(value);
 }
 
-/** For numbers that stand in a column: the same decimals for all, unless their sizes are far apart. */
-export function aligned(values: number[]): typeof number {
-  const sizes = values.map(Math.abs).filter(Boolean);
-  const [smallest, largest] = [Math.min(...sizes), Math.max(...sizes)];
-  if (values.every(Number.isInteger) || largest > 30 * smallest || values.some(needsExponent)) return number;
-  const places = Math.max(0, 3 - Math.floor(Math.log10(largest)), 2 - Math.floor(Math.log10(smallest)));
-  return formatter({ minimumFractionDigits: places, maximumFractionDigits: places });
-}
-
 export const precise = (value: number) => (needsExponent(value) ? scientific(value) : tenDigits(value));
 export const signed = (value: number) => (value > 0 ? "+" : "") + number(value);
 export const count = (amount: number, noun: string) => `${whole(amount)} ${noun}${amount === 1 ? "" : "s"}`;

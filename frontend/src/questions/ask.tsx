@@ -1,27 +1,23 @@
 import { CornerDownLeft } from "lucide-react";
 
-import { api, body } from "@/api/client";
-import { ofDataset } from "@/api/queries";
+import { useDataset } from "@/dataset/current";
+import { useRecall } from "@/dataset/recall";
 import { useStart } from "@/runs/start";
 import { Button } from "@/ui/button";
 import { Field, Form, Input } from "@/ui/fields";
 import { Failure } from "@/ui/states";
 
-export async function addQuestion(id: string, question_text: string) {
-  const request = { question_text, fields: [], run: false, wait: true };
-  return body(api.POST("/datasets/{dataset_id}/questions", { ...ofDataset(id), body: request }));
-}
-
-export const runQuestions = (id: string, rq_ids: string[], use_rag?: boolean) =>
-  body(api.POST("/datasets/{dataset_id}/runs", { ...ofDataset(id), body: { rq_ids, use_rag } }));
+import { addQuestion, runQuestions } from "./requests";
 
 /** Adds a question, runs it and shows the run. */
 export function AskForm({ label, hint, defaultValue }: { label: string; hint: string; defaultValue?: string }) {
+  const { isOn } = useRecall(useDataset().id);
   const ask = useStart(
     async (id, text: string) =>
       runQuestions(
         id,
         (await addQuestion(id, text)).map((question) => question.id),
+        isOn,
       ),
     { hasForm: true },
   );

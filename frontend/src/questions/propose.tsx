@@ -11,7 +11,7 @@ import { Card } from "@/ui/card";
 import { Field, Form, Input } from "@/ui/fields";
 import { Failure } from "@/ui/states";
 
-import { addQuestion } from "./ask";
+import { addQuestion } from "./requests";
 
 export function Propose({ usesRecall }: { usesRecall: boolean }) {
   const { id } = useDataset();

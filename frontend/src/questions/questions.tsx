@@ -7,6 +7,7 @@ import { type ReactNode, useState } from "react";
 import { proposalCallsQuery, questionsQuery, runsQuery } from "@/api/queries";
 import type { Question, Run } from "@/api/schema";
 import { useDataset } from "@/dataset/current";
+import { useRecall } from "@/dataset/recall";
 import { usePaging } from "@/lib/address";
 import { count } from "@/lib/format";
 import { ModelCalls } from "@/runs/calls";
@@ -16,9 +17,9 @@ import { Card } from "@/ui/card";
 import { Pager } from "@/ui/paging";
 import { Empty, Loaded } from "@/ui/states";
 
-import { runQuestions } from "./ask";
 import { Propose } from "./propose";
-import { Recall, useRecall } from "./recall";
+import { Recall } from "./recall";
+import { runQuestions } from "./requests";
 import { QuestionRow } from "./row";
 
 const PER_PAGE = 25;
@@ -35,7 +36,7 @@ export function QuestionsPage() {
   return (
     <div className="grid grid-cols-1 items-start gap-4 lg:grid-cols-[minmax(0,1fr)_22rem]">
       <div className="min-w-0 space-y-4">
-        <Propose usesRecall={useRecall().isOn} />
+        <Propose usesRecall={useRecall(id).isOn} />
         <Loaded query={questions}>
           {(all) => (
             <Loaded query={runs}>{(ran) => (all.length ? <Choice questions={all} runs={ran} /> : <NoneYet />)}</Loaded>
@@ -51,7 +52,7 @@ export function QuestionsPage() {
 }
 
 function Choice({ questions, runs }: { questions: Question[]; runs: Run[] }) {
-  const { isOn } = useRecall();
+  const { isOn } = useRecall(useDataset().id);
   const start = useStart((id, ids: string[]) => runQuestions(id, ids, isOn));
   // Until the user says otherwise, the questions that have never run are chosen.
   const [said, setSaid] = useState<Record<string, boolean>>({});

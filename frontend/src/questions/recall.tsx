@@ -1,24 +1,19 @@
 import { useQuery } from "@tanstack/react-query";
 
-import { recallQuery, statusQuery } from "@/api/queries";
+import { recallQuery } from "@/api/queries";
 import { useDataset } from "@/dataset/current";
+import { useRecall } from "@/dataset/recall";
 import { Similarity } from "@/dataset/recalled";
-import { setParams, useParam } from "@/lib/address";
 import { count } from "@/lib/format";
 import { Card } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
 import { Switch } from "@/ui/fields";
 import { Loaded } from "@/ui/states";
 
-export function useRecall() {
-  const isOffered = !!useQuery(statusQuery).data?.recall;
-  return { isOffered, isOn: useParam("recall") !== "off" && isOffered };
-}
-
 export function Recall() {
-  const { isOffered, isOn } = useRecall();
+  const { isOffered, isOn, set } = useRecall(useDataset().id);
   const toggle = (
-    <Switch checked={isOn} disabled={!isOffered} onCheckedChange={(on) => setParams({ recall: on ? "" : "off" })}>
+    <Switch checked={isOn} disabled={!isOffered} onCheckedChange={set}>
       <span className="text-[13px]">Use recall</span>
     </Switch>
   );
@@ -28,9 +23,7 @@ export function Recall() {
         <SimilarTables />
       ) : (
         <p className="px-4 py-3 text-[13px] text-muted">
-          {isOffered
-            ? "Questions and runs started here draw on no earlier analysis."
-            : "Recall is off in the settings."}
+          {isOffered ? "New questions and runs draw on no earlier analysis." : "Recall is off in the settings."}
         </p>
       )}
     </Card>

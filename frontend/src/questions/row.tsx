@@ -1,7 +1,7 @@
 import { useMutation, useQueryClient } from "@tanstack/react-query";
 import { Pencil, Trash2 } from "lucide-react";
 import Link from "next/link";
-import { useId, useState } from "react";
+import { useId, useRef, useState } from "react";
 
 import { showsOwnError } from "@/api/cache";
 import { api } from "@/api/client";
@@ -33,6 +33,11 @@ export function QuestionRow({ question, run, isChosen, onChoose }: Props) {
   const { id } = useDataset();
   const box = useId();
   const [isEditing, setEditing] = useState(false);
+  const pencil = useRef<HTMLButtonElement>(null);
+  const endEditing = () => {
+    setEditing(false);
+    pencil.current?.focus();
+  };
   const { question_text, rationale, target_columns: columns, origin, recalled } = question;
   return (
     <li className="flex gap-3 py-3 pr-2 pl-4">
@@ -46,7 +51,7 @@ export function QuestionRow({ question, run, isChosen, onChoose }: Props) {
       />
       <div className="min-w-0 flex-1 space-y-1">
         {isEditing ? (
-          <Edit question={question} onDone={() => setEditing(false)} />
+          <Edit question={question} onDone={endEditing} />
         ) : (
           <label htmlFor={box} className="block cursor-pointer font-medium">
             {question_text}
@@ -70,6 +75,7 @@ export function QuestionRow({ question, run, isChosen, onChoose }: Props) {
       <div className="-mt-1.5 flex self-start max-sm:flex-col">
         <IconButton
           label={`Edit: ${question_text}`}
+          ref={pencil}
           title="Edit"
           icon={Pencil}
           onClick={() => setEditing(!isEditing)}

@@ -11,9 +11,16 @@ import { Failure } from "@/ui/states";
 
 import { useStart } from "./start";
 
+// By run. An editor can leave the page without being asked to, as when new findings push its card on.
+const drafts = new Map<string, string>();
+
 export function ScriptEditor({ run, code }: { run: string; code: string }) {
   const field = useId();
-  const [draft, setDraft] = useState(code);
+  const [draft, show] = useState(drafts.get(run) ?? code);
+  const setDraft = (text: string) => {
+    drafts.set(run, text);
+    show(text);
+  };
   const start = useStart(
     async (id) => [
       await body(api.POST("/datasets/{dataset_id}/runs/{run_id}/script", { ...ofRun(id, run), body: { code: draft } })),

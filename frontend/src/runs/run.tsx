@@ -50,7 +50,7 @@ function Progress({ run }: { run: RunDetail }) {
               <RunBadge status={status} /> {moment(created_at)}
             </p>
           </div>
-          {isActive(run) ? <Cancel run={id} /> : <Retry run={run} />}
+          <CancelOrRetry run={run} />
         </div>
         {reason && status !== "cancelled" && (
           <Notice tone={status === "failed" ? "danger" : "warning"}>{reason}</Notice>
@@ -68,25 +68,17 @@ function Progress({ run }: { run: RunDetail }) {
   );
 }
 
-function Cancel({ run }: { run: string }) {
-  const { id } = useDataset();
-  const cancel = useMutation({
-    mutationFn: () => api.POST("/datasets/{dataset_id}/runs/{run_id}/cancel", ofRun(id, run)),
-  });
+/** One button, so that it keeps the focus when the run ends. */
+function CancelOrRetry({ run }: { run: RunDetail }) {
+  const params = ofRun(useDataset().id, run.id);
+  const cancel = useMutation({ mutationFn: () => api.POST("/datasets/{dataset_id}/runs/{run_id}/cancel", params) });
+  const retry = useStart(async () => [await body(api.POST("/datasets/{dataset_id}/runs/{run_id}/retry", params))]);
+  const [action, icon, label] = isActive(run)
+    ? [cancel, Square, "Cancel"]
+    : [retry, RotateCw, run.status === "succeeded" ? "Run again" : "Retry"];
   return (
-    <Button icon={Square} busy={cancel.isPending} onClick={() => cancel.mutate()}>
-      Cancel
-    </Button>
-  );
-}
-
-function Retry({ run }: { run: RunDetail }) {
-  const retry = useStart(async (id) => [
-    await body(api.POST("/datasets/{dataset_id}/runs/{run_id}/retry", ofRun(id, run.id))),
-  ]);
-  return (
-    <Button icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate()}>
-      {run.status === "succeeded" ? "Run again" : "Retry"}
+    <Button icon={icon} busy={action.isPending} onClick={() => action.mutate()}>
+      {label}
     </Button>
   );
 }

@@ -5,6 +5,7 @@ import clsx from "clsx";
 import { ArrowLeft, Workflow } from "lucide-react";
 import Link from "next/link";
 import { useSearchParams } from "next/navigation";
+import { useEffect, useRef } from "react";
 
 import { isActive, runsQuery } from "@/api/queries";
 import type { Run } from "@/api/schema";
@@ -64,7 +65,11 @@ function Runs({ runs }: { runs: Run[] }) {
   const found = runs.filter((run) => FILTERS[filter].holds(run) && search.matches(run.question_text));
   const paging = usePaging(found.length, PER_PAGE);
   const chosen = useParam("run");
-  // Until one is chosen, a wide screen follows the work.
+  const detail = useRef<HTMLElement>(null);
+  useEffect(() => {
+    if (chosen && !detail.current?.contains(document.activeElement)) detail.current?.focus({ preventScroll: true });
+  }, [chosen]);
+  // Until one is chosen or touched, a wide screen follows the work.
   const shown = chosen || found[0]?.id;
   const countOf = (choice: keyof typeof FILTERS) => runs.filter((run) => FILTERS[choice].holds(run)).length;
   return (
@@ -83,7 +88,13 @@ function Runs({ runs }: { runs: Run[] }) {
           </ul>
           <Pager paging={paging} noun="Runs" className="border-t px-2 py-1.5" />
         </Card>
-        <section aria-label="Run" className={clsx("min-w-0 space-y-4", !chosen && "max-lg:hidden")}>
+        <section
+          ref={detail}
+          tabIndex={-1}
+          onFocus={() => shown && !chosen && setParams({ run: shown })}
+          aria-label="Run"
+          className={clsx("min-w-0 space-y-4 outline-none!", !chosen && "max-lg:hidden")}
+        >
           <Button icon={ArrowLeft} className="lg:hidden" onClick={() => setParams({ run: "" })}>
             All runs
           </Button>

@@ -20,6 +20,8 @@ const THEMES = [
 
 function signOut() {
   storeToken(null);
+  // Where the API reference keeps a token.
+  localStorage.removeItem("authorized");
   // Nothing that was read stays in memory.
   location.reload();
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 
 import { useLiveUpdates } from "@/api/live";
 import { statusQuery } from "@/api/queries";
+import { Uploads, useUploads } from "@/home/uploads";
 import { Spinner } from "@/ui/button";
 import { Loaded } from "@/ui/states";
 
@@ -11,6 +12,7 @@ import { Header } from "./header";
 export function Shell({ children }: { children: ReactNode }) {
   // Before any page reads a list: the status says from which event on to listen.
   const status = useQuery(statusQuery);
+  const uploads = useUploads();
   return (
     <>
       <a href="#content" className="fixed top-2 left-2 z-50 rounded-md bg-surface px-3 py-2 not-focus:sr-only">
@@ -22,7 +24,7 @@ export function Shell({ children }: { children: ReactNode }) {
           {() => (
             <>
               <Connection />
-              {children}
+              <Uploads value={uploads}>{children}</Uploads>
             </>
           )}
         </Loaded>

@@ -59,8 +59,8 @@ function Model({ model }: { model: ModelStatus }) {
 
 function Privacy({ status: { model, sample_rows, recall } }: { status: Status }) {
   const seen = sample_rows
-    ? `Your questions, column names, statistics, results and ${count(sample_rows, "sample row")}.`
-    : "Your questions, column names, statistics and results, but no sample rows.";
+    ? `Your questions, column names, ranges, common labels, results and ${count(sample_rows, "sample row")}.`
+    : "Your questions, column names, ranges, category labels and results, but no rows.";
   const terms = [
     { name: "A model sees", meaning: hasModel(model) ? `${seen} Each run lists exactly what was sent.` : "Nothing." },
     { name: "Scripts", meaning: "Run on this machine, in the sandbox." },
@@ -70,14 +70,14 @@ function Privacy({ status: { model, sample_rows, recall } }: { status: Status })
     <Card title="Your data">
       <div className="space-y-3 p-4">
         {!model.choices.length ? (
-          <Notice>No model has been chosen yet, so nothing has been sent to one.</Notice>
+          <Notice>The server has not chosen its model yet.</Notice>
         ) : isHosted(model) ? (
           <Notice tone="warning" title="Prompts leave this machine">
             They go to the hosted model that you chose. Your files stay here.
           </Notice>
         ) : (
-          <Notice tone="accent" title="Your data stays on this machine">
-            DataMind uses the network only to download a model, or a table that you ask for.
+          <Notice tone="accent" title="This server keeps your data on this machine">
+            It uses the network only to download a model, or a table that you ask for.
           </Notice>
         )}
         <Terms terms={terms} />

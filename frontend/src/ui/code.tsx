@@ -37,7 +37,7 @@ interface ListingProps {
   children: ReactNode;
 }
 
-export function Listing({ label, isError, children }: ListingProps) {
+function Listing({ label, isError, children }: ListingProps) {
   return (
     <div className="min-w-0">
       <p className="mb-1 text-xs font-medium text-muted">{label}</p>

@@ -12,21 +12,28 @@ export function Pager({ paging, noun, className }: { paging: Paging; noun: strin
   if (start === 0 && end === total) return null;
 
   const turn = (by: number) => (event: MouseEvent) => {
+    // Unlike a disabled button, this one keeps the focus.
+    if (event.currentTarget.ariaDisabled === "true") return;
     setParams({ [name]: String(page + by) });
     const section = event.currentTarget.closest("section");
     if (section && section.getBoundingClientRect().top < 0) section.scrollIntoView();
   };
   return (
     <div className={className}>
-      <div className="flex items-center justify-end gap-1 text-[13px] text-muted">
+      <div className="flex items-center justify-end gap-1 text-[13px] text-muted *:aria-disabled:pointer-events-none *:aria-disabled:opacity-40">
         <span role="status" className="mr-1 tabular-nums">
           {noun} {number(start + 1)}–{number(end)} of {number(total)}
         </span>
-        <IconButton label={`Previous ${noun.toLowerCase()}`} icon={ChevronLeft} disabled={!start} onClick={turn(-1)} />
+        <IconButton
+          label={`Previous ${noun.toLowerCase()}`}
+          icon={ChevronLeft}
+          aria-disabled={!start}
+          onClick={turn(-1)}
+        />
         <IconButton
           label={`Next ${noun.toLowerCase()}`}
           icon={ChevronRight}
-          disabled={end === total}
+          aria-disabled={end === total}
           onClick={turn(1)}
         />
       </div>

@@ -95,13 +95,16 @@ async def _described(services: Services, rows: Sequence[tables.Dataset]) -> list
         run.dataset_id == file.id, run.status == "succeeded"
     )
     active = select(func.count()).where(job.dataset_id == file.id, job.status.in_(ACTIVE))
+    of_commands = select(func.count()).where(
+        run.dataset_id == file.id, run.status.in_(ACTIVE), run.process.is_not(None)
+    )
     details = (
         select(
             file.id,
             read.reading["notes"].label("notes"),
             read.reading["warnings"].label("warnings"),
             answered.scalar_subquery().label("insight_count"),
-            active.scalar_subquery().label("active_jobs"),
+            (active.scalar_subquery() + of_commands.scalar_subquery()).label("active_jobs"),
         )
         .join(read, (read.dataset_id == file.id) & (read.revision == file.revision))
         .where(file.id.in_([row.id for row in rows]))

@@ -10,12 +10,14 @@ from datamind.analysis.finding import Finding
 from datamind.app.downloads import download, downloads
 from datamind.app.problems import problems
 from datamind.app.schemas import Body, Reply
-from datamind.app.services import AnyDataset, Paged, Served, Services
+from datamind.app.services import AnyDataset, Paged, ReadyDataset, Served, Services
+from datamind.datasets.load import load_cleaned
 from datamind.db import tables
 from datamind.db.events import announce
 from datamind.errors import NotFound
 from datamind.methods.outcome import ChartLabels
 from datamind.reports import phrases
+from datamind.reports.grids import Grid, result_grid
 from datamind.reports.tracing import Passage, trace
 
 router = APIRouter(prefix="/datasets/{dataset_id}/insights", tags=["Insights"], responses=problems(404))
@@ -54,6 +56,7 @@ class Explanation(Reply):
     verdict: Note | None
     caveats: list[Note]
     method: list[Note] = Field(description="How the answer came about.")
+    tables: list[Grid] = Field(description="Its result tables, with every cell as text.")
     chart_description: str
 
 
@@ -80,15 +83,17 @@ async def edit_insight(insight_id: str, body: InsightEdit, dataset: AnyDataset, 
     return await get_insight(insight_id, dataset, services)
 
 
-@router.get("/{insight_id}/explanation")
-async def explain_insight(insight_id: str, dataset: AnyDataset, services: Served) -> Explanation:
+@router.get("/{insight_id}/explanation", responses=problems(409))
+async def explain_insight(insight_id: str, dataset: ReadyDataset, services: Served) -> Explanation:
     finding = Finding.model_validate((await services.owned(tables.Insight, dataset, insight_id)).finding)
+    profile = (await load_cleaned(services.db, dataset.id)).profile
     return Explanation(
         title=phrases.title(finding),
         passages=trace(finding),
         verdict=Note.model_validate(phrases.VERDICTS[finding.verdict]) if finding.verdict else None,
         caveats=[Note(name=phrases.CAVEATS[caveat.kind], meaning=caveat.text) for caveat in finding.caveats],
         method=[Note.model_validate(detail) for detail in phrases.method_details(finding)],
+        tables=[result_grid(table, profile) for table in finding.tables],
         chart_description=phrases.chart_description(finding.chart_labels, finding.question),
     )
 

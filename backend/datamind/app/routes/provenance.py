@@ -2,14 +2,15 @@
 
 from datetime import datetime
 from itertools import groupby
+from typing import Annotated
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Query
 from pydantic import Field
 from sqlalchemy import select
 
 from datamind.analysis.recall.recollection import retrieve
 from datamind.app.problems import problems
-from datamind.app.schemas import Reply
+from datamind.app.schemas import Id, Reply
 from datamind.app.services import AnyDataset, Page, Paged, ReadyDataset, Served, Services
 from datamind.datasets.load import load_cleaned
 from datamind.db import tables
@@ -40,9 +41,14 @@ class SimilarTable(Reply):
 
 
 @router.get("/model-calls")
-async def list_model_calls(dataset: AnyDataset, services: Served, page: Paged) -> list[ModelCall]:
+async def list_model_calls(
+    dataset: AnyDataset,
+    services: Served,
+    page: Paged,
+    purpose: Annotated[Id | None, Query(description="Only those, such as `questions`.")] = None,
+) -> list[ModelCall]:
     """Everything about this dataset that went to a model, word for word, the oldest first."""
-    return await _calls(services, page, dataset_id=dataset.id)
+    return await _calls(services, page, dataset_id=dataset.id, **({"purpose": purpose} if purpose else {}))
 
 
 @router.get("/runs/{run_id}/model-calls")

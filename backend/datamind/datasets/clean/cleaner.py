@@ -19,6 +19,7 @@ from datamind.datasets.profile import Profile, profile_table
 from datamind.datasets.staging import staging_folder, write_in_thread
 from datamind.datasets.store import Cleaning, Dataset
 from datamind.db import Database, tables
+from datamind.db.events import announce
 
 Level = Literal["repairs", "all", "none"]
 LEVELS: tuple[Level, ...] = get_args(Level)
@@ -51,10 +52,15 @@ async def clean_dataset(db: Database, dataset: Dataset, recipe: Recipe, *, save:
     A recipe that was saved stays the dataset's until another is saved.
     """
     cleaned = await apply_recipe(db, dataset, recipe)
-    stored = update(tables.DatasetProfile).filter_by(dataset_id=dataset.id, revision=dataset.as_read.revision)
-    stored = stored.values(recipe=recipe.model_dump(mode="json"), basis=cleaned.revision, recipe_is_saved=save)
+    reading: dict[str, object] = {"dataset_id": dataset.id, "revision": dataset.as_read.revision}
+    if not save:
+        reading["recipe_is_saved"] = False
+    values = {"recipe": recipe.model_dump(mode="json"), "basis": cleaned.revision, "recipe_is_saved": save}
     async with db.write() as session:
-        await session.execute(stored if save else stored.filter_by(recipe_is_saved=False))
+        before = await session.scalar(select(tables.DatasetProfile.basis).filter_by(**reading))
+        await session.execute(update(tables.DatasetProfile).filter_by(**reading).values(values))
+        if before not in (None, cleaned.revision):
+            announce(session, dataset.id, "dataset_update", status="ready")
     return cleaned
 
 

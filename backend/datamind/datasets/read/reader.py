@@ -19,8 +19,12 @@ from datamind.datasets.read.unpack import unpack
 from datamind.datasets.read.workbook import read_workbook
 from datamind.errors import StorageError, UnreadableData
 
+# A tag that a separator and a word follow is the name of a column.
+_COLUMN_NAME = r"[^\n]{0,200}>[,;\t|][^<\s]"
 HTML = re.compile(
-    r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|!--|(?:html|head|body|table|meta|script)[\s>])", re.IGNORECASE
+    r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html[\s>]|"
+    rf"(?!{_COLUMN_NAME})(?:!--|(?:head|body|table|meta|script)[\s>]))",
+    re.IGNORECASE,
 )
 LARGE_FILE_POINTER = "version https://git-lfs"
 

@@ -13,12 +13,14 @@ from datamind.methods.stats.extremes import ordinary
 MAX_BARS = 15
 MAX_WITH_POINTS = 6
 _MAX_POINTS = 250
+# Keeps a reference line from running through a note.
+_BACKING = {"facecolor": "white", "edgecolor": "none", "pad": 1}
 
 
 def bars(axes: Axes, names: Sequence[str], values: Sequence[float], notes: Sequence[str], suffix: str = "") -> None:
     """Horizontal bars from zero, each with a note at its end."""
     drawn = axes.barh(range(len(names)), values, height=0.66, color=style.ACCENT)
-    axes.bar_label(drawn, notes, padding=5, fontsize=9)
+    axes.bar_label(drawn, notes, padding=5, fontsize=9, bbox=_BACKING)
     frame.rows(axes, names)
     frame.scale(axes.xaxis, suffix=suffix, whole=all(float(value).is_integer() for value in values))
     low, high = min(0, *values), max(0, *values)
@@ -77,4 +79,4 @@ def means(
 
 def _annotate(axes: Axes, ends: Floats, notes: Sequence[str]) -> None:
     for position, (end, note) in enumerate(zip(ends, notes, strict=True)):
-        axes.annotate(note, (end, position), (7, 0), textcoords="offset points", va="center", fontsize=9)
+        axes.annotate(note, (end, position), (7, 0), textcoords="offset points", va="center", fontsize=9, bbox=_BACKING)

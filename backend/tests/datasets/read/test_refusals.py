@@ -24,6 +24,7 @@ CSV = "name,n\nAnn,1\nBo,2\n"
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x01\0\0\0\x01\x08\x06\0\0\0\x1f\x15\xc4\x89", "binary"),
         ("%PDF-1.7\n1 0 obj\n", "binary"),
         ("\n<!DOCTYPE html>\n<html><body>Sign in</body></html>", "HTML page"),
+        ("<table><tr><td>Oslo, Bergen</td></tr></table>", "HTML page"),
         ('<?xml version="1.0"?><rows/>', "XML"),
         ("version https://git-lfs.example/spec/v1\noid sha256:0\nsize 9\n", "git lfs pull"),
         ('[{"a": 1},\n{"a": ', "cut off at line 2"),
