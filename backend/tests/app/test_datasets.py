@@ -24,6 +24,12 @@ def test_a_dataset_has_its_profile_and_pages_of_rows(server, dataset):
     assert server.get(f"{dataset}/rows", offset=2**53)["rows"] == []
 
 
+def test_a_whole_number_that_javascript_would_round_is_sent_as_text(server):
+    dataset = server.upload(b"account,amount\n9007199254740993,5\n12,7\n")
+
+    assert server.get(f"{dataset}/rows")["rows"] == [["9007199254740993", 5], [12, 7]]
+
+
 def test_the_same_content_is_the_same_dataset_however_it_comes(server, dataset):
     with loopback(lambda seen: Answer(PENGUINS.read_bytes(), headers={"Content-Type": "text/csv"})) as address:
         by_url = server.settled(server.post("/datasets", url=f"{address}/birds.csv"))

@@ -23,8 +23,8 @@ export function Comparison({ comparison, primary }: { comparison: ComparisonDige
               <th className="number">95% interval</th>
               <th className="text-center">Paired differences</th>
               <th>Reading</th>
-              <th className="number">{reference}</th>
-              <th className="number">{other}</th>
+              <th className="number first-letter:uppercase">{reference}</th>
+              <th className="number first-letter:uppercase">{other}</th>
             </tr>
           </thead>
           {groups.map((group) => (

@@ -7,6 +7,7 @@ const formatter = (options: Intl.NumberFormatOptions) => {
 };
 
 const whole = formatter({ maximumFractionDigits: 0 });
+const twoDigits = formatter({ maximumSignificantDigits: 2 });
 const fourDigits = formatter({ maximumSignificantDigits: 4 });
 const scientific = formatter({ notation: "scientific", maximumSignificantDigits: 3 });
 const tenDigits = formatter({
@@ -24,7 +25,7 @@ export function number(value: number): string {
 }
 
 export const precise = (value: number) => (needsExponent(value) ? scientific(value) : tenDigits(value));
-export const signed = (value: number) => (value > 0 ? "+" : "") + number(value);
+export const signed = (value: number) => (value > 0 ? "+" : "") + (Math.abs(value) < 10 ? twoDigits : whole)(value);
 export const count = (amount: number, noun: string) => `${whole(amount)} ${noun}${amount === 1 ? "" : "s"}`;
 
 /** Only none is 0%, and only all is 100%. */

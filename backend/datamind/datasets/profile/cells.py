@@ -7,6 +7,8 @@ import polars as pl
 from datamind.datasets.profile.model import Cell
 
 LONGEST_CELL = 120
+# A reader of JSON in JavaScript rounds any larger whole number.
+_LARGEST_EXACT = 2**53
 
 
 def to_cells(values: pl.Series) -> list[Cell]:
@@ -22,7 +24,7 @@ def shorten(text: str) -> str:
 def _shown(value: Cell) -> Cell:
     if isinstance(value, str):
         return shorten(value)
-    if isinstance(value, float) and math.isinf(value):
+    if (isinstance(value, float) and math.isinf(value)) or (isinstance(value, int) and abs(value) > _LARGEST_EXACT):
         return str(value)
     return value
 
