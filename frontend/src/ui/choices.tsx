@@ -31,8 +31,8 @@ export function Choices<Choice extends string>({ label, param, value, choices, c
           value={choice}
           className="h-7 rounded-md px-2.5 text-[13px] font-medium text-muted hover:text-ink data-[state=on]:bg-surface data-[state=on]:text-ink data-[state=on]:shadow-xs"
         >
-          {choices[choice].label}
-          {countOf && <span className="ml-1.5 font-normal text-muted tabular-nums">{number(countOf(choice))}</span>}
+          {choices[choice].label}{" "}
+          {countOf && <span className="ml-0.5 font-normal text-muted tabular-nums">{number(countOf(choice))}</span>}
         </ToggleGroup.Item>
       ))}
     </ToggleGroup.Root>
