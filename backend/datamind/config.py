@@ -87,6 +87,30 @@ class RecallSettings(Section):
     min_similarity: float = Field(default=0.5, ge=0, le=1)
 
 
+class KnowledgeSettings(Section):
+    embedder: str | None = None
+    api_base: BaseUrl | None = None
+    api_key: SecretStr | None = None
+    in_analysis: bool = True
+
+
+class SqlSettings(Section):
+    max_rows: int = Field(default=200, ge=1)
+    timeout_seconds: float = Field(default=30, gt=0)
+    memory_mb: int = Field(default=2048, ge=64)
+
+
+class ToolSettings(Section):
+    allowed_paths: str = ""
+    hooks: str = ""
+
+
+class ChatSettings(Section):
+    max_calls: int = Field(default=6, ge=1, le=50)
+    tool_calling: Literal["auto", "native", "choice"] = "auto"
+    remember: bool = True
+
+
 class ServerSettings(Section):
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535)
@@ -116,6 +140,10 @@ class Settings(BaseSettings):
     sandbox: SandboxSettings = Field(default_factory=SandboxSettings)
     analysis: AnalysisSettings = Field(default_factory=AnalysisSettings)
     recall: RecallSettings = Field(default_factory=RecallSettings)
+    knowledge: KnowledgeSettings = Field(default_factory=KnowledgeSettings)
+    sql: SqlSettings = Field(default_factory=SqlSettings)
+    tools: ToolSettings = Field(default_factory=ToolSettings)
+    chat: ChatSettings = Field(default_factory=ChatSettings)
     server: ServerSettings = Field(default_factory=ServerSettings)
     auth: AuthSettings = Field(default_factory=AuthSettings)
 

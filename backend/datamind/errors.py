@@ -21,6 +21,18 @@ class WrongState(DataMindError):
     """The request is sound, but what it is about is not ready for it, or is past it."""
 
 
+class Refused(DataMindError):
+    """A hook or the user did not allow a tool call."""
+
+
+class NeedsApproval(Refused):
+    """A tool call has to be approved, and there was nobody to ask."""
+
+
+class QueryFailed(DataMindError):
+    """A database cannot be reached, rejected a query, or stopped it at a limit."""
+
+
 class Stopping(DataMindError):
     """The server is shutting down. Work that it accepted goes on after the next start."""
 

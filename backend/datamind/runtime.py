@@ -5,6 +5,7 @@ import importlib
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from datamind.config import Settings
@@ -16,8 +17,11 @@ from datamind.sandbox import Sandbox
 if TYPE_CHECKING:
     from datamind.analysis.analyst import Analyst
     from datamind.analysis.journal import Listener
+    from datamind.analysis.models import Models
     from datamind.analysis.recall.index import RecallIndex
     from datamind.jobs.workshop import Workshop
+    from datamind.knowledge.workspace import Workspace
+    from datamind.tools.toolbox import Toolbox
 
 
 @dataclass
@@ -29,6 +33,8 @@ class Runtime:
     _stack: AsyncExitStack
     _sandbox: Sandbox | None = None
     _recall_index: "RecallIndex | None" = None
+    _workspace: "Workspace | None" = None
+    _models: "Models | None" = None
 
     async def sandbox(self) -> Sandbox:
         """The sandbox warms up in the background, so ask for it early."""
@@ -48,17 +54,49 @@ class Runtime:
             self._stack.callback(self._recall_index.close)
         return self._recall_index
 
-    async def analyst(self, progress: Progress, listener: "Listener") -> "Analyst":
+    def workspace(self, progress: Progress) -> "Workspace":
+        from datamind.knowledge.workspace import Workspace
+        from datamind.vectors import Embedding
+
+        if self._workspace is None:
+            name = self.settings.knowledge.embedder or self.settings.recall.embedder
+            embedding = Embedding(name, lambda activity: progress(activity, None, None))
+            self._workspace = Workspace(self.db, self.settings, embedding, self._stack)
+        return self._workspace
+
+    async def models(self, progress: Progress) -> "Models":
         from datamind.analysis.models import open_models
 
-        sandbox = await self.sandbox()
-        models = await open_models(self.db, self.settings.llm, lambda spec: self.model(spec, progress))
+        if self._models is None:
+            self._models = await open_models(self.db, self.settings.llm, lambda spec: self.model(spec, progress))
+        return self._models
+
+    async def analyst(self, progress: Progress, listener: "Listener") -> "Analyst":
+        sandbox, models = await self.sandbox(), await self.models(progress)
         models.check(self.settings.analysis.strategy)
         # LangGraph takes a second to import, which would freeze the event loop.
         await asyncio.to_thread(importlib.import_module, "datamind.analysis.analyst")
         from datamind.analysis.analyst import Analyst
 
         return Analyst(self.db, self.settings, models, sandbox, listener, self.recall_index(progress))
+
+    def toolbox(self, progress: Progress, listener: "Listener") -> "Toolbox":
+        """The tools for a command or a program, which may read its working folder."""
+        from datamind.tools.context import Context
+        from datamind.tools.hooks.loading import load_hooks
+        from datamind.tools.paths import Paths
+        from datamind.tools.toolbox import Toolbox
+
+        @asynccontextmanager
+        async def models() -> AsyncIterator["Models"]:
+            yield await self.models(progress)
+
+        @asynccontextmanager
+        async def analyst() -> AsyncIterator["Analyst"]:
+            yield await self.analyst(progress, listener)
+
+        context = Context(self.workspace(progress), Paths(self.db, self.settings, Path.cwd()), models, analyst)
+        return Toolbox(context, load_hooks(self.settings.tools.hooks))
 
     async def workshop(self) -> "Workshop":
         """The job queue, running, with what its jobs need. Only a server asks for it."""

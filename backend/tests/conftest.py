@@ -1,13 +1,16 @@
 import os
+from contextlib import AsyncExitStack
 from pathlib import Path
 
 import pytest
 
-from datamind.config import SandboxSettings, load_settings
+from datamind.config import DEFAULT_EMBEDDER, SandboxSettings, load_settings
 from datamind.datasets.read import ReadOptions
 from datamind.datasets.store import add_dataset
 from datamind.db import open_database
+from datamind.knowledge.workspace import Workspace
 from datamind.sandbox import Sandbox
+from datamind.vectors import Embedding
 
 ROOT = Path(__file__).parents[2]
 PENGUINS = ROOT / "examples" / "penguins.csv"
@@ -51,3 +54,22 @@ def add_table(db, tmp_path):
 async def warm_sandbox():
     async with Sandbox(SandboxSettings()) as sandbox:
         yield sandbox
+
+
+@pytest.fixture(scope="session")
+def embedding():
+    return Embedding(DEFAULT_EMBEDDER)
+
+
+@pytest.fixture
+async def workspace(db, embedding):
+    async with AsyncExitStack() as stack:
+        yield Workspace(db, load_settings(), embedding, stack)
+
+
+@pytest.fixture
+def tools(workspace):
+    # Late, so that a run of other tests imports no tool.
+    from tests.workspace import Tools
+
+    return Tools(workspace)

@@ -14,10 +14,12 @@ from starlette.exceptions import HTTPException
 from datamind import errors
 
 _STATUSES: Mapping[type[errors.DataMindError], int] = {
+    errors.Refused: 403,
     errors.NotFound: 404,
     errors.WrongState: 409,
     errors.InvalidSetting: 422,
     errors.UnreadableData: 422,
+    errors.QueryFailed: 422,
     errors.ModelError: 503,
     errors.RecallUnavailable: 503,
     errors.SandboxUnavailable: 503,
@@ -26,6 +28,7 @@ _STATUSES: Mapping[type[errors.DataMindError], int] = {
 }
 _MEANINGS = {
     401: "The token is missing, expired or forged.",
+    403: "A hook refused the call, or it needs approval.",
     404: "Nothing has this id.",
     409: "It is not in a state that allows this.",
     413: "The body is over the limit.",

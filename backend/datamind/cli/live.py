@@ -1,5 +1,7 @@
 """Live progress on stderr: spinners and bars on a terminal, and one line for each step in a log."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
@@ -49,6 +51,18 @@ class Live:
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         if err.is_terminal:
             self._rows.stop()
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Leave the terminal to a prompt, or to text that is still being written."""
+        was_showing = self._rows.live.is_started
+        if was_showing:
+            self._rows.stop()
+        try:
+            yield
+        finally:
+            if was_showing:
+                self._rows.start()
 
     def stage(self, activity: str, done: int | None = None, total: int | None = None) -> None:
         if activity != self._activity:

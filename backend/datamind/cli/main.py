@@ -21,6 +21,7 @@ from datamind.cli.commands.read import read
 from datamind.cli.commands.reindex import reindex
 from datamind.cli.commands.replay import replay
 from datamind.cli.commands.serve import serve
+from datamind.cli.commands.tool import tool
 from datamind.errors import DataMindError
 
 app = typer.Typer(
@@ -39,6 +40,7 @@ app.command("exec")(execute)
 app.add_typer(experiment, name="experiment")
 app.command()(reindex)
 app.command()(replay)
+app.add_typer(tool, name="tool")
 app.command()(serve)
 app.command()(password)
 app.command()(doctor)

@@ -32,8 +32,8 @@ def error(message: str) -> None:
     err.print(Text.assemble(("Error: ", "bold red"), plain(message)), soft_wrap=True)
 
 
-def print_json(document: object) -> None:
-    print(json.dumps(document, ensure_ascii=False, allow_nan=False), flush=True)
+def print_json(document: object, indent: int | None = None) -> None:
+    print(json.dumps(document, ensure_ascii=False, allow_nan=False, indent=indent), flush=True)
 
 
 def grid(headers: Sequence[str], rows: Iterable[Sequence[object]], numeric: Iterable[int] = ()) -> Table:

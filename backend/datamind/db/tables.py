@@ -6,18 +6,14 @@ from typing import Annotated, Any
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
-from datamind.db.base import Base, Row, now
+from datamind.db.base import Base, Row, now, owned_by
+from datamind.db.chat_tables import ConversationId
 
-
-def _owned_by(table: str) -> Any:
-    return mapped_column(ForeignKey(f"{table}.id", ondelete="CASCADE"), index=True)
-
-
-DatasetId = Annotated[str, _owned_by("dataset")]
-QuestionId = Annotated[str, _owned_by("research_question")]
-RunId = Annotated[str, _owned_by("analysis_run")]
-CodeId = Annotated[str, _owned_by("generated_code")]
-InsightId = Annotated[str, _owned_by("insight")]
+DatasetId = Annotated[str, owned_by("dataset")]
+QuestionId = Annotated[str, owned_by("research_question")]
+RunId = Annotated[str, owned_by("analysis_run")]
+CodeId = Annotated[str, owned_by("generated_code")]
+InsightId = Annotated[str, owned_by("insight")]
 
 
 class LocalUser(Row):
@@ -166,11 +162,12 @@ class ExecutionAttempt(Row):
 
 
 class ModelCallRecord(Row):
-    """One request to a model. Proposing questions belongs to a dataset, and to no run."""
+    """One request to a model. Proposing questions belongs to a dataset and to no run, and chat to neither."""
 
     __tablename__ = "model_call"
 
-    dataset_id: Mapped[DatasetId]
+    dataset_id: Mapped[DatasetId | None] = mapped_column(nullable=True)
+    conversation_id: Mapped[ConversationId | None] = mapped_column(nullable=True)
     run_id: Mapped[RunId | None] = mapped_column(nullable=True)
     model: Mapped[str]
     purpose: Mapped[str]

@@ -2,8 +2,8 @@ from typing import Literal
 
 from alembic import context
 
-from datamind.db.base import UtcDateTime
-from datamind.db.tables import Dataset
+from datamind.db import chat_tables, knowledge_tables, tables  # noqa: F401
+from datamind.db.base import Base, UtcDateTime
 
 
 def render_item(kind: str, item: object, _context: object) -> str | Literal[False]:
@@ -13,7 +13,7 @@ def render_item(kind: str, item: object, _context: object) -> str | Literal[Fals
 
 context.configure(
     connection=context.config.attributes["connection"],
-    target_metadata=Dataset.metadata,
+    target_metadata=Base.metadata,
     render_as_batch=True,
     render_item=render_item,
 )

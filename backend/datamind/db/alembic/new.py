@@ -1,4 +1,4 @@
-"""Write the next migration from the changes to `tables.py`: `make migration NAME="add a column"`."""
+"""Write the next migration from the changes to the tables: `make migration NAME="add a column"`."""
 
 import sys
 

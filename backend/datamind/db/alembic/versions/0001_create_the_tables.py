@@ -9,6 +9,30 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "audit_entry",
+        sa.Column("seq", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("seq", name=op.f("pk_audit_entry")),
+    )
+    op.create_table(
+        "connection",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_connection")),
+        sa.UniqueConstraint("name", name=op.f("uq_connection_name")),
+    )
+    op.create_table(
+        "conversation",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_conversation")),
+    )
+    op.create_table(
         "dataset",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -30,6 +54,21 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("dataset", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_dataset_same_as"), ["same_as"], unique=False)
+
+    op.create_table(
+        "document",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("uri", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("sha256", sa.Text(), nullable=False),
+        sa.Column("size_bytes", sa.BigInteger(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_document")),
+        sa.UniqueConstraint("uri", name=op.f("uq_document_uri")),
+    )
+    with op.batch_alter_table("document", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_document_sha256"), ["sha256"], unique=False)
 
     op.create_table(
         "event",
@@ -63,6 +102,54 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_local_user")),
         sa.UniqueConstraint("email", name=op.f("uq_local_user_email")),
     )
+    op.create_table(
+        "memory",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("session", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("embedder", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_memory")),
+    )
+    with op.batch_alter_table("memory", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_memory_session"), ["session"], unique=False)
+
+    op.create_table(
+        "triple",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("subject_type", sa.Text(), nullable=False),
+        sa.Column("relation", sa.Text(), nullable=False),
+        sa.Column("object", sa.Text(), nullable=False),
+        sa.Column("object_type", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_triple")),
+        sa.UniqueConstraint(
+            "source", "subject", "relation", "object", name=op.f("uq_triple_source_subject_relation_object")
+        ),
+    )
+    op.create_table(
+        "chunk",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("heading", sa.Text(), nullable=False),
+        sa.Column("page", sa.Integer(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("embedder", sa.Text(), nullable=False),
+        sa.Column("vector", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["document.id"], name=op.f("fk_chunk_document_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_chunk")),
+    )
+    with op.batch_alter_table("chunk", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_chunk_document_id"), ["document_id"], unique=False)
+
     op.create_table(
         "cleaned_table",
         sa.Column("id", sa.Text(), nullable=False),
@@ -176,6 +263,36 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_report_dataset_id"), ["dataset_id"], unique=False)
 
     op.create_table(
+        "table_name",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("dataset_id", sa.Text(), nullable=False),
+        sa.Column("parts", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["dataset.id"], name=op.f("fk_table_name_dataset_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_table_name")),
+        sa.UniqueConstraint("name", name=op.f("uq_table_name_name")),
+    )
+    with op.batch_alter_table("table_name", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_table_name_dataset_id"), ["dataset_id"], unique=False)
+
+    op.create_table(
+        "turn",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("conversation_id", sa.Text(), nullable=False),
+        sa.Column("turn", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"], ["conversation.id"], name=op.f("fk_turn_conversation_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_turn")),
+    )
+    with op.batch_alter_table("turn", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_turn_conversation_id"), ["conversation_id"], unique=False)
+
+    op.create_table(
         "research_question",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
@@ -278,7 +395,8 @@ def upgrade() -> None:
         "model_call",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
-        sa.Column("dataset_id", sa.Text(), nullable=False),
+        sa.Column("dataset_id", sa.Text(), nullable=True),
+        sa.Column("conversation_id", sa.Text(), nullable=True),
         sa.Column("run_id", sa.Text(), nullable=True),
         sa.Column("model", sa.Text(), nullable=False),
         sa.Column("purpose", sa.Text(), nullable=False),
@@ -292,12 +410,16 @@ def upgrade() -> None:
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("replayed", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
+            ["conversation_id"], ["conversation.id"], name=op.f("fk_model_call_conversation_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
             ["dataset_id"], ["dataset.id"], name=op.f("fk_model_call_dataset_id"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(["run_id"], ["analysis_run.id"], name=op.f("fk_model_call_run_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_model_call")),
     )
     with op.batch_alter_table("model_call", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_model_call_conversation_id"), ["conversation_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_model_call_dataset_id"), ["dataset_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_model_call_key"), ["key"], unique=False)
         batch_op.create_index(batch_op.f("ix_model_call_run_id"), ["run_id"], unique=False)

@@ -1,0 +1,45 @@
+"""Ask at the terminal whether a tool call may run."""
+
+import asyncio
+import json
+import sys
+import threading
+from concurrent.futures import Future
+from typing import TYPE_CHECKING, Any
+
+from datamind.cli.live import Live
+from datamind.cli.terminal import err, plain
+
+if TYPE_CHECKING:
+    from datamind.tools.context import Approver
+
+
+def approver(live: Live, *, yes: bool) -> "Approver | None":
+    """None without a terminal: a line of piped text is nobody's approval."""
+
+    async def approve(reason: str, arguments: dict[str, Any]) -> bool:
+        if yes:
+            return True
+        with live.paused():
+            err.print(plain(f"{reason}\n{json.dumps(arguments, ensure_ascii=False)}", "yellow"), soft_wrap=True)
+            err.print("Allow it? [y/N] ", end="")
+            return (await read_line() or "").strip().lower() in ("y", "yes")
+
+    return approve if yes or sys.stdin.isatty() else None
+
+
+async def read_line(prompt: str = "") -> str | None:
+    """None at the end of the input. Not in asyncio's pool, whose threads would make Ctrl-C wait for a line."""
+    line: Future[str | None] = Future()
+    line.set_running_or_notify_cancel()
+
+    def read() -> None:
+        try:
+            line.set_result(input(prompt))
+        except EOFError:
+            line.set_result(None)
+        except Exception as error:
+            line.set_exception(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    return await asyncio.wrap_future(line)

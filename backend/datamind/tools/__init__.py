@@ -1,0 +1,1 @@
+"""One registry of tools, and the one point through which every call of them passes."""

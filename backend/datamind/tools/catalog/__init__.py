@@ -1,0 +1,1 @@
+"""The tools, one file for each group. Each file lists its own in `TOOLS`."""

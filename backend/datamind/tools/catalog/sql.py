@@ -1,0 +1,3 @@
+from datamind.tools.tool import Tool
+
+TOOLS: tuple[Tool, ...] = ()

@@ -1,0 +1,44 @@
+"""The hooks that every call passes, after the user's own, so that no rewrite gets around them."""
+
+import re
+
+from datamind.errors import Refused
+from datamind.tools.context import Context
+from datamind.tools.hooks.hook import Ask, Decision, Deny, ToolCall
+
+
+async def allowed_paths(context: Context, call: ToolCall) -> Decision:
+    if path := call.arguments.get("path"):
+        try:
+            await context.paths.locate(path)
+        except Refused as refusal:
+            return Deny(str(refusal))
+    return None
+
+
+async def destructive_sql(context: Context, call: ToolCall) -> Decision:
+    if call.arguments.get("sql"):
+        try:
+            await context.workspace.sql.check(call.arguments["sql"], call.arguments.get("database"))
+        except Refused as refusal:
+            return Deny(str(refusal))
+    return None
+
+
+async def assistants_writes(context: Context, call: ToolCall) -> Decision:
+    """A document or a cell can talk a model into anything, so only the user's own words are stored unasked."""
+    if not call.by_assistant or call.effect == "read":
+        return None
+    if call.name == "memory_save" and call.arguments["scope"] != "global":
+        quoted = _words(call.arguments["text"])
+        if quoted.strip() and quoted in _words(context.caller.message):
+            return None
+    loses = call.effect == "destroy" or call.arguments.get("if_exists") == "replace"
+    return Ask("This removes or replaces something that you stored." if loses else "This adds to your workspace.")
+
+
+def _words(text: str) -> str:
+    return " ".join(["", *re.findall(r"\w+|[-+*/%<>=]", text.casefold()), ""])
+
+
+BUILT_IN = (allowed_paths, destructive_sql, assistants_writes)

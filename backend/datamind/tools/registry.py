@@ -1,0 +1,18 @@
+from collections.abc import Mapping
+from difflib import get_close_matches
+
+from datamind.errors import NotFound
+from datamind.tools.catalog import analysis, documents, graph, memory, skills, sql, utilities
+from datamind.tools.tool import Tool
+
+_GROUPS = (documents, sql, graph, skills, utilities, memory, analysis)
+
+TOOLS: Mapping[str, Tool] = {tool.name: tool for group in _GROUPS for tool in group.TOOLS}
+
+
+def tool_named(name: str) -> Tool:
+    if name not in TOOLS:
+        near = " or ".join(get_close_matches(name, TOOLS, n=2))
+        advice = f"Did you mean {near}?" if near else "`datamind tool list` names them all."
+        raise NotFound(f"There is no tool called {name[:80]!r}. {advice}")
+    return TOOLS[name]
