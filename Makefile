@@ -28,7 +28,7 @@ screenshot: $(DEV)
 	$(BIN)/python scripts/screenshot.py
 
 lock: $(DEV)
-	$(COMPILE) --extra anthropic --extra gemini pyproject.toml -o requirements.lock
+	$(COMPILE) --extra anthropic --extra gemini --extra postgres --extra mysql pyproject.toml -o requirements.lock
 	$(COMPILE) --group dev -c requirements.lock -o requirements-dev.lock
 
 migration: $(DEV)
