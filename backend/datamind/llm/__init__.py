@@ -3,5 +3,19 @@
 from datamind.llm.client import LLM, ModelCall, Recorder
 from datamind.llm.factory import ModelChoice, get_llm
 from datamind.llm.progress import Progress
+from datamind.llm.stream import OnToken
+from datamind.llm.tool_calls import Exchange, ToolReply, ToolRequest, ToolSpec
 
-__all__ = ["LLM", "ModelCall", "ModelChoice", "Progress", "Recorder", "get_llm"]
+__all__ = [
+    "LLM",
+    "Exchange",
+    "ModelCall",
+    "ModelChoice",
+    "OnToken",
+    "Progress",
+    "Recorder",
+    "ToolReply",
+    "ToolRequest",
+    "ToolSpec",
+    "get_llm",
+]

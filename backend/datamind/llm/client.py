@@ -4,8 +4,8 @@ import asyncio
 import copy
 import hashlib
 import time
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -15,6 +15,8 @@ from datamind.config import LLMSettings
 from datamind.errors import BadReply, ModelTimeout, PromptTooLarge
 from datamind.llm.budget import estimate_tokens
 from datamind.llm.schema import reply_schema
+from datamind.llm.stream import OnToken, TokenStream
+from datamind.llm.tool_calls import Exchange, ToolReply, ToolSpec
 from datamind.llm.transport import Reply, Request, Transport, TryAgain
 from datamind.prompts import Prompt
 
@@ -53,6 +55,7 @@ class LLM:
         self.spec = spec
         self.concurrency = settings.concurrency or transport.concurrency
         self.context_tokens = transport.context_tokens
+        self.calls_tools = transport.calls_tools
         self._send = transport.send
         self._settings = settings
         self._seed = settings.seed
@@ -71,30 +74,58 @@ class LLM:
         seeded._seed = seed
         return seeded
 
-    def fits(self, prompt: Prompt, max_tokens: int) -> bool:
-        return estimate_tokens(prompt) + max_tokens <= self.context_tokens
+    def fits(
+        self, prompt: Prompt, max_tokens: int, tools: Sequence[ToolSpec] = (), exchanges: Sequence[Exchange] = ()
+    ) -> bool:
+        return estimate_tokens(prompt, tools, exchanges) + max_tokens <= self.context_tokens
 
-    async def text(self, prompt: Prompt, *, max_tokens: int, record: Recorder, temperature: float = 0) -> str:
-        return await self._ask(Request(prompt, max_tokens, temperature, seed=self._seed), str.strip, record)
+    async def text(
+        self,
+        prompt: Prompt,
+        *,
+        max_tokens: int,
+        record: Recorder,
+        temperature: float = 0,
+        on_token: OnToken | None = None,
+    ) -> str:
+        """The pieces that `on_token` gets add up to the reply. The call can still fail after some of them."""
+        request = Request(prompt, max_tokens, temperature, seed=self._seed, on_token=on_token)
+        return await self._ask(request, lambda reply: reply.text.strip(), record)
 
     async def structured(
         self, prompt: Prompt, schema: type[Schema], *, max_tokens: int, record: Recorder, temperature: float = 0
     ) -> Schema:
         request = Request(prompt, max_tokens, temperature, reply_schema(schema), self._seed)
-        return await self._ask(request, lambda text: _validate(text, schema), record)
+        return await self._ask(request, lambda reply: _validate(reply.text, schema), record)
 
-    async def _ask(self, request: Request, parse: Callable[[str], Parsed], record: Recorder) -> Parsed:
-        if not self.fits(request.prompt, request.max_tokens):
+    async def with_tools(
+        self,
+        prompt: Prompt,
+        tools: Sequence[ToolSpec],
+        exchanges: Sequence[Exchange],
+        *,
+        max_tokens: int,
+        record: Recorder,
+        on_token: OnToken | None = None,
+        may_call: bool = True,
+    ) -> ToolReply:
+        """The next round after `exchanges`: calls, text or both. It is attempted whatever `calls_tools` says."""
+        request = Request(prompt, max_tokens, 0, None, self._seed, on_token, tuple(tools), tuple(exchanges), may_call)
+        return await self._ask(request, lambda reply: replace(reply.message, text=reply.text.strip()), record)
+
+    async def _ask(self, request: Request, parse: Callable[[Reply], Parsed], record: Recorder) -> Parsed:
+        needed = estimate_tokens(request.prompt, request.tools, request.exchanges) + request.max_tokens
+        if needed > self.context_tokens:
+            step = "Ask for less at once" if request.tools else "Use fewer columns"
             raise PromptTooLarge(
-                f"The {request.prompt.name} prompt and its reply need about "
-                f"{estimate_tokens(request.prompt) + request.max_tokens:,} tokens, and {self.spec} has room for "
-                f"{self.context_tokens:,}. Use fewer columns, or raise DATAMIND__LLM__CONTEXT_TOKENS."
+                f"The {request.prompt.name} prompt and its reply need about {needed:,} tokens, and {self.spec} has "
+                f"room for {self.context_tokens:,}. {step}, or raise DATAMIND__LLM__CONTEXT_TOKENS."
             )
         key = self._key(request)
-        if self._earlier_reply and (text := await self._earlier_reply(key)) is not None:
+        if key and self._earlier_reply and (text := await self._earlier_reply(key)) is not None:
             prompt = request.prompt
             await record(ModelCall(self.spec, prompt.name, prompt.text, text, 0, 0, 0, 0, None, key, replayed=True))
-            return parse(text)
+            return parse(Reply(TokenStream(request.on_token).finish(text)))
         retrying = AsyncRetrying(
             retry=retry_if_exception(_worth_waiting),
             stop=stop_after_attempt(self._settings.retries + 1),
@@ -108,26 +139,31 @@ class LLM:
             except TryAgain as error:
                 raise error.final from None
 
-    async def _attempt(self, request: Request, parse: Callable[[str], Parsed], record: Recorder) -> Parsed:
+    async def _attempt(self, request: Request, parse: Callable[[Reply], Parsed], record: Recorder) -> Parsed:
         reply, problem = Reply(""), None
+        stream = TokenStream(request.on_token)
         started = time.monotonic()
         try:
-            reply = await self._send_in_time(request)
+            reply = await self._send_in_time(replace(request, on_token=stream.add) if request.on_token else request)
             if reply.cut_off:
                 raise BadReply(f"The reply of {self.spec} was cut off at its limit of {request.max_tokens} tokens.")
-            if not reply.text.strip():
-                raise BadReply(f"{self.spec} gave an empty reply.")
-            return parse(reply.text)
+            usable = replace(reply, text=stream.finish(reply.text), calls=reply.calls if request.may_call else ())
+            if not usable.text.strip() and not usable.calls:
+                raise BadReply(f"{self.spec} gave {'a tool call and no answer' if reply.calls else 'an empty reply'}.")
+            return parse(usable)
         except (Exception, asyncio.CancelledError) as error:
             problem = str(error) or type(error).__name__
+            # A second attempt would repeat what the reader has already seen.
+            if isinstance(error, TryAgain) and stream.delivered:
+                raise error.final from None
             raise
         finally:
             await record(
                 ModelCall(
                     model=self.spec,
                     purpose=request.prompt.name,
-                    prompt=request.prompt.text,
-                    reply=reply.text,
+                    prompt=request.shown,
+                    reply=reply.message.shown or stream.delivered,
                     prompt_tokens=reply.prompt_tokens,
                     completion_tokens=reply.completion_tokens,
                     cached_tokens=reply.cached_tokens,
@@ -138,6 +174,9 @@ class LLM:
             )
 
     def _key(self, request: Request) -> str:
+        """Empty where tools are involved: the record of such a reply is only for reading, and cannot be replayed."""
+        if request.tools or request.exchanges:
+            return ""
         return hashlib.sha256(repr((self.spec, self._settings.api_base, request)).encode()).hexdigest()
 
     async def _send_in_time(self, request: Request) -> Reply:

@@ -1,4 +1,4 @@
-"""Turns a Pydantic model into the plain JSON Schema that constrained decoders accept."""
+"""Turns a Pydantic model into the plain JSON Schema that constrained decoders and tool calling accept."""
 
 import json
 from collections.abc import Callable, Collection
@@ -16,20 +16,44 @@ BOUNDS = frozenset(
 
 def reply_schema(model: type[BaseModel]) -> JsonSchema:
     """No references, no extra keys, and every field required, in the order that the model declares them."""
-    root = model.model_json_schema()
+
+    def close(node: JsonSchema) -> JsonSchema:
+        node.pop("default", None)
+        if "properties" in node:
+            node |= {"required": list(node["properties"]), "additionalProperties": False}
+        return node
+
+    return _rewrite(_plain(model.model_json_schema()), close)
+
+
+def tool_schema(parameters: JsonSchema) -> JsonSchema:
+    """What every provider reads. An optional argument is left out rather than null, and a default is described."""
+
+    def loosen(node: JsonSchema) -> JsonSchema:
+        if node.get("additionalProperties") is False:
+            del node["additionalProperties"]
+        if "default" in node and node["default"] is None:
+            del node["default"]
+            if kinds := [kind for kind in node.pop("anyOf", ()) if kind != {"type": "null"}]:
+                return loosen((kinds[0] if len(kinds) == 1 else {"anyOf": kinds}) | node)
+        return node
+
+    return describe_instead(_rewrite(_plain(parameters), loosen), BOUNDS | {"default", "format"})
+
+
+def _plain(schema: JsonSchema) -> JsonSchema:
+    root = dict(schema)
     definitions = root.pop("$defs", {})
 
     def simplify(node: JsonSchema) -> JsonSchema:
         if reference := node.pop("$ref", None):
             node = definitions[reference.rpartition("/")[2]] | node
-        for keyword in ("title", "default", "discriminator"):
+        for keyword in ("title", "discriminator"):
             node.pop(keyword, None)
         if "const" in node:
             node["enum"] = [node.pop("const")]
         if "oneOf" in node:
             node["anyOf"] = node.pop("oneOf")
-        if "properties" in node:
-            node |= {"required": list(node["properties"]), "additionalProperties": False}
         return node
 
     return _rewrite(root, simplify)
