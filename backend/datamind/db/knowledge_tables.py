@@ -1,7 +1,7 @@
 """The tables behind a profile's documents, memories, SQL tables and graph."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from sqlalchemy import BigInteger, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
@@ -70,11 +70,25 @@ class TripleRecord(Row):
     """One source's statement of a relation. Several sources can state the same one."""
 
     __tablename__ = "triple"
-    __table_args__ = (UniqueConstraint("source", "subject", "relation", "object"),)
+    __table_args__ = (UniqueConstraint("source", "version", "subject", "relation", "object"),)
 
     source: Mapped[str]
+    # The hash of the text that a model read it from. Empty for a triple that was given.
+    version: Mapped[str] = mapped_column(default="")
     subject: Mapped[str]
     subject_type: Mapped[str]
     relation: Mapped[str]
     object: Mapped[str]
     object_type: Mapped[str]
+
+
+class JoinCheck(Row):
+    """The likely joins between two datasets, kept because finding them reads both tables."""
+
+    __tablename__ = "join_check"
+
+    dataset_id: Mapped[DatasetId]
+    other_id: Mapped[DatasetId]
+    # Names the rules and the two tables as they were.
+    basis: Mapped[str]
+    joins: Mapped[list[dict[str, Any]]]

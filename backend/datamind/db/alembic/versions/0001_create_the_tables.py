@@ -121,6 +121,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
         sa.Column("subject_type", sa.Text(), nullable=False),
         sa.Column("relation", sa.Text(), nullable=False),
@@ -128,7 +129,12 @@ def upgrade() -> None:
         sa.Column("object_type", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_triple")),
         sa.UniqueConstraint(
-            "source", "subject", "relation", "object", name=op.f("uq_triple_source_subject_relation_object")
+            "source",
+            "version",
+            "subject",
+            "relation",
+            "object",
+            name=op.f("uq_triple_source_version_subject_relation_object"),
         ),
     )
     op.create_table(
@@ -202,6 +208,24 @@ def upgrade() -> None:
     with op.batch_alter_table("job", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_job_dataset_id"), ["dataset_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_job_status"), ["status"], unique=False)
+
+    op.create_table(
+        "join_check",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("dataset_id", sa.Text(), nullable=False),
+        sa.Column("other_id", sa.Text(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("joins", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["dataset_id"], ["dataset.id"], name=op.f("fk_join_check_dataset_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(["other_id"], ["dataset.id"], name=op.f("fk_join_check_other_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_join_check")),
+    )
+    with op.batch_alter_table("join_check", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_join_check_dataset_id"), ["dataset_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_join_check_other_id"), ["other_id"], unique=False)
 
     op.create_table(
         "profile",
