@@ -18,6 +18,7 @@ class Document(Row):
     # Where it came from. Adding a changed file from there replaces its chunks.
     uri: Mapped[str] = mapped_column(unique=True)
     name: Mapped[str]
+    title: Mapped[str] = mapped_column(default="")
     sha256: Mapped[str] = mapped_column(index=True)
     size_bytes: Mapped[int] = mapped_column(BigInteger)
     updated_at: Mapped[datetime] = mapped_column(default=now)
@@ -32,7 +33,7 @@ class Chunk(Row):
     page: Mapped[int | None]
     text: Mapped[str]
     # What made the vector. Both are empty until the index next catches up.
-    embedder: Mapped[str] = mapped_column(default="")
+    embedder: Mapped[str] = mapped_column(default="", index=True)
     vector: Mapped[bytes] = mapped_column(default=b"")
 
 

@@ -61,6 +61,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("uri", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("size_bytes", sa.BigInteger(), nullable=False),
         sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
@@ -155,6 +156,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("chunk", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_chunk_document_id"), ["document_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_chunk_embedder"), ["embedder"], unique=False)
 
     op.create_table(
         "cleaned_table",
