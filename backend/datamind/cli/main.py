@@ -12,6 +12,7 @@ from datamind.cli import terminal
 from datamind.cli.commands.analyze import analyze
 from datamind.cli.commands.ask import ask
 from datamind.cli.commands.clean import clean
+from datamind.cli.commands.connect import connect
 from datamind.cli.commands.doctor import doctor
 from datamind.cli.commands.execute import execute
 from datamind.cli.commands.experiment import experiment
@@ -41,6 +42,7 @@ app.add_typer(experiment, name="experiment")
 app.command()(reindex)
 app.command()(replay)
 app.add_typer(tool, name="tool")
+app.command()(connect)
 app.command()(serve)
 app.command()(password)
 app.command()(doctor)
