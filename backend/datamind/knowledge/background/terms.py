@@ -1,0 +1,44 @@
+"""Find where a text uses a term: in any case, singular or plural."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+_WORD = re.compile(r"[^\W_]+")
+_PLURAL = re.compile(r"(?:(?<=ss)|(?<=sh)|(?<=ch)|(?<=x))es$|(?<=\w\w[^sui])s$")
+
+
+def singular(word: str) -> str:
+    return _PLURAL.sub("", re.sub(r"(?<=\w\w)ies$", "y", word))
+
+
+def key_of(term: str) -> tuple[str, ...]:
+    """What "Large orders" and `large_order` have in common."""
+    return tuple(singular(word.casefold()) for word in _WORD.findall(term))
+
+
+def uses_of(term: str, text: str) -> Iterator[tuple[int, int]]:
+    """Where the term stands. "Orders that are large" uses "large order" too, and there the place is that of "large"."""
+    words = [rf"(?:{re.escape(word)}(?:e?[sd])?{_ies(word)})" for word in key_of(term)]
+    if not words:
+        return
+    patterns = [rf"({'[ _-]'.join(words)})"]
+    if len(words) > 1:
+        verb = r"(?:are|is|were|was|counts? as)(?: not| still)?"
+        ending = r"(?= *(?:[?.,;]|$)| (?:in|by|for|per|and|or|on|at|among)\b)"
+        patterns.append(rf"{words[-1]}(?: \w+){{0,4}}? {verb} ({'[ -]'.join(words[:-1])}){ending}")
+    for pattern in patterns:
+        yield from (match.span(1) for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE))
+
+
+def places_of(terms: Iterable[str], text: str) -> dict[tuple[int, int], str]:
+    """The term at each place, in the text's order. In "net revenue", the longer term hides "revenue"."""
+    places: dict[tuple[int, int], str] = {}
+    for term in sorted(terms, key=lambda term: -len(key_of(term))):
+        for start, end in uses_of(term, text):
+            if all(end <= first or last <= start for first, last in places):
+                places[start, end] = term
+    return dict(sorted(places.items()))
+
+
+def _ies(word: str) -> str:
+    return f"|{re.escape(word[:-1])}ies" if word.endswith("y") else ""
