@@ -34,6 +34,7 @@ from datamind.db.base import Row, now
 from datamind.errors import DataMindError
 from datamind.llm.progress import no_progress
 from datamind.runtime import open_runtime
+from datamind.vectors import Embedding
 from datamind.vectors.embedder import normalised
 
 TARGET_MS = 50
@@ -64,7 +65,7 @@ async def speed(home: Path, insights: int, per_table: int) -> bool:
         print(f"Filling Chroma from SQL: {time.perf_counter() - started:.1f} s")
         index.close()
         medians = [await time_searches("Chroma", index, new)]
-        with closing(RecallIndex(db, index.model)) as second:
+        with closing(RecallIndex(db, index.embedding)) as second:
             medians.append(await time_searches("In memory, as a second process", second, new))
     return max(medians) < TARGET_MS
 
@@ -132,7 +133,7 @@ async def floor(home: Path, folder: Path, unrelated: list[Path]) -> bool:
     others = [path for each in unrelated for path in sorted(each.iterdir()) if path.name != "manifest.json"]
     vectors = {}
     async with open_database(home) as db:
-        embed = await RecallIndex(db, load_settings().recall.embedder).embedder()
+        embed = await Embedding(load_settings().recall.embedder).embedder()
         for path in [*families, *others]:
             try:
                 vectors[path] = schema_vector((await add_dataset(db, path, ReadOptions())).profile.columns, embed, {})

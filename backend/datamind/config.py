@@ -91,6 +91,7 @@ class KnowledgeSettings(Section):
     embedder: str | None = None
     api_base: BaseUrl | None = None
     api_key: SecretStr | None = None
+    min_similarity: float = Field(default=0.3, ge=0, le=1)
     in_analysis: bool = True
 
 

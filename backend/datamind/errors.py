@@ -50,7 +50,7 @@ class RecallUnavailable(DataMindError):
 
 
 class IndexDamaged(RecallUnavailable):
-    """The recall index was deleted or altered. It has been discarded, and can be rebuilt from SQL."""
+    """A vector index was deleted or altered. It has been discarded, and can be rebuilt from SQL."""
 
 
 class ModelError(DataMindError):

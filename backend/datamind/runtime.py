@@ -4,7 +4,7 @@ import asyncio
 import importlib
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from datamind.jobs.workshop import Workshop
     from datamind.knowledge.workspace import Workspace
     from datamind.tools.toolbox import Toolbox
+    from datamind.vectors import Embedding
 
 
 @dataclass
@@ -32,6 +33,7 @@ class Runtime:
     db: Database
     _stack: AsyncExitStack
     _sandbox: Sandbox | None = None
+    _embeddings: dict[str, "Embedding"] = field(default_factory=dict)
     _recall_index: "RecallIndex | None" = None
     _workspace: "Workspace | None" = None
     _models: "Models | None" = None
@@ -45,23 +47,27 @@ class Runtime:
     async def model(self, spec: str, progress: Progress) -> ModelChoice:
         return await self._stack.enter_async_context(get_llm(spec, self.settings.llm, progress))
 
+    def embedding(self, name: str, progress: Progress) -> "Embedding":
+        """Recall and the workspace share a model that both name."""
+        from datamind.vectors import Embedding
+
+        new = Embedding(name, lambda activity: progress(activity, None, None), self.settings.knowledge)
+        return self._embeddings.setdefault(name, new)
+
     def recall_index(self, progress: Progress) -> "RecallIndex":
         from datamind.analysis.recall.index import RecallIndex
 
         if self._recall_index is None:
-            embedder = self.settings.recall.embedder
-            self._recall_index = RecallIndex(self.db, embedder, lambda activity: progress(activity, None, None))
+            self._recall_index = RecallIndex(self.db, self.embedding(self.settings.recall.embedder, progress))
             self._stack.callback(self._recall_index.close)
         return self._recall_index
 
     def workspace(self, progress: Progress) -> "Workspace":
         from datamind.knowledge.workspace import Workspace
-        from datamind.vectors import Embedding
 
         if self._workspace is None:
             name = self.settings.knowledge.embedder or self.settings.recall.embedder
-            embedding = Embedding(name, lambda activity: progress(activity, None, None))
-            self._workspace = Workspace(self.db, self.settings, embedding, self._stack)
+            self._workspace = Workspace(self.db, self.settings, self.embedding(name, progress), self._stack)
         return self._workspace
 
     async def models(self, progress: Progress) -> "Models":

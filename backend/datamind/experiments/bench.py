@@ -18,6 +18,7 @@ from datamind.experiments.trial import Trial, collect
 from datamind.llm import ModelChoice, Progress
 from datamind.runtime import Runtime
 from datamind.sandbox import Sandbox
+from datamind.vectors import Embedding
 
 
 @dataclass(kw_only=True)
@@ -28,6 +29,9 @@ class _Guest(Runtime):
 
     async def sandbox(self) -> Sandbox:
         return await self.bench.host.sandbox()
+
+    def embedding(self, name: str, progress: Progress) -> Embedding:
+        return self.bench.host.embedding(name, progress)
 
     async def model(self, spec: str, progress: Progress) -> ModelChoice:
         choice = await self.bench.model(spec)
@@ -72,7 +76,6 @@ class Bench:
             analyst = await runtime.analyst(self.progress, self.listener)
             index = runtime.recall_index(self.progress)
             if settings.recall.enabled:
-                await index.share_embedder(self.host.recall_index(self.progress))
                 await index.rebuild()
             findings: list[Finding] = []
             started = time.monotonic()

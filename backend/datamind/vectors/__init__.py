@@ -1,7 +1,7 @@
 """Turn texts into vectors, and find the nearest. Each heavy library is imported when it is first needed."""
 
-from datamind.vectors.embedder import Embedder, Vectors, load_embedder
+from datamind.vectors.embedder import Embedder, Vectors
 from datamind.vectors.embedding import Embedding
-from datamind.vectors.store import Store, open_store
+from datamind.vectors.store import Store
 
-__all__ = ["Embedder", "Embedding", "Store", "Vectors", "load_embedder", "open_store"]
+__all__ = ["Embedder", "Embedding", "Store", "Vectors"]

@@ -56,7 +56,7 @@ def open_chroma(folder: Path, name: str, *, afresh: bool) -> Iterator[ChromaStor
     if afresh or fault or not seal.exists():
         _empty(folder)
     if fault:
-        raise IndexDamaged(f"The recall index in {folder} was {fault}.")
+        raise IndexDamaged(f"The {folder.name} index in {folder} was {fault}.")
     seal.unlink(missing_ok=True)
     mark.touch()
 

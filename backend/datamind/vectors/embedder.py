@@ -21,6 +21,7 @@ _ONNX_EXPORT = "Xenova/all-MiniLM-L6-v2"
 # The length that the model was published with. The export's tokenizer stops at 128.
 _MAX_TOKENS = 256
 _BATCH = 32
+_SETTINGS = "DATAMIND__RECALL__EMBEDDER or DATAMIND__KNOWLEDGE__EMBEDDER"
 
 
 async def load_embedder(name: str, announce: Callable[[str], None]) -> Embedder:
@@ -44,7 +45,7 @@ async def load_embedder(name: str, announce: Callable[[str], None]) -> Embedder:
     except Exception as error:
         raise RecallUnavailable(
             f"The embedding model {name} could not be downloaded or loaded ({type(error).__name__}). Check the "
-            "connection and DATAMIND__RECALL__EMBEDDER, or switch recall off with --no-rag."
+            f"connection and {_SETTINGS}."
         ) from error
 
 
@@ -81,7 +82,7 @@ def _hub_file(name: str, announce: Callable[[str], None]) -> str:
 
     if isinstance(cached := try_to_load_from_cache(_ONNX_EXPORT, name), str):
         return cached
-    announce(f"Downloading {_ONNX_EXPORT} (90 MB) for recall")
+    announce(f"Downloading {_ONNX_EXPORT} (90 MB), the embedding model")
     disable_progress_bars()
     return hf_hub_download(_ONNX_EXPORT, name)
 
@@ -92,7 +93,7 @@ def _sentence_transformer(name: str) -> Embedder:
     except ImportError as error:
         raise RecallUnavailable(
             f"The embedding model {name} needs the sentence-transformers package. "
-            f"Run `{sys.executable} -m pip install sentence-transformers`, or unset DATAMIND__RECALL__EMBEDDER."
+            f"Run `{sys.executable} -m pip install sentence-transformers`, or unset {_SETTINGS}."
         ) from error
     embed: Embedder = partial(SentenceTransformer(name).encode, normalize_embeddings=True, show_progress_bar=False)
     return embed

@@ -40,7 +40,7 @@ def open_store(folder: Path, name: str, *, afresh: bool = False) -> Iterator[Sto
             store = MemoryStore()
         except OSError as error:
             raise RecallUnavailable(
-                f"Cannot keep the recall index in {folder}: {error}. Check the folder and the free disk space."
+                f"Cannot keep the {folder.name} index in {folder}: {error}. Check the folder and the free disk space."
             ) from error
         yield store
 

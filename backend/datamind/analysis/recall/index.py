@@ -1,13 +1,10 @@
 """Find the remembered tables whose columns are most like a table's. SQL is the record, and the store follows it."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-import numpy as np
 from sqlalchemy import bindparam, func, select, update
 
 from datamind.analysis.recall.past import profile_of
@@ -16,11 +13,10 @@ from datamind.datasets.profile import Column
 from datamind.db import Database
 from datamind.db.base import now
 from datamind.db.tables import RememberedTable
-from datamind.errors import RecallUnavailable
-from datamind.vectors import Embedder, Store, Vectors, load_embedder, open_store
+from datamind.vectors import Embedder, Embedding, Store, Vectors
+from datamind.vectors.mirror import Mirror
 
 FOLDER = "recall"
-_BATCH = 5000
 
 
 class _State(NamedTuple):
@@ -39,41 +35,21 @@ _STATE = select(
 )
 
 
-@dataclass
 class RecallIndex:
     """It loads nothing until it is used."""
 
-    db: Database
-    model: str
-    announce: Callable[[str], None] = lambda activity: None
-    # The warnings that were given, so that none is given twice.
-    warned: set[str] = field(default_factory=set)
-    _embedder: Embedder | RecallUnavailable | None = None
-    _types: dict[str, Vectors] = field(default_factory=dict)
-    _store: Store | None = None
-    _copied: _State | None = None
-    _opened: ExitStack = field(default_factory=ExitStack)
-    _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-    @property
-    def key(self) -> str:
-        """Vectors can be compared only if the same model made them from the same kind of text."""
-        return f"{self.model} {SCHEMA_VERSION}"
+    def __init__(self, db: Database, embedding: Embedding) -> None:
+        self.db, self.embedding = db, embedding
+        # Vectors can be compared only if the same model made them from the same kind of text.
+        self.key = f"{embedding.name} {SCHEMA_VERSION}"
+        # The warnings that were given, so that none is given twice.
+        self.warned: set[str] = set()
+        self._types: dict[str, Vectors] = {}
+        self._mirror = Mirror(db, RememberedTable, FOLDER, self.key)
+        self._turn = asyncio.Lock()
 
     async def embedder(self) -> Embedder:
-        """A download that failed is not tried again by this process."""
-        if self._embedder is None:
-            try:
-                self._embedder = await load_embedder(self.model, self.announce)
-            except RecallUnavailable as error:
-                self._embedder = error
-        if isinstance(self._embedder, RecallUnavailable):
-            raise self._embedder
-        return self._embedder
-
-    async def share_embedder(self, other: "RecallIndex") -> None:
-        """Use another index's model, which is then loaded only once."""
-        self._embedder = await other.embedder()
+        return await self.embedding.embedder()
 
     async def nearest(self, columns: Sequence[Column], count: int) -> dict[str, float]:
         """The similarity of each of the nearest remembered tables, by id, highest first."""
@@ -91,43 +67,31 @@ class RecallIndex:
     async def drop_deleted(self) -> None:
         """Take deleted tables out of the store, which needs no embedding model."""
         async with self._turn:
-            if self._store or (self.db.folder / FOLDER).exists():
-                await self._copy_vectors(self._store or await self._open())
+            if self._mirror.store or (self.db.folder / FOLDER).exists():
+                await self._mirror.follow(await self._state())
 
     async def rebuild(self) -> None:
         """Make every vector and the store again."""
         async with self._turn:
             # First, so that a model that cannot be loaded costs nothing.
             await self.embedder()
-            self.close()
-            await self._open(afresh=True)
-            async with self.db.write() as session:
-                await session.execute(update(RememberedTable).values(embedder=""))
+            await self._mirror.discard()
             await self._catch_up()
 
     def close(self) -> None:
-        self._store = self._copied = None
-        self._opened.close()
+        self._mirror.close()
 
     async def _catch_up(self) -> Store | None:
         """None while no table is remembered."""
         state = await self._state()
-        if not (state.remembered or self._store):
+        if not (state.remembered or self._mirror.store):
             return None
         embed = await self.embedder()
-        store = self._store or await self._open()
+        await self._mirror.open()
         if state.embedded < state.remembered:
             await self._embed_new_tables(embed)
             state = await self._state()
-        if state != self._copied:
-            await self._copy_vectors(store)
-            self._copied = state
-        return store
-
-    async def _open(self, *, afresh: bool = False) -> Store:
-        opening = open_store(self.db.folder / FOLDER, self.key, afresh=afresh)
-        self._store = await asyncio.to_thread(self._opened.enter_context, opening)
-        return self._store
+        return await self._mirror.follow(state)
 
     async def _state(self) -> _State:
         async with self.db.read() as session:
@@ -142,16 +106,3 @@ class RecallIndex:
                 async with self.db.write() as session:
                     values = {"embedder": self.key, "vector": vector.tobytes(), "embedded_at": now()}
                     await session.execute(update(RememberedTable).filter_by(id=table_id).values(values))
-
-    async def _copy_vectors(self, store: Store) -> None:
-        held = await asyncio.to_thread(store.ids)
-        async with self.db.read() as session:
-            wanted = set(await session.scalars(select(RememberedTable.id).filter_by(embedder=self.key)))
-            if gone := held - wanted:
-                await asyncio.to_thread(store.remove, gone)
-            missing = sorted(wanted - held)
-            for at in range(0, len(missing), _BATCH):
-                batch = RememberedTable.id.in_(missing[at : at + _BATCH])
-                rows = (await session.execute(select(RememberedTable.id, RememberedTable.vector).where(batch))).all()
-                vectors = np.stack([np.frombuffer(row.vector, np.float32) for row in rows])
-                await asyncio.to_thread(store.add, [row.id for row in rows], vectors)

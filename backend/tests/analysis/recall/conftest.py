@@ -37,8 +37,8 @@ def sales(seed, rows=200):
 
 
 @pytest.fixture
-def index(db):
-    with closing(RecallIndex(db, DEFAULTS.embedder)) as opened:
+def index(db, embedding):
+    with closing(RecallIndex(db, embedding)) as opened:
         yield opened
 
 

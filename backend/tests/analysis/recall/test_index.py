@@ -10,6 +10,7 @@ import pytest
 
 from datamind.analysis.question import Question
 from datamind.analysis.recall.index import FOLDER, RecallIndex
+from datamind.vectors import Embedding
 from tests.analysis.recall.conftest import MEDIAN_PRICE, explore, sales
 
 
@@ -67,7 +68,7 @@ async def test_an_index_that_cannot_be_written_costs_one_warning(db, january, fe
 
 async def test_another_embedder_names_the_extra(db, january, february, recalling, caplog, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
-    analyst = replace(recalling(questions=2), recall_index=RecallIndex(db, "intfloat/e5-small-v2"))
+    analyst = replace(recalling(questions=2), recall_index=RecallIndex(db, Embedding("intfloat/e5-small-v2")))
 
     findings = await explore(analyst, february)
 
@@ -84,7 +85,7 @@ async def test_the_holder_of_the_store_and_another_see_each_others_tables(
     db, january, february, add, index, recalling, sources
 ):
     await index.update()
-    with closing(RecallIndex(db, index.model)) as other:
+    with closing(RecallIndex(db, index.embedding)) as other:
         assert await sources(february, other) == {"january.csv"}
         await recalling().ask(await add("march.csv", sales(3)), Question(text=MEDIAN_PRICE))
 
