@@ -13,11 +13,30 @@ from datamind.errors import DataMindError
 if TYPE_CHECKING:
     from datamind.library.calls import analyze, ask
     from datamind.library.results import Analysis, Finding
+    from datamind.library.tools import call
+    from datamind.tools.hooks.hook import Ask, Deny, Rewrite, ToolCall
 
-__all__ = ["Analysis", "DataMindError", "Finding", "__version__", "analyze", "ask"]
+__all__ = [
+    "Analysis",
+    "Ask",
+    "DataMindError",
+    "Deny",
+    "Finding",
+    "Rewrite",
+    "ToolCall",
+    "__version__",
+    "analyze",
+    "ask",
+    "call",
+]
 __version__ = "0.1.0"
 
-_LAZY = {"analyze": "calls", "ask": "calls", "Analysis": "results", "Finding": "results"}
+_LAZY = {
+    **dict.fromkeys(["analyze", "ask"], "library.calls"),
+    **dict.fromkeys(["Analysis", "Finding"], "library.results"),
+    **dict.fromkeys(["Ask", "Deny", "Rewrite", "ToolCall"], "tools.hooks.hook"),
+    "call": "library.tools",
+}
 
 # Set before any library reads them: an inherited tracing variable would upload every prompt.
 os.environ.update(
@@ -34,7 +53,7 @@ os.environ.update(
 def __getattr__(name: str) -> object:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.library.{_LAZY[name]}"), name)
+    return getattr(importlib.import_module(f"{__name__}.{_LAZY[name]}"), name)
 
 
 def __dir__() -> list[str]:

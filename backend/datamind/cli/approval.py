@@ -14,18 +14,16 @@ if TYPE_CHECKING:
     from datamind.tools.context import Approver
 
 
-def approver(live: Live, *, yes: bool) -> "Approver | None":
+def approver(live: Live) -> "Approver | None":
     """None without a terminal: a line of piped text is nobody's approval."""
 
     async def approve(reason: str, arguments: dict[str, Any]) -> bool:
-        if yes:
-            return True
         with live.paused():
             err.print(plain(f"{reason}\n{json.dumps(arguments, ensure_ascii=False)}", "yellow"), soft_wrap=True)
             err.print("Allow it? [y/N] ", end="")
             return (await read_line() or "").strip().lower() in ("y", "yes")
 
-    return approve if yes or sys.stdin.isatty() else None
+    return approve if sys.stdin.isatty() else None
 
 
 async def read_line(prompt: str = "") -> str | None:

@@ -11,6 +11,7 @@ from datamind import __version__
 from datamind.cli import terminal
 from datamind.cli.commands.analyze import analyze
 from datamind.cli.commands.ask import ask
+from datamind.cli.commands.audit import audit
 from datamind.cli.commands.clean import clean
 from datamind.cli.commands.connect import connect
 from datamind.cli.commands.doctor import doctor
@@ -42,6 +43,7 @@ app.add_typer(experiment, name="experiment")
 app.command()(reindex)
 app.command()(replay)
 app.add_typer(tool, name="tool")
+app.add_typer(audit, name="audit")
 app.command()(connect)
 app.command()(serve)
 app.command()(password)

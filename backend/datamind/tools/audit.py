@@ -43,10 +43,11 @@ async def append(db: Database, fields: Mapping[str, Any]) -> AuditEntry:
     return entry
 
 
-async def latest(db: Database, count: int) -> list[AuditEntry]:
+async def latest(db: Database, count: int) -> list[dict[str, Any]]:
     """The oldest first."""
     async with db.read() as session:
-        return list(await session.scalars(select(AuditEntry).order_by(AuditEntry.seq.desc()).limit(count)))[::-1]
+        entries = list(await session.scalars(select(AuditEntry).order_by(AuditEntry.seq.desc()).limit(count)))
+    return [{"seq": entry.seq, **_fields(entry), "digest": entry.digest} for entry in reversed(entries)]
 
 
 async def verify(db: Database) -> Verification:
@@ -66,6 +67,14 @@ async def verify(db: Database) -> Verification:
     if seq and not head:
         return Verification(seq, digest, f"{HEAD_FILE} is missing or damaged, so the log's end may have been removed.")
     return Verification(seq, digest)
+
+
+def _fields(entry: AuditEntry) -> dict[str, Any]:
+    """Someone who reads the log because it was tampered with still gets to see the other entries."""
+    try:
+        return dict(json.loads(entry.body))
+    except (ValueError, TypeError):
+        return {"body": str(entry.body)}
 
 
 def _digest(previous: str, seq: int, body: str) -> str:

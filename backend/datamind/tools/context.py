@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 Approver = Callable[[str, dict[str, Any]], Awaitable[bool]]
 
 
+async def approve_all(reason: str, arguments: dict[str, Any]) -> bool:
+    return True
+
+
 @dataclass(frozen=True)
 class Caller:
     """Who makes a call. Only the code of a front end fills this in, so no argument and no text can approve."""

@@ -38,6 +38,9 @@ class Result(BaseModel):
     def evidence(self) -> list[Evidence]:
         """The result as a model or a person reads it, the best first. Empty if the call found nothing."""
 
+    def why_empty(self) -> str:
+        return "It found nothing."
+
 
 class Change(Result):
     """The result of a write."""

@@ -40,11 +40,11 @@ def call(
         raise InvalidSetting(f"""The arguments are not JSON: {error}. Write them as '{{"query": "x"}}'.""") from error
 
     async def work(session: Session) -> dict[str, Any]:
-        from datamind.tools.context import Caller
+        from datamind.tools.context import Caller, approve_all
 
         toolbox = session.runtime.toolbox(session.live.stage, session.live.run)
         try:
-            outcome = await toolbox.call(name, given, Caller(approver(session.live, yes=yes)))
+            outcome = await toolbox.call(name, given, Caller(approve_all if yes else approver(session.live)))
         except NeedsApproval as error:
             raise NeedsApproval(f"{error} Add --yes to give it.") from error
         return outcome.to_json()
