@@ -1,8 +1,9 @@
 """A profile's five surfaces. Each is built when it is first used, so a call pays only for its own."""
 
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from datamind.config import Settings
@@ -24,6 +25,8 @@ class Workspace:
     embedding: Embedding
     # Closes what a surface opens.
     stack: AsyncExitStack
+    # Where a project keeps its skills.
+    working_folder: Path = field(default_factory=Path.cwd)
 
     @cached_property
     def kb(self) -> "KnowledgeBase":
@@ -53,4 +56,4 @@ class Workspace:
     def skills(self) -> "Skills":
         from datamind.knowledge.skills import Skills
 
-        return Skills(self.db.folder, self.embedding)
+        return Skills(self.db.folder, self.embedding, self.working_folder)
