@@ -84,7 +84,8 @@ class Runtime:
         await asyncio.to_thread(importlib.import_module, "datamind.analysis.analyst")
         from datamind.analysis.analyst import Analyst
 
-        return Analyst(self.db, self.settings, models, sandbox, listener, self.recall_index(progress))
+        recall_index, workspace = self.recall_index(progress), self.workspace(progress)
+        return Analyst(self.db, self.settings, models, sandbox, listener, recall_index, workspace)
 
     def toolbox(self, progress: Progress, listener: "Listener") -> "Toolbox":
         """The tools for a command or a program, which may read its working folder."""
@@ -108,7 +109,8 @@ class Runtime:
         """The job queue, running, with what its jobs need. Only a server asks for it."""
         from datamind.jobs.opening import open_workshop
 
-        opening = open_workshop(self.db, self.settings, await self.sandbox(), self.recall_index(no_progress))
+        recall_index, workspace = self.recall_index(no_progress), self.workspace(no_progress)
+        opening = open_workshop(self.db, self.settings, await self.sandbox(), recall_index, workspace)
         return await self._stack.enter_async_context(opening)
 
 

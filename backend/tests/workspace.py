@@ -31,7 +31,7 @@ class Tools:
     @asynccontextmanager
     async def _analyst(self):
         async with self._models() as models:
-            yield Analyst(self.workspace.db, self.workspace.settings, models, self.sandbox)
+            yield Analyst(self.workspace.db, self.workspace.settings, models, self.sandbox, workspace=self.workspace)
 
 
 @asynccontextmanager

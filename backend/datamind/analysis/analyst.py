@@ -7,6 +7,7 @@ from functools import partial
 
 from datamind.analysis.finding import Finding
 from datamind.analysis.journal import Journal, Listener, record_model_call
+from datamind.analysis.meanings.background import Background
 from datamind.analysis.models import Models
 from datamind.analysis.nodes.question_generator import question_generator
 from datamind.analysis.quality import dataset_for, steps_proposed
@@ -21,6 +22,7 @@ from datamind.config import Settings
 from datamind.datasets.store import Dataset
 from datamind.db import Database, tables
 from datamind.db.base import new_id
+from datamind.knowledge.workspace import Workspace
 from datamind.sandbox import Sandbox
 
 
@@ -41,6 +43,9 @@ class Analyst:
     sandbox: Sandbox
     listener: Listener = lambda change: None
     recall_index: RecallIndex | None = None
+    workspace: Workspace | None = None
+    # The conversation whose own memories count too.
+    session: str | None = None
 
     async def ask(
         self,
@@ -67,7 +72,9 @@ class Analyst:
                 )
             )
         record = partial(record_model_call, self.db, dataset.id, None)
-        questions = question_generator(dataset, scan, recollection, goal, self.settings, self.models.questions, record)
+        llm = self.models.questions
+        notes = await self._background.of_table(dataset) if llm else []
+        questions = question_generator(dataset, scan, recollection, goal, self.settings, llm, record, notes)
 
         async def stored() -> AsyncIterator[Question]:
             position = 0
@@ -119,6 +126,10 @@ class Analyst:
             findings.extend(finished[place] for place in sorted(finished))
         await recollection.learn()
 
+    @property
+    def _background(self) -> Background:
+        return Background(self.workspace if self.settings.knowledge.in_analysis else None, self.session)
+
     def _recollection(self, dataset: Dataset) -> Recollection:
         recall = self.settings.recall
         return Recollection(self.recall_index if recall.enabled else None, dataset, recall.min_similarity)
@@ -133,5 +144,7 @@ class Analyst:
     ) -> Finding:
         stage = dataset_for(question, dataset)
         journal = Journal(self.db, stage, question, self.listener, queued.id if queued else new_id(), bool(queued))
-        context = RunContext(stage, self.settings, self.models, self.sandbox, journal, family, recollection)
+        context = RunContext(
+            stage, self.settings, self.models, self.sandbox, journal, family, recollection, self._background
+        )
         return await run_question(context, steps_proposed(question, dataset), queued.script if queued else None)

@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from datamind.datasets.clean.steps import Step
+from datamind.knowledge.background import Note
 from datamind.methods.outcome import Caveat, ChartLabels, Evidence, Fact, Table
 
 Category = Literal["preprocessing", "eda"]
@@ -76,6 +77,7 @@ class Finding(BaseModel):
     cleaning: list[str] = Field(default=[], description="The cleaning steps behind the table that it used.")
     proposed_steps: list[Step] = Field(default=[], description="The cleaning steps that deal with what it found.")
     recalled: list[Recalled] = []
+    knowledge: list[Note] = Field(default=[], description="The definitions and dictionary lines that it used.")
 
     headline: str = Field(default="", description="The finding in a few words. Free-form code gives none.")
     text: str = Field(description="The checked wording, or why there is no answer.")

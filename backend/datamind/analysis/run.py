@@ -10,6 +10,7 @@ from datamind.analysis.facts import fact_tags
 from datamind.analysis.finding import Finding, Rerun, Verdict
 from datamind.analysis.graph import analysis_graph, step_limit
 from datamind.analysis.journal import RunEnded
+from datamind.analysis.meanings.meanings import NO_MEANINGS
 from datamind.analysis.quality import stage_for
 from datamind.analysis.recall.past import is_worth_recalling
 from datamind.analysis.records.runs import CANCELLED
@@ -33,6 +34,7 @@ async def run_question(context: RunContext, remedies: list[Step], script: str | 
         max_attempts=max_attempts,
         may_write_code=context.models.code is not None and context.settings.analysis.strategy != "plan",
         code_history=[Script(script, by_user=True)] if script else [],
+        meanings=NO_MEANINGS,
     )
     try:
         await journal.start(max_attempts)
@@ -95,7 +97,8 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
 
     result = state["result"]
     outcomes, evidence = result.outcomes, result.evidence
-    assumed = [Caveat(kind="assumption", text=text) for text in plan.assumptions] if plan else []
+    assumptions = [*(plan.assumptions if plan else []), *state["meanings"].assumptions]
+    assumed = [Caveat(kind="assumption", text=text) for text in assumptions]
     verdict: Verdict = "unchecked"
     if plan:
         verdict = context.family.judge(plan, evidence) if evidence else "descriptive"
@@ -120,6 +123,7 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
         evidence=evidence,
         verdict=verdict,
         proposed_steps=remedies,
+        knowledge=state["meanings"].used(known["columns"], were_shown=not plan),
         caveats=list(dict.fromkeys([*assumed, *(caveat for each in outcomes for caveat in each.caveats)])),
         headline=", ".join(filter(None, [headline_for(outcomes, verdict), plan.scope])) if plan else "",
         text=state["text"],

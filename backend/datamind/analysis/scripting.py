@@ -4,6 +4,8 @@ import re
 
 from datamind.analysis.checking.code import last_value, names_assigned
 from datamind.analysis.describe import fit_prompt
+from datamind.analysis.meanings.meanings import Meanings
+from datamind.analysis.planning.expressions import literal
 from datamind.analysis.question import Question
 from datamind.analysis.state import RunContext, Script
 from datamind.llm import LLM
@@ -21,6 +23,7 @@ async def write_script(
     llm: LLM,
     context: RunContext,
     question: Question,
+    meanings: Meanings,
     prompt_name: str = "code",
     temperature: float = 0,
     **values: object,
@@ -29,15 +32,17 @@ async def write_script(
     context.sandbox.require_confinement()
     wants_chart = question.expected_output_type == "chart" or bool(_CHART.search(question.text))
     example = None
-    if prompt_name == "code":
+    # A past script would show how to answer without the definitions.
+    if prompt_name == "code" and not meanings.defined:
         from_plans = context.settings.analysis.strategy == "code" and not question.fields
         example = await context.recollection.example(question, from_plans=from_plans)
-    values |= {"question": question, "wants_chart": wants_chart, "example": example}
+    values |= {"question": question, "wants_chart": wants_chart, "example": example, "hints": meanings.hints()}
+    needed = [*meanings.aliases.values(), *(name for each in meanings.defined for name in each.reads)]
     prompt, _ = fit_prompt(
         llm,
         MAX_SCRIPT_TOKENS,
         context.dataset.profile,
-        question.text,
+        " ".join([question.text, *map(literal, needed)]),
         context.settings.data.sample_rows,
         lambda table: render(prompt_name, table=table, **values),
     )

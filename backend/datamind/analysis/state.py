@@ -6,6 +6,8 @@ from typing import Literal, NotRequired, TypedDict
 
 from datamind.analysis.finding import Recalled, Wording
 from datamind.analysis.journal import Journal
+from datamind.analysis.meanings.background import Background
+from datamind.analysis.meanings.meanings import Meanings
 from datamind.analysis.models import Models
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.question import Question
@@ -26,6 +28,7 @@ class RunContext:
     journal: Journal
     family: Family
     recollection: Recollection
+    background: Background
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,8 @@ class AnalysisState(TypedDict):
     # Whether a model may write code where a plan turns out not to give all that was asked.
     may_write_code: bool
     code_history: list[Script]
+    # What the workspace says that the question's words mean.
+    meanings: Meanings
     execution: NotRequired[Execution]
     # Why the last execution gave no answer; None when it gave one.
     problem: NotRequired[str | None]

@@ -27,6 +27,8 @@ def print_finding(finding: Finding) -> None:
     print_indented(plain(finding.text))
     for caveat in finding.caveats:
         print_indented(plain(f"Caveat: {caveat.text}", "yellow"))
+    for note in finding.knowledge:
+        print_indented(plain(f"Used, from {note.source}: {note.text}", "cyan"))
     for each in finding.recalled:
         source = f"{each.dataset} (similarity {each.similarity:.2f})"
         print_indented(plain(f"Recalled for its {each.used_for}, from {source}: {each.question}", "dim"))

@@ -60,6 +60,7 @@ class Bench:
             "llm": {**one_model, "seed": seed, "reply_cache": False},
             "analysis": {"strategy": condition.strategy, "questions": questions},
             "recall": {"enabled": condition.recall, "learn": learn},
+            "knowledge": {"in_analysis": False},
         }
         given = self.host.settings
         sections = {name: getattr(given, name).model_copy(update=values) for name, values in changes.items()}

@@ -17,6 +17,7 @@ from datamind.jobs.models import ModelKeeper
 from datamind.jobs.tasks import cleaning, ingest, questions, reports, runs
 from datamind.jobs.worker import Worker
 from datamind.jobs.workshop import Workshop
+from datamind.knowledge.workspace import Workspace
 from datamind.sandbox import Sandbox
 
 _TASKS: Mapping[str, Callable[[Workshop, tables.Job], Awaitable[Sequence[str]]]] = {
@@ -31,7 +32,7 @@ _SWEEP_SECONDS = 10
 
 @asynccontextmanager
 async def open_workshop(
-    db: Database, settings: Settings, sandbox: Sandbox, recall_index: RecallIndex
+    db: Database, settings: Settings, sandbox: Sandbox, recall_index: RecallIndex, workspace: Workspace
 ) -> AsyncIterator[Workshop]:
     worker = Worker(db)
 
@@ -39,7 +40,8 @@ async def open_workshop(
         await worker.queues.widen("runs", models.runs_at_once)
         await worker.queues.widen("questions", models.questions.concurrency if models.questions else 1)
 
-    workshop = Workshop(db, settings, sandbox, recall_index, ModelKeeper(db, settings.llm, fit_queues), worker)
+    models = ModelKeeper(db, settings.llm, fit_queues)
+    workshop = Workshop(db, settings, sandbox, recall_index, workspace, models, worker)
     async with AsyncExitStack() as stack:
         try:
             # A second server would take this one's running jobs for interrupted ones.

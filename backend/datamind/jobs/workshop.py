@@ -11,6 +11,7 @@ from datamind.config import Settings
 from datamind.db import Database
 from datamind.jobs.models import ModelKeeper
 from datamind.jobs.worker import Worker
+from datamind.knowledge.workspace import Workspace
 from datamind.sandbox import Sandbox
 
 
@@ -20,10 +21,13 @@ class Workshop:
     settings: Settings
     sandbox: Sandbox
     recall_index: RecallIndex
+    workspace: Workspace
     models: ModelKeeper
     worker: Worker
 
     @asynccontextmanager
     async def analyst(self, settings: Settings, *, needs_models: bool = True) -> AsyncIterator[Analyst]:
         async with self.models.use() if needs_models else nullcontext(Models()) as models:
-            yield Analyst(self.db, settings, models, self.sandbox, recall_index=self.recall_index)
+            yield Analyst(
+                self.db, settings, models, self.sandbox, recall_index=self.recall_index, workspace=self.workspace
+            )

@@ -148,7 +148,7 @@ def _entry(report: Report, place: int, finding: Finding, attachments: Attachment
         chart_description=phrases.chart_description(finding.chart_labels, title),
         grids=grids,
         folds_grids=bool(grids and chart) and (is_long or is_check),
-        notes=[*cleaning_notes(finding), *recalled.recalled_notes(finding)],
+        notes=[*phrases.knowledge_notes(finding), *cleaning_notes(finding), *recalled.recalled_notes(finding)],
         details=phrases.method_details(finding),
         code=finding.code or "",
         table=table.path if table else "",

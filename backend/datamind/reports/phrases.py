@@ -70,6 +70,13 @@ def method_details(finding: Finding) -> list[Term]:
     return [detail for detail in details if detail.meaning]
 
 
+def knowledge_notes(finding: Finding) -> list[Term]:
+    return [
+        Term("Definition used" if note.kind == "definition" else "Dictionary used", f"“{note.text}” ({note.source})")
+        for note in finding.knowledge
+    ]
+
+
 def chart_description(labels: ChartLabels | None, subject: str) -> str:
     """Alternative text for a reader who cannot see the chart."""
     if not labels:

@@ -11,6 +11,7 @@ from datamind.datasets.clean.compare import compare
 from datamind.datasets.clean.steps import DropColumn, Recipe, Trim
 from datamind.datasets.profile.model import Alert, ValueCount
 from datamind.datasets.store import Cleaning
+from datamind.knowledge.background import Note
 from datamind.methods.outcome import Caveat, ChartLabels, Table
 from datamind.reports import build_report
 from tests.reports.samples import column, dataset, finding, unanswered
@@ -57,6 +58,7 @@ def report_made_of(text, chart):
         columns=[text],
         cleaning=[text],
         recalled=[Recalled(dataset=text, question=text, similarity=0.8, used_for="code")],
+        knowledge=[Note(kind="definition", source=text, text=text)],
         rerun=Rerun(stage="cleaned", columns=[text]),
         proposed_steps=steps,
         caveats=[Caveat(kind="small_sample", text=text)],

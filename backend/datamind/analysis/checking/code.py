@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator
 
 from datamind.analysis.linking import link
+from datamind.analysis.meanings.meanings import Meanings
 from datamind.datasets.profile import Profile
-from datamind.methods.words import noun
+from datamind.methods.words import listing, noun
 
 MAX_LITERAL_VALUES = 4
 # What a question may ask for, and what a script that does it must then contain.
@@ -91,14 +92,27 @@ def code_problems(code: str, question: str, fields: list[str], profile: Profile)
         yield "The question needs a p-value, and the script runs no test. Use scipy.stats or statsmodels."
     if swapped := _P_VALUE_FIRST.search(code):
         yield f"SciPy returns the statistic first and the p-value second, so {swapped[1]} is not the p-value."
-    written = {
-        abs(node.value) for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, int | float)
-    }
     for number in links.numbers:
-        forms = {abs(number), number / 100, round(1 - number / 100, 6), number - 1, number + 1}
         is_rounding = re.search(rf"{number} (?:decimal|d\.?p)", task)
-        if written.isdisjoint(forms) and str(number) not in code and not is_rounding:
+        if not (_uses_figure(code, number) or is_rounding):
             yield f"The question names the figure {number}, which the script does not use."
+
+
+def definition_problems(code: str, meanings: Meanings, profile: Profile) -> Iterator[str]:
+    """Why a script cannot have followed the definitions of the question's terms."""
+    used = columns_used(code, profile)
+    for defined in meanings.defined:
+        unused = [repr(name) for name in defined.reads if name not in used]
+        unused += [str(figure) for figure in defined.figures if not _uses_figure(code, figure)]
+        if unused:
+            yield f"The meaning of {defined.term!r} needs {listing(unused)}, which the script does not use."
+
+
+def _uses_figure(code: str, number: float) -> bool:
+    constants = (node.value for node in _nodes(code) if isinstance(node, ast.Constant))
+    written = {abs(value) for value in constants if isinstance(value, int | float)}
+    forms = {abs(number), number / 100, round(1 - number / 100, 6), number - 1, number + 1}
+    return not written.isdisjoint(forms) or str(number) in code
 
 
 def _nodes(code: str) -> list[ast.AST]:

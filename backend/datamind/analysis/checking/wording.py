@@ -20,11 +20,14 @@ _BELOW_ZERO = re.compile(
 )
 
 
-def wording_problems(draft: str, plain: str, question: str, code: str, result: Result, profile: Profile) -> list[str]:
+def wording_problems(
+    draft: str, plain: str, question: str, code: str, result: Result, profile: Profile, notes: str = ""
+) -> list[str]:
     """What is wrong with a draft, in words that its writer can act on. `plain` is the result that it was given."""
     computed = [float(fact) for fact in result.facts.values() if isinstance(fact, int | float)]
-    # A number from the question may be repeated only if the script used it: "Is the mean 42?" proves nothing.
-    used = {number.value for number in numbers_in(question)} & {number.value for number in numbers_in(code)}
+    # A number from the question or a note may be repeated only if the script used it: "Is the mean 42?" proves nothing.
+    given = f"{question}\n{notes}"
+    used = {number.value for number in numbers_in(given)} & {number.value for number in numbers_in(code)}
     wrong = unsupported_numbers(draft, [*computed, *used], f"{plain}\n{result.printed}")
     problems = [f'"{number}" is not in the result.' for number in wrong]
     if result.outcomes:

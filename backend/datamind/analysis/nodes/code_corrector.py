@@ -20,7 +20,7 @@ async def code_corrector(state: AnalysisState, runtime: Runtime[RunContext]) -> 
     llm, problem, code = context.models.code, state["problem"] or "", history[-1].code
     assert llm, "the route here needs a model"
     if history[-1].plan:
-        return {"code_history": [*history, await write_script(llm, context, state["question"])]}
+        return {"code_history": [*history, await write_script(llm, context, state["question"], state["meanings"])]}
 
     nearest = _nearest_columns(problem, code, context.dataset.profile)
     if not context.settings.data.sample_rows and not state["execution"].ok:
@@ -31,6 +31,7 @@ async def code_corrector(state: AnalysisState, runtime: Runtime[RunContext]) -> 
         llm,
         context,
         state["question"],
+        state["meanings"],
         "correction",
         temperature,
         code=code,

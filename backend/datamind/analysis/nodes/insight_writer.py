@@ -68,9 +68,8 @@ async def insight_writer(state: AnalysisState, runtime: Runtime[RunContext]) -> 
                 log.warning("A finding keeps its plain wording. %s", error)
             break
         draft = reply.answer.strip()
-        problems = wording_problems(
-            draft, plain, question, state["code_history"][-1].code, result, context.dataset.profile
-        )
+        code, notes = state["code_history"][-1].code, "\n".join(each.note.text for each in state["meanings"].defined)
+        problems = wording_problems(draft, plain, question, code, result, context.dataset.profile, notes)
         if outline and BLANK in draft:
             problems.append(f'It has a gap, "{BLANK}".')
         if not problems:

@@ -5,7 +5,7 @@ import re
 
 from langgraph.runtime import Runtime
 
-from datamind.analysis.checking.code import code_problems
+from datamind.analysis.checking.code import code_problems, definition_problems
 from datamind.analysis.checking.fields import answer_fields
 from datamind.analysis.facts import fact_tags, method_facts, printed_facts, read_outcomes, sanitise
 from datamind.analysis.planning.request import split_request
@@ -35,7 +35,11 @@ def _analyse(state: AnalysisState, context: RunContext) -> Result | str:
 
     question, script = state["question"], state["code_history"][-1]
     if not (script.plan or script.by_user):
-        problems = list(code_problems(script.code, question.text, question.fields, context.dataset.profile))
+        meanings, profile = state["meanings"], context.dataset.profile
+        problems = [
+            *code_problems(script.code, meanings.without_terms(question.text, profile), question.fields, profile),
+            *definition_problems(script.code, meanings, profile),
+        ]
         if problems:
             return " ".join(dict.fromkeys(problems))
 

@@ -2,16 +2,18 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from datamind.analysis.linking import lexicon, link
+from datamind.analysis.linking import link
 from datamind.analysis.linking.tokens import squash, without_names, words_of
 from datamind.analysis.linking.values import Labels, load_labels
+from datamind.analysis.meanings.meanings import NO_MEANINGS, Meanings
+from datamind.analysis.meanings.plans import with_definitions
 from datamind.analysis.planning.catalog import is_measure
 from datamind.analysis.planning.decisions import Decisions, what_is_lacking
 from datamind.analysis.planning.doubts import doubt_about
 from datamind.analysis.planning.drafting import draft_plan
-from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.draft import Draft, row_words_of
 from datamind.analysis.planning.drafting.filters import values_of
 from datamind.analysis.planning.drafting.formulas import new_columns
 from datamind.analysis.planning.drafting.gaps import Lacking, NoOperation, Uncovered, Unlinked
@@ -34,12 +36,18 @@ class Settled:
 
     aliases: Mapping[str, str]
     operation: str = ""
+    meanings: Meanings = NO_MEANINGS
 
 
-async def plan_question(question: Question, dataset: Dataset, decisions: Decisions | None) -> Plan:
+async def plan_question(
+    question: Question, dataset: Dataset, decisions: Decisions | None, meanings: Meanings = NO_MEANINGS
+) -> Plan:
     """Raises `Lacking` where the table cannot answer, and `Uncovered` where only free-form code could."""
+    settled = Settled({}, meanings=meanings)
+    for defined in meanings.defined:
+        if not defined.is_plannable:
+            raise Uncovered(f"the definition of {defined.cited}")
     labels = await asyncio.to_thread(load_labels, dataset.table, dataset.profile, question.text)
-    settled = Settled({})
     for _ in range(MAX_DECISIONS + 1):
         try:
             return await asyncio.to_thread(plan_by_rules, question, dataset, labels, settled)
@@ -47,29 +55,32 @@ async def plan_question(question: Question, dataset: Dataset, decisions: Decisio
             if not decisions or gap.word in settled.aliases or not (column := await decisions.column_for(gap)):
                 doubt = doubt_about(gap, question.text, dataset.profile)
                 raise doubt or Lacking(what_is_lacking(gap, dataset.profile, labels)) from None
-            settled = Settled({**settled.aliases, gap.word: column}, settled.operation)
+            settled = replace(settled, aliases={**settled.aliases, gap.word: column})
         except NoOperation:
             if not decisions or settled.operation or not (operation := await decisions.operation()):
                 break
-            settled = Settled(settled.aliases, operation)
+            settled = replace(settled, operation=operation)
     raise Uncovered("what it asks to compute")
 
 
 def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled: Settled) -> Plan:
     request = split_request(question.text, question.fields)
-    named = new_columns(request.task, dataset.profile)
-    profile = dataset.profile.model_copy(update={"columns": [*dataset.profile.columns, *named]})
+    meanings, table = settled.meanings, settled.meanings.profile(dataset.profile)
+    named = new_columns(request.task, table)
+    profile = table.model_copy(update={"columns": [*table.columns, *named]})
     names = {column.name for column in profile.columns}
     task = request.without_fields([field for field in question.fields if field not in names])
-    links = link(f"{settled.operation} {task}".strip(), profile, labels, settled.aliases)
+    links = meanings.link(f"{settled.operation} {task}".strip(), profile, labels, settled.aliases)
     is_brief = len(links.sentences) <= 2 and len(request.task.split()) <= MAX_BRIEF_WORDS and not request.layout
-    draft = Draft(profile, links, _field_words(question.fields, profile), _row_words(dataset), is_brief)
-    in_fields = (link(" ".join(words_of(field)), dataset.profile, {}).columns for field in question.fields)
-    draft.field_columns = [dataset.profile.column(name) for names in in_fields for name in names]
+    draft = Draft(profile, links, _field_words(question.fields, profile), row_words_of(dataset), is_brief)
+    meanings.put_conditions(draft)
+    in_fields = (link(" ".join(words_of(field)), table, {}).columns for field in question.fields)
+    draft.field_columns = [table.column(name) for names in in_fields for name in names]
     for word, column in settled.aliases.items():
         draft.assume(f'"{word}" was taken to mean {column}.')
     plan = draft_plan(draft, named)
-    _check_fields(question.fields, plan, dataset.profile, labels)
+    _check_fields(question.fields, plan, table, labels)
+    plan = with_definitions(plan, meanings, task, profile)
     return with_labels(plan, request, question.fields, [column.name for column in profile.columns])
 
 
@@ -91,8 +102,3 @@ def _check_fields(fields: Sequence[str], plan: Plan, profile: Profile, labels: L
             raise Uncovered(f"the field {field}, which names a column that the plan does not read")
         if any(value not in (picked.get(Col(column=column)) or [value]) for column, value in links.values):
             raise Uncovered(f"the field {field}, which names other rows than the question does")
-
-
-def _row_words(dataset: Dataset) -> set[str]:
-    identifiers = [column.name for column in dataset.profile.columns if column.role == "identifier"]
-    return {lexicon.singular(word) for name in [dataset.filename, *identifiers] for word in words_of(name)}

@@ -53,7 +53,9 @@ class Neighbour:
 def is_worth_recalling(finding: Finding) -> bool:
     """Every table gets its own quality checks, and a script that needed correcting is too often still wrong."""
     is_sound = finding.verdict != "unchecked" or (finding.attempts == 1 and bool(finding.facts or finding.chart))
-    return finding.status == "succeeded" and finding.category == "eda" and is_sound
+    # A definition can be forgotten, or belong to one conversation, and must not come back through a past script.
+    is_general = all(note.kind != "definition" for note in finding.knowledge)
+    return finding.status == "succeeded" and finding.category == "eda" and is_sound and is_general
 
 
 async def remember_table(session: AsyncSession, dataset: Dataset) -> None:

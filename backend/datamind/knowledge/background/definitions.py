@@ -28,7 +28,7 @@ _OPENING = re.compile(
     re.IGNORECASE,
 )
 _ARTICLE = r"(?:(?:an?|the|our|my) )?(?:(?:term|word|metric) )?"
-_TERM = rf"{_ARTICLE}[\"“'‘]?(?P<term>[^\W\d][\w-]*(?: [\w-]+){{0,3}}?)[\"”'’]?(?: \([\w ]{{1,30}}\))?"
+_TERM = rf"{_ARTICLE}[\"“'‘]?(?P<term>[^\W\d_][\w-]*(?: [\w-]+){{0,3}}?)[\"”'’]?(?: \([\w ]{{1,30}}\))?"
 _MEANING = r"(?P<meaning>\S.*)"
 _WE = r"(?:we|i|the user)"
 _WHEN = r"(?:when|if|once|where)"
@@ -75,7 +75,8 @@ def definition_in(sentence: str, *, in_glossary: bool = False) -> tuple[str, str
             meaning = f"{noun.lower()} where {meaning}"
         picks_rows = _A_KIND_OF.match(meaning) and _CONDITION.search(meaning)
         is_a_kind = noun or key_of(term)[-1] in key_of(meaning)[:2] or re.match(r"(?:an?|any|one|those) ", meaning)
-        if form in _STATED or in_glossary or is_arithmetic(meaning) or (picks_rows and is_a_kind):
+        is_listed = in_glossary and (form is _ENTRY or re.match(r"(?:an?|the) ", meaning))
+        if form in _STATED or is_listed or is_arithmetic(meaning) or (picks_rows and is_a_kind):
             return term.lower() if term.istitle() or term == term.capitalize() else term, meaning
     return None
 

@@ -17,6 +17,8 @@ _ENTRY = re.compile(
     r"(?P<description>.+)",
     re.IGNORECASE,
 )
+# The knowledge base gives each cell of a long row a line, under its header.
+_LONG_ROW = re.compile(r"^(?:column|field|name|term)(?: name)?: .*(?:\n[\w ]{1,30}: .*)+", re.IGNORECASE | re.MULTILINE)
 _TYPE = re.compile(
     r"(?:(?:big|small)?int(?:eger)?|float|double|decimal|num(?:ber|eric)|real|text|string|(?:var)?char|date(?:time)?"
     r"|timestamp|bool(?:ean)?|category|yes|no|[-: ]*)\d*(?: ?\([\d, ]+\))?",
@@ -46,6 +48,7 @@ class Entry(NamedTuple):
 
 def entries_in(text: str) -> Iterator[Entry]:
     """The lines that describe a name: the rows of a table, the items of a list, and plain sentences."""
+    text = _LONG_ROW.sub(lambda row: "|".join(re.findall(r"^[^:]+: (.*)", row[0], re.MULTILINE)), text)
     for line in map(plain, text.splitlines()):
         if "|" in line:
             name, *cells = (cell.strip() for cell in line.strip("|").split("|"))
@@ -95,7 +98,7 @@ def _phrases(description: str, text: str) -> Iterator[tuple[str, bool]]:
             phrase = text[telling[0].start() : telling[-1].end()]
             # "Refund by customer" asks about two things, even if one description has all three words.
             is_one_thing = len(key_of(phrase)) == len(telling) or set(key_of(phrase)) >= described - _LINKING
-            if is_one_thing and set(name) & set(key_of(phrase)) and not (_GENERAL | _LINKING) >= set(key_of(phrase)):
+            if is_one_thing and set(name) & set(key_of(phrase)) and not set(key_of(phrase)) <= (_GENERAL | _LINKING):
                 yield phrase, False
 
 

@@ -1,12 +1,13 @@
 """Pick the few notes that bear on a question. Terms and names are matched by their words, so no model is loaded."""
 
+import asyncio
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from datamind.knowledge.background.definitions import definition_in, is_arithmetic, plain, sentences_in
-from datamind.knowledge.background.dictionary import codes_in, entries_in, phrases_for
+from datamind.knowledge.background.dictionary import Entry, codes_in, entries_in, phrases_for
 from datamind.knowledge.background.note import MEMORY, Note
 from datamind.knowledge.background.terms import key_of, places_of, singular
 
@@ -19,6 +20,12 @@ MAX_LINES = 6
 # How far definitions may build on each other.
 MAX_DEPTH = 3
 MAX_WORDS = 60
+MAX_PASSAGES_A_WORD = 30
+# Of a section's entries, how many must be this table's columns if it does not name the table.
+MIN_SHARE = 0.5
+_FILLER = frozenset(
+    key_of("the table file data dataset dictionary columns fields in of csv tsv xlsx parquet md txt pdf")
+)
 _GLOSSARY = re.compile(r"glossary|definitions|\bterms\b(?! and| of)|terminology|metrics|kpis", re.IGNORECASE)
 
 
@@ -32,7 +39,7 @@ async def background_for(
     definitions: list[Note] = []
     texts = [text]
     for _ in range(MAX_DEPTH):
-        known = _definitions(memories, await _naming(workspace, _words(texts)), columns)
+        known = await asyncio.to_thread(_definitions, memories, await _naming(workspace, _words(texts)), columns)
         # A longer column name, such as `revenue growth`, hides a term as a longer term does.
         used = (term for each in texts for term in places_of([*known, *columns], each).values() if term in known)
         fresh = [known[term] for term in dict.fromkeys(used) if key_of(term) not in settled]
@@ -42,7 +49,7 @@ async def background_for(
         settled |= {key_of(note.term) for note in fresh}
         texts = [note.meaning for note in fresh]
 
-    lines = _lines(memories, await _naming(workspace, columns), columns, table)
+    lines = await asyncio.to_thread(_lines, memories, await _naming(workspace, columns), columns, table)
     lines = [line for line in lines if not _is_replaced(line, definitions)]
     meant = _meant(lines, "\n".join([text, *(note.meaning for note in definitions)]))
     return [*definitions, *meant[:MAX_LINES]]
@@ -54,13 +61,13 @@ async def background_of_table(
     """Every definition that could be about these columns, and the dictionary's line for each of them."""
     memories = [each.text for each in await workspace.memory.visible(session)]
     passages = await _naming(workspace, columns)
-    definitions = list(_definitions(memories, passages, columns).values())
-    lines = _lines(memories, passages, columns, table)
+    definitions = list((await asyncio.to_thread(_definitions, memories, passages, columns)).values())
+    lines = await asyncio.to_thread(_lines, memories, passages, columns, table)
     return [*definitions, *(line for line in lines if not _is_replaced(line, definitions))]
 
 
 async def _naming(workspace: "Workspace", names: Sequence[str]) -> list["Passage"]:
-    found = await workspace.kb.passages_naming(names)
+    found = await workspace.kb.passages_naming(names, MAX_PASSAGES_A_WORD)
     return list({(each.citation, each.text): each for passages in found.values() for each in passages}.values())
 
 
@@ -98,30 +105,50 @@ def _defined_in(passage: "Passage", columns: set[tuple[str, ...]]) -> Iterator[N
                 yield note
 
 
-def _lines(memories: Sequence[str], passages: Sequence["Passage"], columns: Sequence[str], table: str | None) -> list[Note]:
-    """One line for each column that has any, from the section that is most surely about this table."""
+def _lines(
+    memories: Sequence[str], passages: Sequence["Passage"], columns: Sequence[str], table: str | None
+) -> list[Note]:
+    """One line for each column that has any: a remembered one, or else that of the section about this table."""
     by_key = {key_of(column): column for column in columns}
-    name = " ".join(key_of(PurePath(table).stem)) if table else ""
-    ranked: list[tuple[float, Note]] = []
-    sections = [(MEMORY, "", each) for each in memories] + [(each.citation, each.heading, each.text) for each in passages]
-    for source, heading, text in sections:
-        entries = list(entries_in(text))
-        listed = [key_of(entry.name) in by_key for entry in entries if not entry.is_a_sentence]
-        share = sum(listed) / len(listed) if listed else 0.5
-        for entry in entries:
-            column = by_key.get(key_of(entry.name))
-            is_this_table = bool(places_of([name], " ".join(key_of(entry.table or heading or source))))
-            is_another = (name and entry.table) or share < 0.5
-            # "Price is what customers complain about" describes no column, but a sentence about `dlv_days` does.
-            is_marked = "_" in entry.name or f"`{entry.name}`" in text or (source == MEMORY and definition_in(text))
-            if column and (is_this_table or not is_another) and (is_marked or not entry.is_a_sentence):
-                line = f"{column}: {entry.description}"
-                note = Note(kind="passage", source=source, text=line, term=column, meaning=entry.description)
-                ranked.append((4 * (source == MEMORY) + 2 * is_this_table + share, note))
+    remembered = ((MEMORY, entry) for memory in memories for entry in _described(memory, bool(definition_in(memory))))
     best: dict[str, Note] = {}
-    for _, note in sorted(ranked, key=lambda pair: -pair[0]):
-        best.setdefault(note.term, note)
+    for source, entry in [*remembered, *_entries_about(table or "", set(by_key), passages)]:
+        if (column := by_key.get(key_of(entry.name))) and column not in best:
+            text = f"{column}: {entry.description}"
+            best[column] = Note(kind="passage", source=source, text=text, term=column, meaning=entry.description)
     return [best[column] for column in columns if column in best]
+
+
+def _described(text: str, is_a_definition: bool = False) -> list[Entry]:
+    """A sentence about `dlv_days` describes a column, but "Price is what customers complain about" does not."""
+    return [
+        entry
+        for entry in entries_in(text)
+        if not entry.is_a_sentence or is_a_definition or "_" in entry.name or f"`{entry.name}`" in text
+    ]
+
+
+def _entries_about(table: str, columns: set[tuple[str, ...]], passages: Sequence["Passage"]) -> list[tuple[str, Entry]]:
+    """Each with its citation, the surest first. A section is about the table that it names, or whose columns it has."""
+    sections: defaultdict[tuple[str, str, str], list[Entry]] = defaultdict(list)
+    for passage in passages:
+        for entry in _described(passage.text):
+            sections[passage.document, passage.citation, entry.table or passage.heading].append(entry)
+    documents = {document for document, _, heading in sections if _is_about(heading, table)}
+    ranked = []
+    for (document, citation, heading), entries in sections.items():
+        share = sum(key_of(entry.name) in columns for entry in entries) / len(entries)
+        is_named = _is_about(heading if document in documents else document, table)
+        if is_named or (document not in documents and share >= MIN_SHARE):
+            ranked += [(is_named + share, citation, entry) for entry in entries]
+    return [(citation, entry) for _, citation, entry in sorted(ranked, key=lambda each: -each[0])]
+
+
+def _is_about(title: str, table: str) -> bool:
+    """The section "Orders" is about `orders_2024.csv`, but "Order items" is not about `orders.csv`."""
+    name = set(key_of(table)) - _FILLER
+    parts = (set(key_of(part)) - _FILLER for part in re.split(r"[>:(—–]| - ", title))
+    return any(words and words <= name for words in parts)
 
 
 def _is_replaced(line: Note, definitions: Sequence[Note]) -> bool:

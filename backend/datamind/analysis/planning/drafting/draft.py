@@ -22,12 +22,18 @@ from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Derive, Step
 from datamind.datasets.profile import Column, Profile
 from datamind.datasets.profile.model import Role
+from datamind.datasets.store import Dataset
 from datamind.methods.words import noun
 
 Reader = Callable[[Match], str | None]
 Convention = Literal["population_spread", "population_shape", "equal_variances", "continuity_correction"]
 
 NEARLY_ALL = 0.9
+
+
+def row_words_of(dataset: Dataset) -> set[str]:
+    identifiers = [column.name for column in dataset.profile.columns if column.role == "identifier"]
+    return {lexicon.singular(word) for name in [dataset.filename, *identifiers] for word in words_of(name)}
 
 
 @dataclass
