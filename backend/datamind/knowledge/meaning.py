@@ -22,7 +22,8 @@ async def store_vectors(
     db: Database, table: type[Chunk] | type[MemoryRecord], texts: Mapping[str, str], embedding: Embedding
 ) -> dict[str, bytes]:
     """Embed the texts of these rows, by id. A row that was deleted meanwhile is passed over."""
-    ids, made = list(texts), {}
+    ids = list(texts)
+    made: dict[str, bytes] = {}
     change = update(table).where(table.id == bindparam("row")).values(embedder=embedding.key, vector=bindparam("made"))
     for at in range(0, len(ids), _BATCH):
         if len(ids) > _BATCH:

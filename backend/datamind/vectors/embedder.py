@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +30,7 @@ async def load_embedder(name: str, announce: Callable[[str], None]) -> Embedder:
 
     def load() -> None:
         try:
-            loading.set_result(_onnx(announce) if name == DEFAULT_EMBEDDER else _sentence_transformer(name))
+            loading.set_result(_onnx(announce) if name == DEFAULT_EMBEDDER else _sentence_transformer(name, announce))
         except Exception as error:
             loading.set_exception(error)
 
@@ -87,13 +86,27 @@ def _hub_file(name: str, announce: Callable[[str], None]) -> str:
     return hf_hub_download(_ONNX_EXPORT, name)
 
 
-def _sentence_transformer(name: str) -> Embedder:
+def _sentence_transformer(name: str, announce: Callable[[str], None]) -> Embedder:
     try:
         from sentence_transformers import SentenceTransformer
+        from transformers.utils.logging import disable_progress_bar
     except ImportError as error:
         raise RecallUnavailable(
             f"The embedding model {name} needs the sentence-transformers package. "
             f"Run `{sys.executable} -m pip install sentence-transformers`, or unset {_SETTINGS}."
         ) from error
-    embed: Embedder = partial(SentenceTransformer(name).encode, normalize_embeddings=True, show_progress_bar=False)
+    disable_progress_bar()
+    # Unless told otherwise, it asks the hub about a model that is in the cache too.
+    try:
+        model = SentenceTransformer(name, local_files_only=True)
+    except OSError:
+        announce(f"Downloading {name}, the embedding model")
+        model = SentenceTransformer(name)
+    # Each call changes its tokenizer's settings, which fails while another thread is using them.
+    turn = threading.Lock()
+
+    def embed(texts: Sequence[str]) -> Vectors:
+        with turn:
+            return normalised(model.encode(list(texts), show_progress_bar=False).astype(np.float32))
+
     return embed

@@ -13,7 +13,7 @@ from semantic_text_splitter import TextSplitter
 from datamind.knowledge.cjk import CJK
 from datamind.knowledge.kb.shapes import Excerpt
 
-# With its headings, a chunk fits the 128 tokens that the smallest common models read.
+# With short headings, a chunk fits the 128 tokens that the smallest common models read.
 MAX_TOKENS = 100
 _LONGEST_HEADING = 80
 _TOKEN = re.compile(rf"[A-Za-z]{{1,6}}|[^\W_{CJK}]{{1,2}}|\S")

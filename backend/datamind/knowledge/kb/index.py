@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
@@ -13,9 +14,9 @@ from sqlalchemy import ColumnElement, func, select
 
 from datamind.db import Database
 from datamind.db.knowledge_tables import Chunk, Document
-from datamind.errors import IndexDamaged, RecallUnavailable
+from datamind.errors import DataMindError, IndexDamaged, RecallUnavailable
 from datamind.knowledge.meaning import Fallback, store_vectors
-from datamind.vectors import Embedding, Store, Vectors
+from datamind.vectors import Embedding, Store
 from datamind.vectors.mirror import Mirror, unpacked
 
 if TYPE_CHECKING:
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-FOLDER = "documents"
+FOLDER = "passages"
 # How many chunks each index puts forward.
 CANDIDATES = 50
 # The usual constant of reciprocal rank fusion.
@@ -62,7 +63,7 @@ class Index:
             scores = await asyncio.to_thread((await self._word_index(state)).scores, query)
             by_words, cosines = list(islice(scores, CANDIDATES)), {}
             if self._embedding.reads(query):
-                with self._fallback():
+                with self._forgiving():
                     cosines = await self._cosines(query, by_words)
         floor = self._embedding.settings.min_similarity
         by_meaning = [each for each, cosine in cosines.items() if cosine >= floor or each in scores]
@@ -70,10 +71,10 @@ class Index:
         return {each: Hit(score, cosines.get(each), scores.get(each, 0)) for each, score in fused}
 
     async def update(self) -> None:
-        """Embed new chunks now, so that the next search need not wait for it."""
+        """Embed and index new chunks now, so that the next search need not wait for it."""
         async with self._turn:
-            with self._fallback():
-                await self._embed_new()
+            with self._forgiving():
+                await self._catch_up()
 
     async def rebuild(self) -> None:
         async with self._turn:
@@ -96,7 +97,6 @@ class Index:
         """Those of the nearest chunks, and of some others."""
         (vector,) = await self._embedding.embed([query], is_query=True)
         store = await self._catch_up()
-        await self._check_length(vector)
         nearest = await asyncio.to_thread(store.nearest, vector, CANDIDATES)
         others = select(Chunk.id, Chunk.vector).where(Chunk.id.in_(set(also) - set(nearest)), self._is_embedded)
         async with self._db.read() as session:
@@ -113,12 +113,17 @@ class Index:
             embedded = await session.scalar(select(func.count()).where(self._is_embedded))
         return await self._mirror.follow((await self._state(), embedded))
 
-    async def _check_length(self, vector: Vectors) -> None:
-        """A server can put another model behind the same name."""
-        async with self._db.read() as session:
-            stored = await session.scalar(select(Chunk.vector).where(self._is_embedded).limit(1))
-        if stored and len(stored) != vector.nbytes:
-            raise RecallUnavailable(f"{self._embedding.name} is no longer the model that it was. Call kb_reindex.")
+    @contextmanager
+    def _forgiving(self) -> Iterator[None]:
+        with self._fallback():
+            try:
+                yield
+            except DataMindError:
+                raise
+            # Chroma and NumPy share no narrower class. One cause is a server that put another model behind a name.
+            except Exception as error:
+                log.debug("The index failed.", exc_info=True)
+                raise RecallUnavailable(f"The index failed ({type(error).__name__}). Call kb_reindex.") from error
 
     async def _embed_new(self) -> None:
         # Unlike "is not", two ranges can use the column's index.
