@@ -6,6 +6,7 @@ import pytest
 from datamind.config import LLMSettings
 from datamind.prompts import Message, Prompt
 from tests.llm.fake_hub import FakeHub
+from tests.llm.fake_providers import MODELS, FakeProvider
 from tests.llm.loopback import loopback
 
 
@@ -58,3 +59,16 @@ def hub(monkeypatch, tmp_path):
 @pytest.fixture
 def settings(tmp_path):
     return LLMSettings(cache_dir=tmp_path / "cache", context_tokens=2048, threads=1)
+
+
+@pytest.fixture(params=MODELS)
+def fake(request, monkeypatch, closed_port):
+    # A request that obeyed these would fail.
+    for name in ("http_proxy", "HTTP_PROXY", "all_proxy", "OPENAI_PROXY"):
+        monkeypatch.setenv(name, closed_port)
+    for name in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(name, raising=False)
+    fake = FakeProvider(request.param)
+    with loopback(fake) as fake.address:
+        yield fake
+        fake.released.set()

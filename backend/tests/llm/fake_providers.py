@@ -1,8 +1,16 @@
 """Stand-ins that speak each provider's wire format."""
 
+import itertools
+import json
 import threading
+from contextlib import asynccontextmanager
 
+import pytest
+
+from datamind.config import LLMSettings
+from datamind.llm import get_llm
 from tests.llm.loopback import Answer
+from tests.llm.wire_formats import DONE, FORMATS, Said
 
 KEY = "sk-the-right-key"
 MODELS = {
@@ -16,7 +24,10 @@ HANG = object()
 
 
 class FakeProvider:
-    """Answers chat requests from `replies`, in order. Every successful reply reports 11 tokens in and 7 out."""
+    """Answers chat requests from `replies`, in order. Every successful reply reports 11 tokens in and 7 out.
+
+    A reply is a text, a list of (name, arguments) tool calls, or what `success` or `error` returns.
+    """
 
     def __init__(self, provider):
         self.provider = provider
@@ -24,6 +35,8 @@ class FakeProvider:
         self.key = KEY
         self.replies = []
         self.chats = []
+        self.capabilities = ["completion", "tools"]
+        self._ids = map("call_{}".format, itertools.count(1))
         self.released = threading.Event()
 
     def __call__(self, seen):
@@ -36,39 +49,55 @@ class FakeProvider:
             return Answer({"data": [{"id": self.model}]})
         if seen.method == "GET" or seen.path == "/api/show":
             name = seen.body["model"] if seen.body else seen.path.rpartition("/")[2]
-            return Answer({"name": name}) if name == self.model else self.error(404, f"model: {name}")
+            described = Answer({"name": name, "capabilities": self.capabilities})
+            return described if name == self.model else self.error(404, f"model: {name}")
         self.chats.append(seen.body)
         reply = self.replies.pop(0)
         if reply is HANG:
             self.released.wait()
             return self.error(500, "too late")
-        return reply if isinstance(reply, Answer) else self.success(reply)
+        if isinstance(reply, list):
+            return self.success(calls=reply)
+        return self.success(reply) if isinstance(reply, str) else reply
 
     def error(self, status, message, headers=None):
         kinds = {"type": "not_found_error", "status": "NOT_FOUND"} if status == 404 else {"status": "FAILED"}
         detail = message if self.provider == "ollama" else {"code": status, "message": message, **kinds}
         return Answer({"error": detail}, status, headers or {})
 
-    def success(self, text, cut_off=False):
-        message = {"role": "assistant", "content": text}
-        reason = "length" if cut_off else "stop"
-        match self.provider:
-            case "ollama":
-                counts = {"prompt_eval_count": 11, "eval_count": 7}
-                return Answer({"model": self.model, "message": message, "done": True, "done_reason": reason, **counts})
-            case "gemini":
-                content = {"role": "model", "parts": [{"text": text}]}
-                candidate = {"content": content, "finishReason": "MAX_TOKENS" if cut_off else "STOP"}
-                usage = {"promptTokenCount": 11, "candidatesTokenCount": 7, "totalTokenCount": 18}
-                return Answer({"candidates": [candidate], "usageMetadata": usage})
-            case "anthropic":
-                return Answer(
-                    {"id": "1", "type": "message", "role": "assistant", "model": self.model}
-                    | {"content": [{"type": "text", "text": text}], "usage": {"input_tokens": 11, "output_tokens": 7}}
-                    | {"stop_reason": "max_tokens" if cut_off else "end_turn"}
-                )
-        return Answer(
-            {"id": "1", "object": "chat.completion", "created": 0, "model": self.model}
-            | {"choices": [{"index": 0, "message": message, "finish_reason": reason}]}
-            | {"usage": {"prompt_tokens": 11, "completion_tokens": 7, "total_tokens": 18}}
-        )
+    def success(self, text="", cut_off=False, *, calls=(), thoughts="", deliver=iter):
+        """A reply in the form that its request will ask for. `calls` are (name, arguments), the latter a dict or text.
+
+        `deliver` takes a stream's events and yields those to send, so it can hold one back or break off.
+        """
+        calls = [
+            (next(self._ids), name, given if isinstance(given, str) else json.dumps(given, ensure_ascii=False))
+            for name, given in calls
+        ]
+        said = Said(self.model, text, calls, thoughts, cut_off)
+
+        def answer(seen):
+            whole, stream = FORMATS["responses" if seen.path.endswith("/responses") else self.provider]
+            if not (seen.body.get("stream") or seen.path.endswith(":streamGenerateContent")):
+                return Answer(whole(said))
+            kind = "application/x-ndjson" if self.provider == "ollama" else "text/event-stream"
+            return Answer((self._frame(event) for event in deliver(stream(said))), headers={"Content-Type": kind})
+
+        return answer
+
+    def _frame(self, event):
+        if self.provider == "ollama":
+            return f"{json.dumps(event)}\n".encode()
+        name = f"event: {event['type']}\n" if "type" in event else ""
+        return f"{name}data: {event if event == DONE else json.dumps(event)}\n\n".encode()
+
+
+def only(*providers):
+    return pytest.mark.parametrize("fake", providers, indirect=True)
+
+
+@asynccontextmanager
+async def using(fake, model=None, **changes):
+    settings = LLMSettings(**{"api_base": fake.address, "api_key": KEY} | changes)
+    async with get_llm(f"{fake.provider}:{model or fake.model}", settings) as choice:
+        yield choice.llm

@@ -1,6 +1,5 @@
 import json
 import sys
-from contextlib import asynccontextmanager
 from typing import Literal
 
 import pytest
@@ -11,7 +10,7 @@ from datamind.errors import BadReply, ModelError, ModelTimeout, ModelUnavailable
 from datamind.llm import get_llm
 from datamind.llm.providers.service import Service, configured
 from datamind.prompts import Message, Prompt
-from tests.llm.fake_providers import HANG, KEY, MODELS, FakeProvider
+from tests.llm.fake_providers import HANG, KEY, MODELS, FakeProvider, only, using
 from tests.llm.loopback import loopback
 
 NOW = {"Retry-After": "0"}
@@ -20,30 +19,6 @@ NOW = {"Retry-After": "0"}
 class Choice(BaseModel):
     column: Literal["größe", "mass"]
     why: str = Field(max_length=20)
-
-
-def only(*providers):
-    return pytest.mark.parametrize("fake", providers, indirect=True)
-
-
-@pytest.fixture(params=MODELS)
-def fake(request, monkeypatch, closed_port):
-    # A request that obeyed these would fail.
-    for name in ("http_proxy", "HTTP_PROXY", "all_proxy", "OPENAI_PROXY"):
-        monkeypatch.setenv(name, closed_port)
-    for name in ("no_proxy", "NO_PROXY"):
-        monkeypatch.delenv(name, raising=False)
-    fake = FakeProvider(request.param)
-    with loopback(fake) as fake.address:
-        yield fake
-        fake.released.set()
-
-
-@asynccontextmanager
-async def using(fake, model=None, **changes):
-    settings = LLMSettings(**{"api_base": fake.address, "api_key": KEY} | changes)
-    async with get_llm(f"{fake.provider}:{model or fake.model}", settings) as choice:
-        yield choice.llm
 
 
 async def test_a_reply_comes_back_and_is_recorded(fake, prompt, calls):

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from datamind.config import LLMSettings
 from datamind.errors import BadReply, ModelUnavailable
-from datamind.llm import get_llm
+from datamind.llm import Exchange, ToolReply, ToolRequest, ToolSpec, get_llm
 from datamind.llm.budget import estimate_tokens
 from datamind.prompts import Message, Prompt
 from tests.ollama_server import ollama_server, small_model_file
@@ -33,9 +33,24 @@ async def test_the_converted_model_knows_things_and_writes_compact_json(llm, cal
     assert calls[0].reply == city.model_dump_json()
 
 
-async def test_a_reply_at_the_limit_is_a_failure(llm, calls):
+async def streams_and_takes_an_exchange(llm, calls):
+    """SmolLM2 calls no tools, but a real server reads the request."""
+    pieces = []
     with pytest.raises(BadReply, match="cut off"):
-        await llm.text(CAPITAL, max_tokens=2, record=calls)
+        await llm.text(CAPITAL, max_tokens=4, record=calls, on_token=pieces.append)
+    assert "".join(pieces) == calls[-1].reply
+    assert calls[-1].completion_tokens == len(pieces) == 4
+
+    assert not llm.calls_tools
+    tools = [ToolSpec("atlas", "Look a city up.", City.model_json_schema())]
+    exchange = Exchange(ToolReply("", (ToolRequest("1", "atlas", {"name": "Paris"}),)), ["Paris is the capital."])
+    with pytest.raises(BadReply, match="cut off"):
+        await llm.with_tools(CAPITAL, tools, [exchange], max_tokens=1, record=calls, may_call=False)
+    assert calls[-1].prompt_tokens > calls[-2].prompt_tokens
+
+
+async def test_a_reply_is_streamed_and_one_at_the_limit_is_a_failure(llm, calls):
+    await streams_and_takes_an_exchange(llm, calls)
 
 
 async def test_prompts_that_take_turns_each_stay_cached(llm, calls):
@@ -74,6 +89,7 @@ async def test_a_real_ollama(calls):
             assert (await choice.llm.structured(CAPITAL, City, max_tokens=100, record=calls)).name == "Paris"
             with pytest.raises(BadReply, match="cut off"):
                 await choice.llm.structured(CAPITAL, City, max_tokens=3, record=calls)
+            await streams_and_takes_an_exchange(choice.llm, calls)
         with pytest.raises(ModelUnavailable, match="ollama pull nonesuch"):
             async with get_llm("ollama:nonesuch", settings):
                 pass

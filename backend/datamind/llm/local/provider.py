@@ -7,16 +7,17 @@ import json
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any
 
-import httpx
+import httpx2
 
 from datamind.config import LLMSettings
 from datamind.errors import ModelError, ModelUnavailable, PromptTooLarge
 from datamind.llm.local.cache import model_path, names_a_file
+from datamind.llm.local.completion import body_of, reply_of, text_of
 from datamind.llm.local.process import serve
 from datamind.llm.progress import Progress
-from datamind.llm.schema import JsonSchema
 from datamind.llm.transport import Reply, Request, Transport
 
 
@@ -28,7 +29,7 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
     key = secrets.token_urlsafe()
     async with (
         serve(name, path, key, settings, progress) as address,
-        httpx.AsyncClient(
+        httpx2.AsyncClient(
             base_url=address,
             # The server drops idle connections, and a request on a dropped one would look like a crash.
             headers={"Authorization": f"Bearer {key}", "Connection": "close"},
@@ -36,54 +37,51 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
             trust_env=False,
         ) as client,
     ):
+        async with _call(client, "GET", "/props") as response:
+            properties = json.loads(await response.aread())
+        template = properties["chat_template_caps"]
+        yield Transport(
+            partial(_complete, client),
+            context_tokens=properties["default_generation_settings"]["n_ctx"],
+            calls_tools=template["supports_tools"] and template["supports_tool_calls"],
+        )
 
-        async def send(request: Request) -> Reply:
-            return _reply(await _call(client, "POST", "/v1/chat/completions", _body(request)))
 
-        properties = await _call(client, "GET", "/props")
-        yield Transport(send, context_tokens=properties["default_generation_settings"]["n_ctx"])
+async def _complete(client: httpx2.AsyncClient, request: Request) -> Reply:
+    """Leaving early closes the connection, at which the server stops writing."""
+    chunks = []
+    async with _call(client, "POST", "/v1/chat/completions", body_of(request)) as response:
+        async for event in httpx2.EventSource(response):
+            if event.data == "[DONE]":
+                continue
+            chunks.append(chunk := json.loads(event.data))
+            if "error" in chunk:
+                raise _refusal(event.data)
+            if request.on_token:
+                request.on_token(text_of(chunk))
+    return reply_of(chunks)
 
 
-async def _call(client: httpx.AsyncClient, method: str, route: str, body: dict[str, Any] | None = None) -> Any:
+@asynccontextmanager
+async def _call(
+    client: httpx2.AsyncClient, method: str, route: str, body: dict[str, Any] | None = None
+) -> AsyncIterator[httpx2.Response]:
     try:
-        response = await client.request(method, route, json=body)
-    except httpx.TransportError as error:
+        async with client.stream(method, route, json=body) as response:
+            if not response.is_success:
+                await response.aread()
+                raise _refusal(response.text)
+            yield response
+    except httpx2.TransportError as error:
         raise ModelUnavailable(
             "The embedded model has stopped, perhaps for lack of memory. "
             "Close other programs or lower DATAMIND__LLM__CONTEXT_TOKENS, and try again."
         ) from error
-    if response.is_success:
-        return response.json()
-    if "exceed_context_size" in response.text:
-        raise PromptTooLarge(
+
+
+def _refusal(said: str) -> ModelError:
+    if "exceed_context_size" in said:
+        return PromptTooLarge(
             "The prompt does not fit the embedded model. Use fewer columns, or raise DATAMIND__LLM__CONTEXT_TOKENS."
         )
-    raise ModelError(f"The embedded model refused the request: {response.text[:300]}")
-
-
-def _body(request: Request) -> dict[str, Any]:
-    body = {
-        "messages": [{"role": role, "content": text} for role, text in request.turns],
-        "max_tokens": request.max_tokens,
-        "temperature": request.temperature,
-        "seed": request.seed,
-        "chat_template_kwargs": {"enable_thinking": False},
-    }
-    return body | {"grammar": _grammar(request.schema)} if request.schema else body
-
-
-def _grammar(schema: JsonSchema) -> str:
-    """`response_format` would let the model spend tokens on indentation."""
-    compact = schema | {"x-guidance": {"whitespace_flexible": False}}
-    return f"%llguidance {{}}\nstart: %json {json.dumps(compact)}"
-
-
-def _reply(completion: dict[str, Any]) -> Reply:
-    choice, usage = completion["choices"][0], completion["usage"]
-    return Reply(
-        text=choice["message"]["content"] or "",
-        prompt_tokens=usage["prompt_tokens"],
-        completion_tokens=usage["completion_tokens"],
-        cached_tokens=completion["timings"]["cache_n"],
-        cut_off=choice["finish_reason"] == "length",
-    )
+    return ModelError(f"The embedded model refused the request: {said[:300]}")

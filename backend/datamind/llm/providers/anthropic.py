@@ -40,6 +40,7 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
             max_retries=0,
             http_async_client=client,
             anthropic_proxy=None,
+            stream_chunk_timeout=None,
         )
         profile = chat.profile or {}
         has_effort = "low" in profile.get("reasoning_effort_levels", [])
@@ -55,6 +56,7 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
                 output["format"] = {"type": "json_schema", "schema": describe_instead(request.schema, BOUNDS)}
             if output:
                 options["output_config"] = output
-            return await ask(chat, service, request, options, constrained=constrained)
+            return await ask(chat, service, request, options, constrained=constrained, no_calls={"type": "none"})
 
-        yield Transport(send, settings.context_tokens, concurrency=4, hosted=service.hosted)
+        tools = profile.get("tool_calling", True)
+        yield Transport(send, settings.context_tokens, concurrency=4, hosted=service.hosted, calls_tools=tools)

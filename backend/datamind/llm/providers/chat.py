@@ -5,12 +5,19 @@
 
 import json
 import re
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, cast
 
-from langchain_core.language_models import BaseChatModel
+from langchain_core.language_models import BaseChatModel, LanguageModelInput
+from langchain_core.messages import AIMessage, AIMessageChunk
+from langchain_core.messages.ai import add_ai_message_chunks
+from langchain_core.runnables import Runnable
 
+from datamind.llm.providers.messages import calls_in, messages_of
 from datamind.llm.providers.service import Service
+from datamind.llm.stream import OnToken
 from datamind.llm.transport import Reply, Request
 
 # Hidden reasoning counts against a request's limit, so callers' limits for the visible reply need room on top.
@@ -20,24 +27,41 @@ NO_KEY = "unused"
 
 _THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _OBJECT = re.compile(r"\{.*\}", re.DOTALL)
-_STOP_FIELDS = ("finish_reason", "done_reason", "stop_reason")
-_CUT_OFF = {"length", "max_tokens", "model_context_window_exceeded"}
+_STOP_FIELDS = ("finish_reason", "normalized_finish_reason", "done_reason", "stop_reason")
+_CUT_OFF = re.compile("length|max_tokens|model_context_window_exceeded", re.IGNORECASE)
+
+Model = Runnable[LanguageModelInput, AIMessage]
 
 
 async def ask(
-    chat: BaseChatModel, service: Service, request: Request, options: dict[str, Any], *, constrained: bool = True
+    chat: BaseChatModel,
+    service: Service,
+    request: Request,
+    options: dict[str, Any],
+    *,
+    constrained: bool = True,
+    no_calls: Any = "none",
 ) -> Reply:
-    """A model whose decoding cannot be constrained is shown the schema instead."""
-    messages = request.turns
+    """A model whose decoding cannot be constrained is shown the schema instead.
+
+    `no_calls` is the provider's tool choice that forces a text answer.
+    """
+    turns = request.turns
     if request.schema and not constrained:
-        role, text = messages.pop()
+        role, text = turns.pop()
         schema = json.dumps(request.schema, ensure_ascii=False, separators=(",", ":"))
-        messages.append((role, f"{text}\n\nReply with only a JSON object that fits this schema: {schema}"))
-    try:
-        message = await chat.ainvoke(messages, **options)
-    except Exception as error:
-        # The original may quote the key.
-        raise service.explain(error) from None
+        turns.append((role, f"{text}\n\nReply with only a JSON object that fits this schema: {schema}"))
+    rounds = [message for exchange in request.rounds for message in messages_of(exchange)]
+    messages: LanguageModelInput = [*turns, *rounds]
+    model: Model = chat
+    if request.tools:
+        offered = [tool.declaration for tool in request.tools]
+        model = chat.bind_tools(offered, tool_choice=None if request.may_call else no_calls)
+    if request.tools or request.on_token:
+        message = await _gather(_chunks(model.bind(**options), messages, service), request.on_token, service)
+    else:
+        with service.explaining():
+            message = await model.ainvoke(messages, **options)
 
     text = _THOUGHTS.sub("", message.text)
     if request.schema and not constrained and (unfenced := _OBJECT.search(text)):
@@ -48,8 +72,33 @@ async def ask(
         prompt_tokens=usage.get("input_tokens", 0),
         completion_tokens=usage.get("output_tokens", 0),
         cached_tokens=usage.get("input_token_details", {}).get("cache_read") or 0,
-        cut_off=any(str(message.response_metadata.get(name)).lower() in _CUT_OFF for name in _STOP_FIELDS),
+        cut_off=bool(_CUT_OFF.search(_stop_reason(message))),
+        calls=calls_in(message),
+        original=message,
     )
+
+
+async def _chunks(model: Model, messages: LanguageModelInput, service: Service) -> AsyncGenerator[AIMessageChunk]:
+    """Apart from `_gather`, so that a failure of the caller's `on_token` is not blamed on the provider."""
+    with service.explaining():
+        async for chunk in model.astream(messages):
+            yield cast(AIMessageChunk, chunk)
+
+
+async def _gather(stream: AsyncGenerator[AIMessageChunk], on_token: OnToken | None, service: Service) -> AIMessage:
+    chunks = []
+    async with aclosing(stream):
+        async for chunk in stream:
+            chunks.append(chunk)
+            if on_token:
+                on_token(chunk.text)
+    if not any(map(_stop_reason, chunks)):
+        raise service.broke_off()
+    return add_ai_message_chunks(*chunks)
+
+
+def _stop_reason(message: AIMessage) -> str:
+    return "".join(str(message.response_metadata.get(name) or "") for name in _STOP_FIELDS)
 
 
 async def check_listed(service: Service, route: str) -> None:

@@ -63,7 +63,8 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
             options["response_json_schema"] = describe_instead(request.schema, _UNSUPPORTED)
         return await ask(chat, service, request, options)
 
+    tools = (chat.profile or {}).get("tool_calling", name.startswith("gemini"))
     try:
-        yield Transport(send, settings.context_tokens, concurrency=2, hosted=service.hosted)
+        yield Transport(send, settings.context_tokens, concurrency=2, hosted=service.hosted, calls_tools=tools)
     finally:
         await http.aclose()

@@ -57,4 +57,5 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
                 options["response_format"] = {"type": "json_object"}
             return await ask(chat, service, request, options, constrained=gpt_oss)
 
-        yield Transport(send, settings.context_tokens, concurrency=2, hosted=service.hosted)
+        tools = (chat.profile or {}).get("tool_calling", True)
+        yield Transport(send, settings.context_tokens, concurrency=2, hosted=service.hosted, calls_tools=tools)

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 
 from langchain_ollama import ChatOllama
 
@@ -41,7 +42,10 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
         }
         if settings.threads:
             options["num_thread"] = settings.threads
+        if not request.may_call:
+            # Ollama has no tool choice.
+            request = replace(request, tools=())
         schema = None if model.cloud else request.schema
         return await ask(chat, service, request, {"options": options, "format": schema}, constrained=not model.cloud)
 
-    yield Transport(send, context_tokens, hosted=service.hosted or model.cloud)
+    yield Transport(send, context_tokens, hosted=service.hosted or model.cloud, calls_tools=model.calls_tools)

@@ -13,6 +13,7 @@ from datamind.llm.providers.service import Service
 @dataclass(frozen=True)
 class OllamaModel:
     chats: bool
+    calls_tools: bool
     cloud: bool
     context_tokens: int | None
 
@@ -45,6 +46,7 @@ async def describe(service: Service) -> OllamaModel:
     details = shown.get("model_info") or {}
     return OllamaModel(
         chats="completion" in shown.get("capabilities", ["completion"]),
+        calls_tools="tools" in shown.get("capabilities", []),
         cloud=_is_cloud(shown | {"name": service.model}),
         context_tokens=details.get(f"{details.get('general.architecture')}.context_length"),
     )

@@ -44,15 +44,23 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
             http_async_client=client,
             openai_proxy=None,
             use_responses_api=False,
+            stream_usage=True,
+            stream_chunk_timeout=None,
         )
         profile = chat.profile or {}
         by_openai = bool(profile) or service.base == _OPENAI
         reasons = profile.get("reasoning_output", bool(_REASONING_FAMILIES.search(name)))
+        # OpenAI's models that reason take tools only through the Responses API, which keeps requests by default.
+        responses = chat.model_copy(update={"use_responses_api": True, "store": False})
 
         async def send(request: Request) -> Reply:
+            max_tokens = request.max_tokens + (REASONING_TOKENS if reasons else 0)
+            if request.tools and by_openai and reasons:
+                reasoning = {"reasoning": {"effort": "low"}, "include": ["reasoning.encrypted_content"]}
+                return await ask(responses, service, request, {"max_output_tokens": max_tokens, **reasoning})
             # Compatible servers may not read the newer name, and OpenAI's reasoning models reject the older.
             limit = "max_completion_tokens" if by_openai else "max_tokens"
-            body: dict[str, Any] = {limit: request.max_tokens + (REASONING_TOKENS if reasons else 0)}
+            body: dict[str, Any] = {limit: max_tokens}
             if reasons:
                 body["reasoning_effort"] = "low"
             elif profile.get("temperature", True):
@@ -63,7 +71,13 @@ async def connect(name: str, settings: LLMSettings, progress: Progress) -> Async
             # As `extra_body`, or the SDK would parse the reply and lose a cut-off one's text and token counts.
             return await ask(chat, service, request, {"extra_body": body})
 
-        yield Transport(send, settings.context_tokens, concurrency=4 if service.hosted else 1, hosted=service.hosted)
+        yield Transport(
+            send,
+            settings.context_tokens,
+            concurrency=4 if service.hosted else 1,
+            hosted=service.hosted,
+            calls_tools=profile.get("tool_calling", by_openai),
+        )
 
 
 def _for_openai(schema: JsonSchema) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import ipaddress
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
@@ -20,6 +20,8 @@ _CHECK_SECONDS = 10
 _WRONG_KEY = re.compile(r"API_KEY_INVALID|API key not valid")
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low")
 _TOO_LARGE = re.compile(r"request too large|context.(length|size|window)|prompt is too long|input token count", re.I)
+_BAD_CALL = re.compile(r"tool_use_failed|error parsing tool call")
+_BUSY = re.compile(r"overloaded_error|server_error|\bapi_error")
 _RETRY_HINT = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
 
@@ -79,19 +81,41 @@ class Service:
         place = httpx.URL(self.base).netloc.decode()
         return ModelUnavailable(f"{self.title} is not answering at {place}. {self.if_unreachable}")
 
+    def broke_off(self) -> TryAgain:
+        return TryAgain(ModelUnavailable(f"{self.title} stopped in the middle of its reply. Try again."))
+
     def unknown_model(self, offered: Sequence[str] = ()) -> ModelUnavailable:
         step = f"Choose one that it has, such as {', '.join(offered)}." if offered else self.if_unknown
         return ModelUnavailable(f"{self.title} has no model {self.model!r}. {step}")
 
-    def explain(self, error: Exception) -> ModelError:
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            # The original may quote the key.
+            raise self._explain(error) from None
+
+    def _explain(self, error: Exception) -> ModelError:
         """Goes by HTTP status, since each SDK has its own exceptions and LangChain wraps only some of them."""
         for cause in _causes(error):
+            said = f"{cause} {getattr(cause, 'body', '')}"
+            if _BAD_CALL.search(said):
+                return BadReply(f"{self.title} could not read the tool call that {self.model} wrote.")
             status = getattr(cause, "status_code", None) or getattr(cause, "code", None)
             if isinstance(status, int) and status >= 400:
                 return self.refusal(status, str(cause), getattr(getattr(cause, "response", None), "headers", {}))
             # By name, because the SDKs are split between httpx and httpx2.
-            if {"TransportError", "ConnectionError"} & {kind.__name__ for kind in type(cause).__mro__}:
+            kinds = {kind.__name__ for kind in type(cause).__mro__}
+            if {"TransportError", "ConnectionError"} & kinds:
                 return TryAgain(self.unreachable())
+            if "IncompleteStreamError" in kinds:
+                return self.broke_off()
+            # A stream has been given status 200 before it fails, so only its words tell what went wrong.
+            if _BUSY.search(said):
+                return self._failing("is failing", f"It said: {self._quote(str(cause))}")
+            if _NO_CREDIT.search(said) or _TOO_LARGE.search(said):
+                return self.refusal(400, said, {})
         return ModelError(f"{self.title} gave no usable answer: {self._quote(str(error) or type(error).__name__)}")
 
     def refusal(self, status: int, text: str, headers: Mapping[str, str]) -> ModelError:
@@ -110,9 +134,11 @@ class Service:
             return BadReply(f"{self.title} could not fit a reply to the schema within the token limit.")
         if status in (408, 409, 429) or status >= 500:
             state = "is limiting the rate of requests" if status == 429 else "is failing"
-            final = ModelError(f"{self.title} {state}. Try again later, or choose another model. {said}")
-            return TryAgain(final, _retry_after(headers, text))
+            return self._failing(state, said, _retry_after(headers, text))
         return ModelError(f"{self.title} refused the request. {said}")
+
+    def _failing(self, state: str, said: str, wait: float | None = None) -> TryAgain:
+        return TryAgain(ModelError(f"{self.title} {state}. Try again later, or choose another model. {said}"), wait)
 
     def _quote(self, text: str) -> str:
         return " ".join((text.replace(self.key, "[key]") if self.key else text).split())[:300]
