@@ -13,7 +13,7 @@ lint: $(DEV) $(NODE)
 	$(BIN)/python -m ruff format --check
 	$(BIN)/python -m mypy
 	$(BIN)/lint-imports
-	$(BIN)/python scripts/dashboard.py --check
+	$(BIN)/python scripts/build_dashboard.py --check
 	npm --prefix frontend run --silent lint
 
 format: $(DEV) $(NODE)
@@ -22,7 +22,7 @@ format: $(DEV) $(NODE)
 	npm --prefix frontend run --silent format
 
 dashboard: $(DEV) $(NODE)
-	$(BIN)/python scripts/dashboard.py
+	$(BIN)/python scripts/build_dashboard.py
 
 screenshot: $(DEV)
 	$(BIN)/python scripts/screenshot.py
