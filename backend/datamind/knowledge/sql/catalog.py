@@ -60,6 +60,7 @@ def _column(column: profiles.Column, rows: int) -> Column:
         type=column.type,
         labels=[str(top.value) for top in column.top_values[:MAX_LABELS]] if has_labels else [],
         unique=column.distinct == rows and column.type in ("text", "integer"),
+        has_all_labels=has_labels and column.distinct <= min(MAX_LABELS, len(column.top_values)),
         is_text=is_text,
         private=private,
     )

@@ -21,6 +21,7 @@ class Column(Part):
     labels: list[str] = Field(default=[], description="The commonest values of a category that is not private.")
     unique: bool = Field(default=False, description="Whether no two rows share a value.")
     references: tuple[str, str] | None = Field(default=None, description="The table and column of its foreign key.")
+    has_all_labels: bool = Field(default=False, exclude=True)
     is_text: bool = Field(default=False, exclude=True)
     # Whether `sample_rows = 0` keeps its values from a model. Nothing is known of another database's.
     private: bool = Field(default=True, exclude=True)

@@ -1,15 +1,17 @@
 """Tools that read tables with SQL."""
 
 import asyncio
+from functools import partial
 from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
 from datamind.errors import DataMindError
+from datamind.knowledge.background import Note, background_for
 from datamind.knowledge.sql import Rows, Table
 from datamind.knowledge.sql.as_text import rows_as_text, source_of, table_as_text
 from datamind.tools.context import Context
-from datamind.tools.tool import Arguments, Evidence, Result, Words, tool
+from datamind.tools.tool import Arguments, Change, Evidence, Result, Words, tool
 
 MAX_LISTED = 500
 
@@ -26,6 +28,11 @@ class Describe(Arguments):
 
 class Select(Arguments):
     sql: Statement
+    database: Database = None
+
+
+class Ask(Arguments):
+    question: Words = Field(description="The question, in plain words.")
     database: Database = None
 
 
@@ -49,6 +56,15 @@ class Found(Rows, Result):
         if not self.rows or self.rows == [[None] * len(self.columns)]:
             return []
         return [Evidence(source=source_of(self.tables, self.database), text=rows_as_text(self))]
+
+
+class Answered(Found):
+    knowledge: list[Note] = Field(description="The definitions and dictionary lines that the query rests on.")
+
+    def evidence(self) -> list[Evidence]:
+        found = super().evidence()
+        used = (note for note in self.knowledge if found and note.kind == "definition")
+        return [*found, *(Evidence(source=note.source, text=note.text) for note in used)]
 
 
 def _about(table: Table, *, in_detail: bool) -> Evidence:
@@ -84,4 +100,29 @@ async def db_query_sql(context: Context, arguments: Select) -> Found:
     return Found(**dict(await context.workspace.sql.query(arguments.sql, arguments.database)))
 
 
-TOOLS = (db_list_tables, db_describe_table, db_query_sql)
+@tool("read")
+async def db_query_nl(context: Context, arguments: Ask) -> Answered:
+    """Answer a question from the tables: look up, count, total, average or rank rows, across tables too."""
+    from datamind.knowledge.sql.asking import Asker
+
+    workspace = context.workspace
+    background = partial(background_for, workspace, session=context.caller.conversation)
+    asker = Asker(workspace.sql, background, may_show_private=workspace.settings.data.sample_rows > 0)
+    reading = await asker.read(arguments.question, arguments.database)
+    async with context.model(without="write the SQL yourself for db_query_sql") as llm:
+        rows = await asker.answer(reading, llm, context.record)
+    return Answered(**dict(rows), knowledge=reading.notes)
+
+
+class Disconnect(Arguments):
+    database: Words = Field(description="The connection's name.")
+
+
+@tool("destroy")
+async def db_disconnect(context: Context, arguments: Disconnect) -> Change:
+    """Forget the connection to an external database. The database itself is not touched."""
+    await context.workspace.sql.disconnect(arguments.database)
+    return Change(changed=True, summary=f"Forgot the connection {arguments.database}.")
+
+
+TOOLS = (db_disconnect, db_list_tables, db_describe_table, db_query_sql, db_query_nl)

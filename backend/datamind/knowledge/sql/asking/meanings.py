@@ -1,0 +1,37 @@
+"""Put what the workspace knows into a question, since a small model follows a question better than a note."""
+
+import re
+from collections.abc import Sequence
+
+from datamind.knowledge.background import Note
+from datamind.knowledge.background.definitions import is_arithmetic, is_computable
+from datamind.knowledge.background.dictionary import codes_in, phrases_for
+from datamind.knowledge.background.terms import places_of
+
+_SIGNS = {"minus": "-", "plus": "+", "times": "*", "multiplied by": "*", "divided by": "/"}
+
+
+def spelled_out(question: str, notes: Sequence[Note]) -> str:
+    """Each defined term gives way to its meaning, a column's description to its name, and a label to its code."""
+    question = _defined(question, [note for note in notes if note.kind == "definition" and is_computable(note.meaning)])
+    lines = [note for note in notes if note.kind == "passage"]
+    codes = {label: f"{note.term} '{code}'" for note in lines for label, code in codes_in(note.meaning).items()}
+    names = {phrase: fits[0].term for phrase, fits in phrases_for(lines, question).items() if len(fits) == 1}
+    return _replaced(question, names | codes)
+
+
+def _defined(text: str, definitions: Sequence[Note]) -> str:
+    used = set(places_of([note.term for note in definitions], text).values())
+    meanings = {}
+    for note in (each for each in definitions if each.term in used):
+        meaning = _defined(note.meaning, [other for other in definitions if other is not note])
+        if is_arithmetic(meaning):
+            meaning = "(" + re.sub(rf"\b({'|'.join(_SIGNS)})\b", lambda word: _SIGNS[word[0]], meaning) + ")"
+        meanings[note.term] = re.sub(r"^(an?|any|the) ", "", meaning)
+    return _replaced(text, meanings)
+
+
+def _replaced(text: str, replacements: dict[str, str]) -> str:
+    for (start, end), term in reversed(places_of(replacements, text).items()):
+        text = text[:start] + replacements[term] + text[end:]
+    return text
