@@ -146,7 +146,7 @@ def test_a_conversion_is_refused_with_the_cause(value, source, target, cause):
 
 
 @pytest.mark.parametrize(
-    ("name", "hours"), [("asia/tokyo", 9), ("New York", -5), ("utc", 0), ("GMT+2", 2), ("-03:30", -3.5)]
+    ("name", "hours"), [("asia/tokyo", 9), ("New York", -5), ("utc", 0), ("PST", -8), ("GMT+2", 2), ("-03:30", -3.5)]
 )
 def test_a_zone_by_name_city_or_offset(name, hours):
     assert find_zone(name).utcoffset(datetime(2025, 1, 15)) == timedelta(hours=hours)

@@ -10,7 +10,6 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}\p{Thai}ー"
 _TOKEN = regex.compile(rf"['’]s\b|[^\W_{_UNSPACED}]+|[^\s_-]")
 _SPACING = regex.compile(r"(?<!\d) | (?!\d)")
 _WORD_BREAK = regex.compile(r"[\s_-]+|(?<=\p{Ll})(?=\p{Lu})")
-# Tier A, IT and the US are meant only where they are written in capitals.
 _EVERYDAY = regex.compile(r"[a-z]|a[mnst]|be|by|do|go|he|i[fnst]|m[ey]|no|o[fnr]|so|to|u[ps]|we|who|and|are|can|all")
 
 
@@ -55,7 +54,7 @@ class Finder:
                 name = self._named(words[start : span.stop])
                 if name is None or not taken.isdisjoint(span):
                     continue
-                if size > 1 or written[start] == name or not _EVERYDAY.fullmatch(words[start]):
+                if size > 1 or not _is_everyday(written, start, name):
                     taken.update(span)
                     found.append(name)
         return sorted(dict.fromkeys(found), key=len, reverse=True)
@@ -67,6 +66,13 @@ class Finder:
 
     def _named(self, words: list[str]) -> str | None:
         return next(filter(None, (self._names.get((*words[:-1], last)) for last in singulars(words[-1]))), None)
+
+
+def _is_everyday(written: list[str], at: int, name: str) -> bool:
+    """Tier A, IT and the US are meant only where they have their capitals, and not just for starting a sentence."""
+    word = written[at]
+    starts_sentence = word.istitle() and (at == 0 or written[at - 1] in ".!?")
+    return bool(_EVERYDAY.fullmatch(word.casefold())) and (word != name or starts_sentence)
 
 
 def _plain(text: str) -> str:

@@ -53,8 +53,8 @@ _FUNCTIONS: dict[str, Callable[..., Decimal]] = {
     "ceil": lambda value: value.to_integral_value(decimal.ROUND_CEILING),
     "min": lambda *values: min(values),
     "max": lambda *values: max(values),
-    "sum": lambda *values: sum(values),
-    **dict.fromkeys(("mean", "average"), lambda *values: sum(values) / len(values)),
+    "sum": lambda *values: sum(values, Decimal(0)),
+    **dict.fromkeys(("mean", "average"), lambda *values: sum(values, Decimal(0)) / len(values)),
 }
 
 

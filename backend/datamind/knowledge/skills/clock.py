@@ -9,6 +9,13 @@ from zoneinfo import ZoneInfo, available_timezones
 from datamind.errors import InvalidSetting
 
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-])(0?\d|1[0-4])(?::?([0-5]\d))?")
+# People say EST in summer too, and mean New York's clock. CST, IST and BST each name several zones.
+_ABBREVIATED = {
+    **dict.fromkeys(("et", "est", "edt"), "America/New_York"),
+    **dict.fromkeys(("pt", "pst", "pdt"), "America/Los_Angeles"),
+    "cest": "CET",
+    "jst": "Asia/Tokyo",
+}
 
 
 def find_zone(name: str) -> tzinfo:
@@ -27,7 +34,8 @@ def find_zone(name: str) -> tzinfo:
 @cache
 def _zones() -> dict[str, str]:
     names = sorted(available_timezones(), reverse=True)
-    return {_key(name.rpartition("/")[2]): name for name in names} | {_key(name): name for name in names}
+    cities = {_key(name.rpartition("/")[2]): name for name in names}
+    return cities | {_key(name): name for name in names} | _ABBREVIATED
 
 
 def _key(name: str) -> str:

@@ -207,6 +207,17 @@ async def graph_forget_source(context: Context, arguments: Forget) -> Forgotten:
     return Forgotten(changed=True, summary=summary, removed=removed)
 
 
+class Remove(Arguments):
+    id: Name = Field(description="The triple's id, from graph_neighbors.")
+
+
+@tool("destroy")
+async def graph_remove_triple(context: Context, arguments: Remove) -> Change:
+    """Remove one triple from the graph, whatever its sources."""
+    await context.workspace.graph.remove(arguments.id)
+    return Change(changed=True, summary="Removed the triple.")
+
+
 TOOLS: tuple[Tool, ...] = (
     graph_schema,
     graph_search_entities,
@@ -215,4 +226,5 @@ TOOLS: tuple[Tool, ...] = (
     graph_upsert_triples,
     graph_add_triples_from_text,
     graph_forget_source,
+    graph_remove_triple,
 )

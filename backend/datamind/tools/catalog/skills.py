@@ -3,7 +3,7 @@ from pydantic import Field
 from datamind.knowledge.skills import Listing, Skill
 from datamind.knowledge.skills.skill import Procedure
 from datamind.tools.context import Context
-from datamind.tools.tool import Arguments, Evidence, Result, Tool, Words, tool
+from datamind.tools.tool import Arguments, Change, Evidence, Result, Tool, Words, tool
 
 # Below this, a skill is about something else.
 _LEAST_SIMILARITY = 0.2
@@ -71,4 +71,11 @@ async def skill_get(context: Context, arguments: Get) -> Loaded:
     return Loaded(**(await context.workspace.skills.get(arguments.name)).model_dump())
 
 
-TOOLS: tuple[Tool, ...] = (skill_list, skill_search, skill_get)
+@tool("destroy")
+async def skill_remove(context: Context, arguments: Get) -> Change:
+    """Delete one of this profile's own skills."""
+    await context.workspace.skills.remove(arguments.name)
+    return Change(changed=True, summary=f"Deleted the skill {arguments.name}.")
+
+
+TOOLS: tuple[Tool, ...] = (skill_list, skill_search, skill_get, skill_remove)
