@@ -14,8 +14,12 @@ from datamind.analysis.planning.planner import plan_question
 from datamind.analysis.question import Question
 from datamind.analysis.recall.past import is_worth_recalling
 from datamind.config import load_settings
+from datamind.datasets.read import ReadOptions
+from datamind.datasets.store import add_dataset
+from datamind.db.base import new_id
 from datamind.errors import BadReply
 from tests.scripted import ScriptedModel
+from tests.workspace import open_tools
 
 REVENUE = "revenue means amount minus refund"
 LARGE = "A large order is an order with an amount above 5000"
@@ -27,10 +31,12 @@ DICTIONARY = """\
 | dlv_days | Delivery time in days, from order to door |
 | st | Order status: A = active, C = cancelled |
 | rgn | Sales territory |
+| amount | Total value before refunds |
 
 ## Glossary
 
 Refund: money that we pay back to a customer, out of the amount.
+An order is a purchase that has at least one amount.
 """
 DERIVED = 'df["revenue"] = df["amount"] - df["refund"]'
 
@@ -65,13 +71,25 @@ def know(workspace, tmp_path):
     return add
 
 
-@pytest.fixture
-def script(workspace, orders):
-    async def planned(text):
-        meanings = await Background(workspace).of_question(text, orders)
-        return (await plan_question(Question(text=text), orders, None, meanings)).script()
+@pytest.fixture(scope="module")
+async def script(tmp_path_factory, embedding):
+    """Plans a question. One workspace serves all, since each has its memories in a session of its own."""
+    folder = tmp_path_factory.mktemp("meanings")
+    ORDERS.to_csv(folder / "orders.csv", index=False)
+    (folder / "dictionary.md").write_text(DICTIONARY, encoding="utf-8")
+    async with open_tools(embedding, data={"home": folder / "home"}) as tools:
+        workspace = tools.workspace
+        orders = await add_dataset(workspace.db, folder / "orders.csv", ReadOptions())
+        await workspace.kb.add(folder / "dictionary.md", "dictionary.md")
 
-    return planned
+        async def planned(text, *memories):
+            session = new_id()
+            for memory in memories:
+                await workspace.memory.save(memory, "session", session)
+            meanings = await Background(workspace, session).of_question(text, orders)
+            return (await plan_question(Question(text=text), orders, None, meanings)).script()
+
+        yield planned
 
 
 @pytest.fixture
@@ -93,6 +111,7 @@ def ask(analyst, workspace, orders):
         ([REVENUE, "Margin = revenue - cost"], "Median margin?", [f'{DERIVED}\ndf["margin"] = df["revenue"] - df[']),
         (["turnover means amount"], "What is the total turnover?", ['df["turnover"] = df["amount"]']),
         ([LARGE], "How many large orders are there?", ['df["amount"] > 5000']),
+        ([LARGE], "How many large North orders?", ['df["amount"] > 5000', '"North"']),
         ([LARGE], "What percentage of orders are large?", ['where=df["amount"] > 5000']),
         ([LARGE], "How many orders are not large?", ['df["amount"] <= 5000']),
         ([LARGE, REVENUE], "What is the mean revenue of large orders?", [DERIVED, 'df = df[df["amount"] > 5000]']),
@@ -107,9 +126,8 @@ def ask(analyst, workspace, orders):
         ([], "What is the total refund?", ['"refund"']),
     ],
 )
-async def test_a_plan_follows_what_is_known(know, script, memories, question, expected):
-    await know(*memories)
-    code = await script(question)
+async def test_a_plan_follows_what_is_known(script, memories, question, expected):
+    code = await script(question, *memories)
 
     assert [part for part in expected if part not in code] == [], code
 
@@ -126,11 +144,9 @@ async def test_a_plan_follows_what_is_known(know, script, memories, question, ex
         ("A large order is an order with an amount above 5000 that a manager approved", "How many large orders?"),
     ],
 )
-async def test_no_plan_follows_only_part_of_a_definition(know, script, memory, question):
-    await know(memory)
-
+async def test_no_plan_follows_only_part_of_a_definition(script, memory, question):
     with pytest.raises(Uncovered):
-        await script(question)
+        await script(question, memory)
 
 
 async def test_the_finding_lists_only_what_it_used(know, ask):
@@ -184,7 +200,7 @@ async def test_a_script_that_ignores_a_definition_is_sent_back(know, ask):
 
     assert all('"swing" means "the rolling range of amount over 7 rows"' in each.text for each in model.requests)
     assert "needs 'amount' and 7" in model.requests[1].text
-    assert (finding.attempts, [note.text for note in finding.knowledge]) == (2, [SPREAD])
+    assert (finding.attempts, [note.term for note in finding.knowledge]) == (2, ["swing", "amount"])
 
 
 async def test_wording_repeats_only_the_figures_of_a_note_that_the_script_used(know, ask):

@@ -13,7 +13,7 @@ from datamind.analysis.planning.drafting.formulas import new_columns
 from datamind.analysis.planning.expressions import equals
 from datamind.datasets.store import Dataset
 from datamind.knowledge.background import Note
-from datamind.knowledge.background.definitions import is_computable
+from datamind.knowledge.background.definitions import is_arithmetic
 from datamind.knowledge.background.dictionary import codes_in, phrases_for
 from datamind.knowledge.background.gathering import MAX_DEPTH
 from datamind.knowledge.background.note import MEMORY
@@ -33,13 +33,19 @@ def read_meanings(text: str, notes: Sequence[Note], dataset: Dataset) -> Meaning
         """Add what one text uses. In a circle of definitions, a term that is met again is the table's own."""
         for term in places_of([*definitions, *columns], text).values():
             is_new = term in definitions and term not in [*unfinished, *(each.term for each in known.defined)]
-            if is_new and len(unfinished) < MAX_DEPTH and not _is_a_gloss(definitions[term], dataset, labels):
+            if is_new and len(unfinished) < MAX_DEPTH:
                 inner = read(definitions[term].meaning, known, [*unfinished, term])
-                if defined := compile_definition(definitions[term], inner, dataset, labels):
+                defined = compile_definition(definitions[term], inner, dataset, labels)
+                if defined and not _is_a_gloss(defined, lines, dataset, labels):
                     known = replace(inner, defined=[*inner.defined, defined])
         rest = known.without_terms(text, dataset.profile)
         described = {phrase: fits[0] for phrase, fits in phrases_for(lines, rest).items() if len(fits) == 1}
-        aliases = {phrase: line.term for phrase, line in described.items() if not _is_clear(phrase, dataset, labels)}
+        aliases = {
+            phrase: line.term
+            for phrase, line in described.items()
+            # A "customer refund" is the `refund` column, whichever description has both words.
+            if key_of(phrase)[-1:] not in map(key_of, columns) and not _is_clear(phrase, dataset, labels)
+        }
         coded = [each for each in _coded(lines, rest, dataset, labels) if each not in known.defined]
         named = [line for line in lines if line.term in aliases.values() or places_of([line.term], rest)]
         return Meanings(
@@ -49,9 +55,13 @@ def read_meanings(text: str, notes: Sequence[Note], dataset: Dataset) -> Meaning
     return read(text, Meanings(), [])
 
 
-def _is_a_gloss(note: Note, dataset: Dataset, labels: Labels) -> bool:
-    """A document that explains a word which the table has anyway: "Customer: a person who bought a product"."""
-    return note.source != MEMORY and not is_computable(note.meaning) and _is_clear(note.term, dataset, labels)
+def _is_a_gloss(defined: Defined, lines: Sequence[Note], dataset: Dataset, labels: Labels) -> bool:
+    """A document's prose about a word that the table has anyway: "A customer is a person who placed an order"."""
+    picks_a_kind = defined.is_plannable and len(key_of(defined.term)) > 1
+    if defined.note.source == MEMORY or picks_a_kind or is_arithmetic(defined.note.meaning):
+        return False
+    coded = [label for line in lines for label in codes_in(line.meaning)]
+    return bool(places_of(coded, defined.term)) or _is_clear(defined.term, dataset, labels)
 
 
 def _is_clear(phrase: str, dataset: Dataset, labels: Labels) -> bool:

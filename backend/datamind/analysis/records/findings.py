@@ -46,6 +46,23 @@ async def runs_to_report(db: Database, dataset_id: str) -> list[str]:
     return [row.id for row in rows if best[row.question_text] is row and row.in_report is not False]
 
 
+async def current_insights(db: Database, dataset_id: str | None) -> list[tuple[tables.Insight, str]]:
+    """For each question, its latest answer on the table as it now is, with the file's name. The newest first."""
+    run, insight, file, read = tables.AnalysisRun, tables.Insight, tables.Dataset, tables.DatasetProfile
+    query = (
+        select(insight, file.filename)
+        .join(run, run.id == insight.run_id)
+        .join(file, file.id == insight.dataset_id)
+        .join(read, (read.dataset_id == file.id) & (read.revision == file.revision) & (read.basis == run.basis))
+        .order_by(insight.created_at.desc())
+    )
+    latest: dict[tuple[str, str], tuple[tables.Insight, str]] = {}
+    async with db.read() as session:
+        for row, name in await session.execute(query.where(file.id == dataset_id) if dataset_id else query):
+            latest.setdefault((row.dataset_id, row.finding["question"]), (row, name))
+    return list(latest.values())
+
+
 def _unanswered(run: tables.AnalysisRun, question: tables.ResearchQuestion) -> Finding:
     return Finding.model_validate(
         {name: getattr(question, name) for name in ("category", "origin", "rationale", "columns")}

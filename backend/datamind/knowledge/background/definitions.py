@@ -95,11 +95,6 @@ def is_arithmetic(meaning: str) -> bool:
     return bool(_ARITHMETIC.search(meaning))
 
 
-def is_computable(meaning: str) -> bool:
-    """Unlike a gloss such as "a person who buys from us"."""
-    return is_arithmetic(meaning) or bool(_CONDITION.search(meaning))
-
-
 def plain(line: str) -> str:
     """One line, without Markdown's bullet, bold and code marks."""
     return re.sub(r"^[-*•] |\*\*|`", "", " ".join(line.split()))

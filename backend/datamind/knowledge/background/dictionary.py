@@ -31,9 +31,10 @@ _LINKING = frozenset(
     key_of("""a an the of in on at to for from by with per and or is are was were be it its this that which who what
     when where whether how many much each as if has have had not no we our their between until after before""")
 )
+_STATISTICS = frozenset(key_of("total sum average mean number count"))
 # Too common in descriptions to point at one column by themselves.
-_GENERAL = frozenset(
-    key_of("""number count total sum average mean date day week month year hour minute time type kind code id
+_GENERAL = _STATISTICS | frozenset(
+    key_of("""date day week month year hour minute time type kind code id
     identifier name value flag unique row record rate share percent percentage one true false yes""")
 )
 
@@ -90,7 +91,8 @@ def _phrases(description: str, text: str) -> Iterator[tuple[str, bool]]:
         if not _GENERAL.issuperset(name[start:]):
             yield from ((text[first:last], not start) for first, last in uses_of(" ".join(name[start:]), text))
 
-    described = set(key_of(clause))
+    # What follows "before" or "without" is what the column is not.
+    described = set(key_of(re.split(r"\b(?:before|after|without|excluding|not|net of)\b", clause)[0])) - _STATISTICS
     words = re.finditer(r"\w+|[^\w\s-]", text)
     for shared, run in groupby(words, lambda word: singular(word[0].casefold()) in described):
         telling = [word for word in run if singular(word[0].casefold()) not in _LINKING]

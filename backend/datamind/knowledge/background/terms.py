@@ -17,7 +17,7 @@ def key_of(term: str) -> tuple[str, ...]:
 
 
 def uses_of(term: str, text: str) -> Iterator[tuple[int, int]]:
-    """Where the term stands. "Orders that are large" uses "large order" too, and there the place is that of "large"."""
+    """Where the term stands. In "orders that are large" and "large web orders", that is the place of "large"."""
     words = [rf"(?:{re.escape(word)}(?:e?[sd])?{_ies(word)})" for word in key_of(term)]
     if not words:
         return
@@ -25,7 +25,9 @@ def uses_of(term: str, text: str) -> Iterator[tuple[int, int]]:
     if len(words) > 1:
         verb = r"(?:are|is|were|was|counts? as)(?: not| still)?"
         ending = r"(?= *(?:[?.,;]|$)| (?:in|by|for|per|and|or|on|at|among)\b)"
-        patterns.append(rf"{words[-1]}(?: \w+){{0,4}}? {verb} ({'[ -]'.join(words[:-1])}){ending}")
+        kind, noun = "[ -]".join(words[:-1]), words[-1]
+        patterns.append(rf"{noun}(?: \w+){{0,4}}? {verb} ({kind}){ending}")
+        patterns.append(rf"({kind})(?: (?:and|or))? (?!(?:of|in|by|for|per|on|the)\b)\w+ {noun}(?<=s)")
     for pattern in patterns:
         yield from (match.span(1) for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", text, re.IGNORECASE))
 

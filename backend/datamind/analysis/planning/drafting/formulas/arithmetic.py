@@ -18,7 +18,7 @@ MAX_TERMS = 20
 _TERM = rf"(?:{C}|{N})"
 _GAP = r"(?: (?!squar|sqrt|root|log|cube|half|twice|absolute)[a-z]+){0,3}?"
 _SERIES = rf"{_TERM}(?:(?: ,)?(?: (?!divid|subtract|multipl|minus)[a-z]+){{0,4}}? {_TERM})+"
-_SIGNS = {"plus": "+", "minus": "-", "less": "-", "times": "*", "×": "*", "multiplied by": "*", "divided by": "/"}
+SIGNS = {"plus": "+", "minus": "-", "less": "-", "times": "*", "×": "*", "multiplied by": "*", "divided by": "/"}
 _PHRASES: list[tuple[Operator, str]] = [
     ("/", rf"(?:divid\w+|division of|ratio of|ratio between){_GAP} {C}{_GAP} (?:by|to|and|over){_GAP} {_TERM}"),
     ("/", rf"{C} to {C} ratio"),
@@ -36,7 +36,7 @@ def take_written_formulas(definitions: Definitions) -> None:
     draft = definitions.draft
     draft.rewrite(rf"({_TERM}) \( [a-z ]+ \)(?= [-+*/] )", lambda match: match[1])  # weight (in kg) / height
     draft.rewrite(rf"({N}) minus ({C})", lambda match: f"{match[1]} - {match[2]}")
-    for words in _SIGNS:
+    for words in SIGNS:
         gap = "" if words == "less" else _GAP
         draft.apply(rf"({C}|\)){gap} ({words})({gap}) ({_TERM}|\()", _signed)
     definitions.apply(rf"(?:\( )*{_TERM}(?: \))*(?: [-+*/] (?:\( )*{_TERM}(?: \))*)+", _written)
@@ -56,7 +56,7 @@ def take_worded_formulas(definitions: Definitions) -> None:
 def _signed(draft: Draft, match: Match) -> str:
     if re.search(_STATISTIC, match[3]):
         raise Uncovered("arithmetic on statistics")
-    return f"{match[1]} {_SIGNS[match[2]]} {match[4]}"
+    return f"{match[1]} {SIGNS[match[2]]} {match[4]}"
 
 
 def _written(definitions: Definitions, match: Match) -> str | None:
