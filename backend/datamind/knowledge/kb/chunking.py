@@ -4,19 +4,24 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
-from semantic_text_splitter import TextSplitter
 
 from datamind.knowledge.cjk import CJK
 from datamind.knowledge.kb.shapes import Excerpt
 
 # With short headings, a chunk fits the 128 tokens that the smallest common models read.
-MAX_TOKENS = 100
+MAX_TOKENS = 85
+_LONGEST_TOKEN = 8
 _LONGEST_HEADING = 80
 _TOKEN = re.compile(rf"[A-Za-z]{{1,6}}|[^\W_{CJK}]{{1,2}}|\S")
+# After a paragraph, a line, a sentence, a clause and a word.
+_BREAKS = [
+    re.compile(each) for each in (r"\n *\n", r"\n", r"[.!?][\"'”’)]* |[。！？][”’」）]*", r"[,;] |[，；、]", " ")
+]
+_NOT_SPACE = re.compile(r"\S")
 _BAR = re.compile(r"(?<!\\)\|")
 # A long line that stops in the middle of a sentence, unless a list's item or a name's definition follows.
 _WRAPPED = re.compile(
@@ -41,7 +46,7 @@ class Section:
 
 def tokens(text: str) -> int:
     """An estimate, so that chunks stay the same when the embedder changes. No token is long, spaces included."""
-    return max(len(_TOKEN.findall(text)), math.ceil(len(text) / 8))
+    return max(len(_TOKEN.findall(text)), math.ceil(len(text) / _LONGEST_TOKEN))
 
 
 def prose_chunks(text: str) -> list[str]:
@@ -120,13 +125,22 @@ def _packed(pieces: list[str], joint: str, room: int = MAX_TOKENS) -> list[str]:
 
 
 def _split(text: str, room: int) -> list[str]:
-    if tokens(text) <= room:
-        return [text.strip()] if text.strip() else []
-    return TextSplitter.from_callback(tokens, room).chunks(text)
+    chunks, start = [], 0
+    while word := _NOT_SPACE.search(text, start):
+        window = text[word.start() : word.start() + room * _LONGEST_TOKEN]
+        if too_many := next(islice(_TOKEN.finditer(window), room, None), None):
+            window = window[: too_many.start()]
+        if word.start() + len(window) < len(text):
+            # Not near the start, so that a short line such as a caption stays with what follows it.
+            ends = ([each.end() for each in kind.finditer(window, len(window) // 4)] for kind in _BREAKS)
+            window = window[: next((found[-1] for found in ends if found), None)]
+        chunks.append(window.rstrip())
+        start = word.start() + len(window)
+    return chunks
 
 
 def _unwrapped(text: str) -> str:
-    """The splitter would rather break at the end of a line than of a sentence."""
+    """A line that only ran out of room is no place to cut."""
     return _WRAPPED.sub(lambda line: line[1] + ("" if re.match(rf"[{CJK}，、]", line[1][-1]) else " "), text)
 
 
