@@ -88,7 +88,7 @@ class Asker:
         ranked = await asyncio.to_thread(lambda: likeliest(tables, mentions_in(question, tables)))
         columns = list(dict.fromkeys(column.name for table in ranked for column in table.columns))
         notes = await self.background(question, columns[:MAX_DESCRIBED_COLUMNS]) if tables else []
-        question = spelled_out(question, notes)
+        question = spelled_out(question, notes, tables)
         mentions = await asyncio.to_thread(mentions_in, question, tables)
         ranked = await asyncio.to_thread(likeliest, tables, mentions)
         cells = await cells_named(self.sql, question, ranked[:MAX_SEARCHED_TABLES])

@@ -4,16 +4,21 @@ import re
 from collections.abc import Sequence
 
 from datamind.knowledge.background import Note
-from datamind.knowledge.background.definitions import is_arithmetic, is_computable
+from datamind.knowledge.background.definitions import is_arithmetic
 from datamind.knowledge.background.dictionary import codes_in, phrases_for
-from datamind.knowledge.background.terms import places_of
+from datamind.knowledge.background.terms import key_of, places_of
+from datamind.knowledge.sql.model import Table
 
 _SIGNS = {"minus": "-", "plus": "+", "times": "*", "multiplied by": "*", "divided by": "/"}
 
 
-def spelled_out(question: str, notes: Sequence[Note]) -> str:
+def spelled_out(question: str, notes: Sequence[Note], tables: Sequence[Table]) -> str:
     """Each defined term gives way to its meaning, a column's description to its name, and a label to its code."""
-    question = _defined(question, [note for note in notes if note.kind == "definition" and is_computable(note.meaning)])
+    # "A customer means anyone who has bought" must not hide the table of customers.
+    taken = {key_of(each.name) for table in tables for each in table.columns} | {key_of(each.name) for each in tables}
+    definitions = (note for note in notes if note.kind == "definition")
+    usable = [note for note in definitions if is_arithmetic(note.meaning) or key_of(note.term) not in taken]
+    question = _defined(question, usable)
     lines = [note for note in notes if note.kind == "passage"]
     codes = {label: f"{note.term} '{code}'" for note in lines for label, code in codes_in(note.meaning).items()}
     names = {phrase: fits[0].term for phrase, fits in phrases_for(lines, question).items() if len(fits) == 1}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from datamind.knowledge.background import Note
-from datamind.knowledge.background.definitions import is_computable
+from datamind.knowledge.background.terms import places_of
 from datamind.knowledge.sql.asking.cells import table_node
 from datamind.knowledge.sql.asking.linking import Links
 from datamind.knowledge.sql.model import Column, Table
@@ -24,8 +24,8 @@ def view_of(links: Links, notes: Sequence[Note], *, may_show_private: bool) -> d
         "tables": [_table(table, links) for table in links.tables],
         "joins": [f"{_name(key.many, key.many_column)} = {_name(key.one, key.one_column)}" for key in links.keys],
         "values": list(dict.fromkeys(values))[:MAX_VALUES],
-        # The question holds the others already.
-        "notes": [note.text for note in notes if note.kind == "passage" or not is_computable(note.meaning)],
+        # The meanings of the others are in the question already.
+        "notes": [note.text for note in notes if places_of([note.term], links.question)],
         "question": links.question,
         "draft": "",
         "problem": "",
