@@ -73,7 +73,7 @@ async def test_the_profile_comes_before_the_project_and_that_before_the_package(
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 async def test_a_skill_saved_on_windows_reads_the_same(tools, own, encoding):
-    write(own, "month-end", SKILL.replace("\n", "\r\n").encode(encoding), "skill.MD")
+    write(own, "month-end", SKILL.replace("\n", "\r\n").replace(": ", ":\xa0").encode(encoding), "skill.MD")
 
     skill = await tools("skill_get", name="month-end")
 

@@ -56,7 +56,7 @@ def read_skill(path: Path, origin: Origin) -> Procedure:
         raise UnreadableData("It has no front matter. Start it with a name and a description between two --- lines.")
     if not (body := text[parts.end() :].strip()):
         raise UnreadableData("It has no procedure after its front matter.")
-    front = _front_matter(parts[1], path.parent.name)
+    front = _front_matter(parts[1].replace("\xa0", " "), path.parent.name)
     sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
     return Procedure(**front.model_dump(), sha256=sha256, origin=origin, path=path, body=body)
 

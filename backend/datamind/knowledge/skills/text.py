@@ -8,8 +8,6 @@ import regex
 import snowballstemmer
 from pydantic import BaseModel
 
-from datamind.datasets.profile.headings import vocabulary
-
 _CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[^\W{_CJK}]"
 _WORD = regex.compile(rf"{_LETTER}+(?:(?:['’-]|(?<=\d)[.,](?=\d)){_LETTER}+)*")
@@ -17,12 +15,13 @@ _CJK_CHARACTER = regex.compile(rf"[{_CJK}]")
 # Hiragana and a few particles are grammar, as English's stop words are.
 _CJK_RUN = regex.compile(r"(?V1)(?P<loan>[\p{Katakana}ー]{2,})|[\p{Han}--[的了是和也都]]{2,}")
 _SENTENCE_END = regex.compile(r"(?<!\b(?:Mrs?|Ms|Dr|Prof|St|vs|e\.g|i\.e))[.!?][\"'”’)]?(?=\s|$)|[。！？]|\n\s*\n")
-_STOP_WORDS = vocabulary(
-    """a about after all also am an and any are as at be because been before being but by can could did do does don't
+_STOP_TEXT = """
+    a about after all also am an and any are as at be because been before being but by can could did do does don't
     each for from had has have he her here him his how i i'm if in into is it it's its just me more my no not of on one
     only or other our out over she should so some such than that the their them then there these they this those to too
-    up us very was we were what when where which while who why will with would you your"""
-)
+    up us very was we were what when where which while who why will with would you your
+"""
+_STOP_WORDS = frozenset(_STOP_TEXT.split())
 
 
 class Term(BaseModel):

@@ -9,14 +9,13 @@ from typing import Any
 
 import pint
 
-from datamind.datasets.profile.headings import vocabulary
 from datamind.errors import InvalidSetting
 
 _SIZES = {"k": "kilo", "m": "mega", "g": "giga", "t": "tera", "p": "peta", "ki": "kibi", "mi": "mebi", "gi": "gibi"}
 # In any case of letters. Pint would read these as nothing, or as a physicist does: C as coulomb, and mb as millibarn.
 _EVERYDAY = {
     **{f"{prefix}b": f"{name}byte" for prefix, name in _SIZES.items()},
-    **{name.lower(): name for name in vocabulary("g h m mg ml mm K Hz kW kWh Mbps Gbps")},
+    **{name.lower(): name for name in ("g", "h", "m", "mg", "ml", "mm", "K", "Hz", "kW", "kWh", "Mbps", "Gbps")},
     **dict.fromkeys(("c", "degc", "centigrade"), "celsius"),
     **dict.fromkeys(("f", "degf"), "fahrenheit"),
     **dict.fromkeys(("kilo", "kilos"), "kilogram"),
@@ -31,9 +30,9 @@ _EVERYDAY = {
 # Pint's plain names are the US measures, which a result should say.
 _US_MEASURE = re.compile(r"\b(?:gallon|quart|pint|cup|fluid_ounce|ton)\b")
 _BITS = {"Kb": "kilobit", "Mb": "megabit", "Gb": "gigabit", "Tb": "terabit"}
-_CURRENCIES = vocabulary(
-    """usd eur gbp jpy cny rmb inr chf cad aud nzd sek nok dkk pln brl mxn krw zar hkd sgd btc dollar euro yen yuan
-    rupee franc peso won krona kronor zloty sterling cent pence bitcoin"""
+_CURRENCY = re.compile(
+    r"\b(?:usd|eur|gbp|jpy|cny|rmb|inr|chf|cad|aud|nzd|sek|nok|dkk|pln|brl|mxn|krw|zar|hkd|sgd|btc"
+    r"|dollar|euro|yen|yuan|rupee|franc|peso|won|krona|kronor|zloty|sterling|cent|pence|bitcoin)s?\b"
 )
 _POWERS = {"square": 2, "sq": 2, "squared": 2, "cubic": 3, "cu": 3, "cubed": 3}
 _FACTOR = re.compile(r"(?P<name>[^\W\d]+|%)(?:\^?(?P<power>-?[1-4]))?")
@@ -50,8 +49,7 @@ class Conversion:
 
 def convert(value: float, from_unit: str, to_unit: str) -> Conversion:
     for name in (from_unit, to_unit):
-        words = {word.removesuffix("s") for word in re.findall(r"\w+", name.lower())}
-        if words & _CURRENCIES or any(unicodedata.category(char) == "Sc" for char in name):
+        if _CURRENCY.search(name.lower()) or any(unicodedata.category(char) == "Sc" for char in name):
             raise InvalidSetting(
                 f"{name} is a currency. Exchange rates change daily and DataMind does not fetch them, "
                 "so multiply by your own rate with the calculator."
