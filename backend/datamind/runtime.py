@@ -89,10 +89,7 @@ class Runtime:
 
     def toolbox(self, progress: Progress, listener: "Listener") -> "Toolbox":
         """The tools for a command or a program, which may read its working folder."""
-        from datamind.tools.context import Context
-        from datamind.tools.hooks.loading import load_hooks
-        from datamind.tools.paths import Paths
-        from datamind.tools.toolbox import Toolbox
+        from datamind.tools.toolbox import open_toolbox
 
         @asynccontextmanager
         async def models() -> AsyncIterator["Models"]:
@@ -102,8 +99,7 @@ class Runtime:
         async def analyst() -> AsyncIterator["Analyst"]:
             yield await self.analyst(progress, listener)
 
-        context = Context(self.workspace(progress), Paths(self.db, self.settings, Path.cwd()), models, analyst)
-        return Toolbox(context, load_hooks(self.settings.tools.hooks))
+        return open_toolbox(self.workspace(progress), Path.cwd(), models, analyst)
 
     async def workshop(self) -> "Workshop":
         """The job queue, running, with what its jobs need. Only a server asks for it."""

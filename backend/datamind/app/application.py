@@ -10,8 +10,10 @@ from datamind.app.dashboard import Dashboard
 from datamind.app.guard import Guard
 from datamind.app.problems import problems, translate_errors
 from datamind.app.routes import (
+    chat,
     cleaning,
     datasets,
+    documents,
     experiments,
     insights,
     jobs,
@@ -23,11 +25,16 @@ from datamind.app.routes import (
     report,
     runs,
     status,
+    tools,
+    workspace,
 )
 from datamind.app.schemas import check_json
 from datamind.app.services import Services
 
-_PROTECTED = (datasets, profile, cleaning, questions, runs, insights, report, provenance, jobs, experiments, status)
+_PROTECTED = (
+    *(datasets, profile, cleaning, questions, runs, insights, report, provenance, jobs),
+    *(chat, tools, documents, workspace, experiments, status),
+)
 _DESCRIPTION = """While the padlocks are open, get a token from `/auth/login` and give it to **Authorize**.
 
 `WS /ws?token=TOKEN&since=SEQ` sends every change as `{seq, type, dataset_id, ...}`.

@@ -69,7 +69,7 @@ class Guard:
 
     def _limited(self, request: HTTPConnection, receive: Receive, is_public: bool) -> Receive:
         limit, advice = MAX_PUBLIC_BYTES if is_public else MAX_JSON_BYTES, "Send less."
-        if request.scope["path"] == "/datasets" and is_multipart(request):
+        if request.scope["path"] in ("/datasets", "/documents") and is_multipart(request):
             limit = self.settings.max_upload_mb * 10**6
             advice = "Compress or split the file, or raise DATAMIND__SERVER__MAX_UPLOAD_MB."
         too_large = Refusal(413, "too_large", f"The body is over the limit of {limit / 10**6:g} MB. {advice}")

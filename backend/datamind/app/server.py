@@ -15,12 +15,14 @@ from datamind.app.application import create_app
 from datamind.app.auth.account import prepare_user
 from datamind.app.auth.gate import Gate
 from datamind.app.auth.tokens import Tokens
+from datamind.app.chats import Chats
 from datamind.app.events import open_feed
 from datamind.app.services import Services
 from datamind.config import ServerSettings, Settings
 from datamind.errors import InvalidSetting
 from datamind.jobs.workshop import Workshop
 from datamind.runtime import open_runtime
+from datamind.tools.toolbox import open_toolbox
 
 # How long an upload or a download may hold up a stop.
 _GRACE_SECONDS = 5
@@ -42,9 +44,11 @@ async def serve(settings: Settings, on_ready: Callable[[Welcome], None]) -> None
     with _listen(settings.server) as listener:
         async with open_runtime(settings) as runtime, open_feed(runtime.db) as feed:
             workshop, gate = await runtime.workshop(), Gate(runtime.db)
+            toolbox = open_toolbox(workshop.workspace, None, workshop.models.use, lambda: workshop.analyst(settings))
+            chats = Chats(toolbox)
             user, address = await prepare_user(runtime.db, settings.auth), _address(listener)
             config = uvicorn.Config(
-                create_app(Services(workshop, feed, gate, Tokens(runtime.db.folder))),
+                create_app(Services(workshop, feed, gate, Tokens(runtime.db.folder), toolbox, chats)),
                 lifespan="off",
                 # At the default level, uvicorn logs each WebSocket's address, and the token in it.
                 log_level="warning",
@@ -57,16 +61,16 @@ async def serve(settings: Settings, on_ready: Callable[[Welcome], None]) -> None
             )
             # What has been imported by now never dies, and walking it would stall every request.
             gc.freeze()
-            server = _Server(config, workshop)
+            server = _Server(config, workshop, chats)
             link = None if user.has_chosen_password else f"{address}/ui/#code={gate.new_code()}"
             on_ready(Welcome(address, user.email, link, workshop))
             await server.serve([listener])
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, workshop: Workshop) -> None:
+    def __init__(self, config: uvicorn.Config, workshop: Workshop, chats: Chats) -> None:
         super().__init__(config)
-        self._workshop = workshop
+        self._workshop, self._chats = workshop, chats
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) is not signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(number, self.handle_exit, number, None)
@@ -77,6 +81,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # First, so that the requests which wait for a job are answered.
+        await self._chats.stop()
         await self._workshop.worker.stop()
         await super().shutdown(sockets)
 

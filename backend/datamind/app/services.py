@@ -10,17 +10,23 @@ from starlette.requests import HTTPConnection
 
 from datamind.app.auth.gate import Gate
 from datamind.app.auth.tokens import Tokens
+from datamind.app.chats import Chats
 from datamind.app.events import Feed
 from datamind.datasets.store import dataset_folder
 from datamind.db import Database, tables
 from datamind.errors import NotFound, WrongState
 from datamind.jobs.workshop import Workshop
+from datamind.knowledge.workspace import Workspace
 from datamind.sandbox import Protection
+from datamind.tools.context import Caller, approve_all
+from datamind.tools.tool import Result
+from datamind.tools.toolbox import Toolbox
 
 MAX_PAGE = 1000
 MAX_INTEGER = 2**53
 
 Owned = TypeVar("Owned", tables.ResearchQuestion, tables.AnalysisRun, tables.Insight, tables.ReportRecord, tables.Job)
+Item = TypeVar("Item")
 Listing = TypeVar("Listing", bound=Select[*tuple[Any, ...]])
 
 
@@ -30,12 +36,22 @@ class Services:
     feed: Feed
     gate: Gate
     tokens: Tokens
+    toolbox: Toolbox
+    chats: Chats
     # Filled when they are first asked for, since trying them takes seconds.
     protections: list[Protection] = field(default_factory=list)
 
     @property
     def db(self) -> Database:
         return self.workshop.db
+
+    @property
+    def workspace(self) -> Workspace:
+        return self.workshop.workspace
+
+    async def on_request(self, tool: str, /, **arguments: str) -> Result:
+        """A call that a route of its own stands for. The request is the user's approval."""
+        return (await self.toolbox.call(tool, arguments, Caller(approve_all))).result
 
     def folder_of(self, dataset: tables.Dataset) -> Path:
         assert dataset.sha256, "only a dataset that was read has files"
@@ -57,6 +73,9 @@ class Page:
 
     def of(self, query: Listing) -> Listing:
         return query.limit(self.limit).offset(self.offset)
+
+    def cut(self, items: list[Item]) -> list[Item]:
+        return items[self.offset : self.offset + self.limit]
 
 
 # Each of these is async, because FastAPI would send a plain function to a thread.

@@ -17,6 +17,9 @@ from datamind.datasets.staging import staging_folder
 from datamind.errors import StorageError
 
 FIELD = b"file"
+_FILE = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}, "required": ["file"]}
+# For the OpenAPI document.
+FILE_BODY = {"multipart/form-data": {"schema": _FILE}}
 _ONE_FILE = "Send one file, in the field `file`, as `curl -F file=@table.csv` does."
 
 

@@ -74,6 +74,11 @@ class Live:
             detail = f"{decimal(done)} of {decimal(total)} ({done / total:.0%})" if total else decimal(done)
             self._rows.update(self._stage, detail=detail)
 
+    def show(self, activity: str) -> None:
+        """Like `stage`, for what is not worth a line in a log."""
+        self._activity = ""
+        self._rows.update(self._stage, description=plain(activity).plain, visible=True, detail="")
+
     def run(self, change: "RunUpdate") -> None:
         question = plain(" ".join(change.question.split()))
         if change.run_id not in self._runs:

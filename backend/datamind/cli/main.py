@@ -12,6 +12,7 @@ from datamind.cli import terminal
 from datamind.cli.commands.analyze import analyze
 from datamind.cli.commands.ask import ask
 from datamind.cli.commands.audit import audit
+from datamind.cli.commands.chat import chat
 from datamind.cli.commands.clean import clean
 from datamind.cli.commands.connect import connect
 from datamind.cli.commands.doctor import doctor
@@ -42,6 +43,7 @@ app.command("exec")(execute)
 app.add_typer(experiment, name="experiment")
 app.command()(reindex)
 app.command()(replay)
+app.command()(chat)
 app.add_typer(tool, name="tool")
 app.add_typer(audit, name="audit")
 app.command()(connect)

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from datamind.analysis.analyst import Analyst
     from datamind.analysis.models import Models
 
+# Neither starts a model or the sandbox before it is entered.
+UseModels = Callable[[], AbstractAsyncContextManager["Models"]]
+UseAnalyst = Callable[[], AbstractAsyncContextManager["Analyst"]]
 # Given the reason for asking and the arguments as they would run, says whether the user approves.
 Approver = Callable[[str, dict[str, Any]], Awaitable[bool]]
 
@@ -40,9 +43,8 @@ class Caller:
 class Context:
     workspace: Workspace
     paths: Paths
-    # Neither starts a model or the sandbox before it is entered.
-    models: Callable[[], AbstractAsyncContextManager["Models"]]
-    analyst: Callable[[], AbstractAsyncContextManager["Analyst"]]
+    models: UseModels
+    analyst: UseAnalyst
     caller: Caller = field(default_factory=Caller)
 
     @asynccontextmanager

@@ -8,15 +8,19 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
 from datamind.errors import DataMindError, InvalidSetting, NeedsApproval, Refused
+from datamind.knowledge.workspace import Workspace
 from datamind.tools import audit
-from datamind.tools.context import Caller, Context
+from datamind.tools.context import Caller, Context, UseAnalyst, UseModels
 from datamind.tools.hooks.built_in import BUILT_IN
 from datamind.tools.hooks.hook import Ask, Decision, Deny, Hook, Rewrite, ToolCall
+from datamind.tools.hooks.loading import load_hooks
+from datamind.tools.paths import Paths
 from datamind.tools.registry import tool_named
 from datamind.tools.tool import Arguments, Change, Result, Tool
 
@@ -68,7 +72,8 @@ class Toolbox:
     async def _screen(self, context: Context, tool: Tool, arguments: Arguments, decisions: list[str]) -> Arguments:
         """The user is asked once, and only about a call that no hook denies."""
         caller, reasons = context.caller, []
-        for hook in (*self.hooks, *(partial(each, context) for each in BUILT_IN)):
+        hooks: list[Hook] = [*self.hooks, *(partial(each, context) for each in BUILT_IN)]
+        for hook in hooks:
             given = arguments.model_dump(mode="json")
             profile, by_assistant = context.workspace.settings.data.profile, caller.conversation is not None
             call = ToolCall(tool.name, copy.deepcopy(given), tool.effect, caller.trace_id, profile, by_assistant)
@@ -87,6 +92,11 @@ class Toolbox:
                 raise Refused(f"You did not approve {tool.name}, so nothing was changed.")
             decisions.append("approved")
         return arguments
+
+
+def open_toolbox(workspace: Workspace, working_folder: Path | None, models: UseModels, analyst: UseAnalyst) -> Toolbox:
+    context = Context(workspace, Paths(workspace.db, workspace.settings, working_folder), models, analyst)
+    return Toolbox(context, load_hooks(workspace.settings.tools.hooks))
 
 
 async def _decide(hook: Hook, call: ToolCall) -> Decision:

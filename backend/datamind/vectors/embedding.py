@@ -16,6 +16,7 @@ _PROVIDERS = {
     "openai": ("https://api.openai.com/v1", "OPENAI_API_KEY"),
     "voyage": ("https://api.voyageai.com/v1", "VOYAGE_API_KEY"),
 }
+_MOST_KNOWN = 5000
 
 
 @dataclass
@@ -24,6 +25,7 @@ class Embedding:
     announce: Callable[[str], None] = lambda activity: None
     settings: KnowledgeSettings = field(default_factory=KnowledgeSettings)
     _loaded: Embedder | RecallUnavailable | None = None
+    _known: dict[str, Vectors] = field(default_factory=dict)
     _turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
@@ -55,6 +57,14 @@ class Embedding:
         if isinstance(self._loaded, RecallUnavailable):
             raise self._loaded
         return self._loaded
+
+    async def embed_often(self, texts: Sequence[str]) -> list[Vectors]:
+        """For short texts that are asked about again and again, and are not worth storing."""
+        known = {text: self._known[text] for text in texts if text in self._known}
+        if new := list(dict.fromkeys(text for text in texts if text not in known)):
+            known |= zip(new, await self.embed(new), strict=True)
+        self._known = known | (self._known if len(self._known) < _MOST_KNOWN else {})
+        return [known[text] for text in texts]
 
     async def embed(self, texts: Sequence[str], *, is_query: bool = False) -> Vectors:
         if not self.is_hosted:

@@ -12,7 +12,7 @@ from datamind.app.guard import is_multipart
 from datamind.app.problems import problems
 from datamind.app.schemas import Body, Reply
 from datamind.app.services import AnyDataset, Paged, Served, Services
-from datamind.app.upload import receive_upload
+from datamind.app.upload import FILE_BODY, receive_upload
 from datamind.datasets.read import ReadOptions
 from datamind.db import tables
 from datamind.jobs import removal
@@ -42,9 +42,8 @@ class Dataset(Reply):
     created_at: datetime
 
 
-_FILE = {"type": "object", "properties": {"file": {"type": "string", "format": "binary"}}, "required": ["file"]}
 # FastAPI cannot declare two kinds of body for one route.
-_FILE_OR_LINK = {"multipart/form-data": {"schema": _FILE}, "application/json": {"schema": Link.model_json_schema()}}
+_FILE_OR_LINK = FILE_BODY | {"application/json": {"schema": Link.model_json_schema()}}
 
 
 @router.post("", status_code=201, openapi_extra={"requestBody": {"required": True, "content": _FILE_OR_LINK}})

@@ -1,0 +1,58 @@
+"""Hold an answer against the evidence behind it, as a finding's wording is held against its facts."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from datamind.analysis.checking.claims import false_claims
+from datamind.analysis.checking.numbers import numbers_in, unsupported_numbers
+from datamind.assistant.citing import MARK, marks_in
+from datamind.assistant.turn import Citation, ToolStep
+from datamind.assistant.words import terms
+
+_LIST_NUMBER = re.compile(r"^\s*\d{1,2}[.)] ", re.MULTILINE)
+# The arguments that a tool computes with. A number in a search query proves nothing.
+_COMPUTED_WITH = ("sql", "question", "expression", "value")
+
+
+def answer_problems(draft: str, steps: Sequence[ToolStep], also_known: str) -> list[str]:
+    """What is wrong with a draft, in words that its writer can act on."""
+    done = [step for step in steps if step.status in ("done", "empty")]
+    evidence = {each.number: each for step in done for each in step.evidence}
+    used = [str(step.arguments[name]) for step in done for name in _COMPUTED_WITH if name in step.arguments]
+    known = "\n".join([also_known, *used, *(f"{each.source} {each.text}" for each in evidence.values())])
+    wrong = unsupported_numbers(MARK.sub("", _LIST_NUMBER.sub("", draft)), _lengths(done), known)
+    return [
+        *(f'"{number}" is not in any result.' for number in wrong),
+        *(f"[{number}] is not the number of any result." for number in marks_in(draft) if number not in evidence),
+    ]
+
+
+def rewording_problems(draft: str, question: str, shown: Sequence[Citation]) -> Iterator[str]:
+    """A small model may only rearrange the words that it was given, and has to add something to the question's."""
+    plain = " ".join(each.text for each in shown)
+    yield from false_claims(draft, plain, question, {})
+    if len(terms(draft) - terms(f"{question} {plain}")) > 2:
+        yield "It has words that are in no result."
+    if not supporting(draft, question, shown):
+        yield "It takes nothing from the results."
+
+
+def supporting(draft: str, question: str, evidence: Sequence[Citation]) -> list[Citation]:
+    """The fewest pieces of evidence that hold what the draft adds to the question."""
+    numbers = [each for each in numbers_in(draft) if each.text not in {said.text for said in numbers_in(question)}]
+    wanted: set[object] = {*numbers, *terms(draft) - terms(question)}
+
+    def gives(citation: Citation) -> set[object]:
+        values = [each.value for each in numbers_in(citation.text)]
+        return wanted & {*terms(citation.text), *(each for each in numbers if any(map(each.matches, values)))}
+
+    chosen = []
+    while evidence and gives(best := max(evidence, key=lambda each: len(gives(each)))):
+        wanted -= gives(best)
+        chosen.append(best)
+    return sorted(chosen, key=lambda each: each.number)
+
+
+def _lengths(steps: Sequence[ToolStep]) -> list[float]:
+    """ "Three tables" is computed too, by counting them."""
+    return [len(value) for step in steps for value in (step.result or {}).values() if isinstance(value, list)]
