@@ -26,6 +26,10 @@ class Column(Part):
     # Whether `sample_rows = 0` keeps its values from a model. Nothing is known of another database's.
     private: bool = Field(default=True, exclude=True)
 
+    @property
+    def is_date(self) -> bool:
+        return self.type.startswith(("date", "timestamp"))
+
 
 class Table(Part):
     name: str

@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from datamind.errors import BadReply, NotFound, QueryFailed, Refused
 from datamind.knowledge.background import Note
+from datamind.knowledge.background.definitions import is_arithmetic
 from datamind.knowledge.sql.asking.cells import cells_named
 from datamind.knowledge.sql.asking.checks import left_out, made_up
 from datamind.knowledge.sql.asking.doubt import Doubt
@@ -72,7 +73,7 @@ class Asker:
             draft = ""
             try:
                 draft = sql_in(await llm.text(prompt, max_tokens=MAX_REPLY_TOKENS, record=record))
-                return await self._run(await asyncio.to_thread(_trusted, draft, reading.links), reading.links)
+                return await self._run(await asyncio.to_thread(_trusted, draft, reading), reading.links)
             except (Doubt, BadReply, Refused, QueryFailed) as error:
                 problem = str(error)
                 is_from_data = isinstance(error, QueryFailed) and not self.may_show_private
@@ -101,8 +102,10 @@ class Asker:
         return await self.sql.query(written(tree, await self.sql.dialect(database)), database)
 
 
-def _trusted(draft: str, links: Links) -> exp.Query:
-    tree = repaired(draft, links)
+def _trusted(draft: str, reading: Reading) -> exp.Query:
+    links = reading.links
+    formulas = [note.term for note in reading.notes if note.kind == "definition" and is_arithmetic(note.meaning)]
+    tree = repaired(draft, links, formulas[0] if formulas else None)
     if doubts := list(dict.fromkeys(chain(left_out(tree, links), made_up(tree, links), wrong_shape(tree, links)))):
         raise Doubt(" ".join(doubts[:2]))
     return tree

@@ -34,9 +34,9 @@ def left_out(tree: exp.Query, links: Links) -> Iterator[str]:
 
     figures = {number for text in [*literals, *in_names] for number in numbers_within(text)}
     for number in numbers_in(links.question):
-        if not number.readings & (figures | {figure - 1 for figure in figures if figure < 2}) - {0} and any(
-            number.readings - {1, 100}
-        ):
+        # A rise of 10% is a factor of 1.1.
+        factors = {1 + sign * reading for reading in number.readings if 0 < reading < 1 for sign in (1, -1)}
+        if not (number.readings | factors) & figures:
             yield f"The query ignores the number {number.text}."
     for name, month in months_in(links.question).items():
         if month not in figures and not {stems_of(name)[0], name[:3].lower()} & (in_literals | in_names):

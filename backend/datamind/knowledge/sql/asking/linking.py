@@ -1,5 +1,6 @@
 """Tie a question's words to tables, columns and cells, and pick the few tables that cover them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,11 +8,12 @@ from dataclasses import dataclass
 from datamind.errors import QueryFailed
 from datamind.knowledge.sql.asking.cells import Cell
 from datamind.knowledge.sql.asking.joins import Key, connect, keys_between
-from datamind.knowledge.sql.asking.words import PLAIN, Word, stems_of, words_of
-from datamind.knowledge.sql.model import Table
+from datamind.knowledge.sql.asking.words import PLAIN, Word, months_in, stems_of, words_of
+from datamind.knowledge.sql.model import Column, Table
 
 MAX_TABLES = 4
 MAX_CANDIDATES = 40
+_YEAR = re.compile(r"\b(in|during|since|before|after) (19|20)\d\d\b", re.IGNORECASE)
 _COUNTING = {"mani", "number", "count", "most", "fewest"}
 
 
@@ -98,6 +100,9 @@ def link(question: str, tables: Sequence[Table], mentions: Sequence[Mention], ce
     mentions = [each for each in mentions if not any(set(each.places) < set(cell.places) for cell in cells)]
     keys = keys_between(tables)
     chosen = _cover(tables, _weights(mentions, cells), keys)
+    dated = [table.name for table in tables if any(map(_tells_time, table.columns))]
+    if chosen and not set(chosen) & set(dated) and (_YEAR.search(question) or months_in(question)):
+        chosen += [name for name in dated if connect([chosen[0], name], keys)][:1]
     chosen += [name for name, _ in connect(chosen, keys) or [] if name not in chosen]
     by_name = {table.name: table for table in tables}
     return Links(
@@ -107,6 +112,10 @@ def link(question: str, tables: Sequence[Table], mentions: Sequence[Mention], ce
         [each for each in mentions if each.table in chosen],
         [cell for cell in cells if cell.table in chosen],
     )
+
+
+def _tells_time(column: Column) -> bool:
+    return column.is_date or bool({"year", "month", "date"} & set(stems_of(column.name)))
 
 
 def _places(name: tuple[str, ...], stems: tuple[str, ...]) -> Iterator[tuple[range, bool]]:

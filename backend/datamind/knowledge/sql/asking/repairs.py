@@ -22,7 +22,8 @@ def sql_in(reply: str) -> str:
     return (fenced[1] if fenced else reply).strip().split("\n\n")[0].replace("`", '"')
 
 
-def repaired(draft: str, links: Links) -> exp.Query:
+def repaired(draft: str, links: Links, formula: str | None) -> exp.Query:
+    """`formula` is the user's word for the arithmetic in the question, such as margin."""
     try:
         tree = sqlglot.parse_one(draft, dialect="duckdb")
     except (SqlglotError, RecursionError):
@@ -36,7 +37,7 @@ def repaired(draft: str, links: Links) -> exp.Query:
     if isinstance(tree, exp.Select):
         _count_each_once(tree, links)
         _complete_groups(tree)
-        _title_results(tree, links)
+        _title_results(tree, links, formula)
     return tree
 
 
@@ -91,7 +92,7 @@ def _compare_years(tree: exp.Expr) -> None:
     """A date is not 2024; its year is."""
     for test in tree.find_all(exp.EQ, exp.GT, exp.GTE, exp.LT, exp.LTE, exp.Like):
         origin, value = origin_of(test.this), test.expression
-        is_date = origin and origin[1].type.startswith(("date", "timestamp"))
+        is_date = origin and origin[1].is_date
         if is_date and isinstance(value, exp.Literal) and (year := re.fullmatch(r"(\d{4})(-?%)?", value.name)):
             kind = exp.EQ if isinstance(test, exp.Like) else type(test)
             test.replace(kind(this=exp.Year(this=test.this), expression=exp.Literal.number(year[1])))
@@ -135,7 +136,7 @@ def _complete_groups(select: exp.Select) -> None:
     select.set("expressions", [*unseen, *select.expressions, *(each for each in unseen_ranks if each not in unseen)])
 
 
-def _title_results(select: exp.Select, links: Links) -> None:
+def _title_results(select: exp.Select, links: Links, formula: str | None) -> None:
     """A figure is named after what was computed, where a model might call a sum of prices `profit`."""
     referred = {each.name.lower() for each in select.find_all(exp.Column) if not origin_of(each)}
     for shown in select.expressions:
@@ -145,10 +146,12 @@ def _title_results(select: exp.Select, links: Links) -> None:
             things = inner[0] if isinstance(figure.this, exp.Distinct) and inner else "rows"
             title = f"number_of_{(links.counted or things).rpartition('.')[2]}"
         elif type(figure) in _TITLES and (origin_of(figure.this) or not shown.alias):
-            title = f"{_TITLES[type(figure)]}_{inner[0] if origin_of(figure.this) else 'value'}"
+            title = f"{_TITLES[type(figure)]}_{inner[0] if origin_of(figure.this) else formula or 'value'}"
+        elif formula and isinstance(figure.unnest(), exp.Binary) and not shown.alias:
+            title = formula
         elif type(figure) in _DATE_PARTS and not shown.alias:
             title = figure.key
         else:
             continue
         if shown.alias.lower() not in referred and title not in select.named_selects:
-            shown.replace(exp.alias_(figure.copy(), title))
+            shown.replace(exp.alias_(figure.copy(), title.replace(" ", "_")))

@@ -13,6 +13,7 @@ from datamind.knowledge.sql.names import nearest
 
 def repair_sources(tree: exp.Expr, links: Links) -> None:
     """Afterwards, `origin_of` knows each column that comes straight from a table."""
+    _drop_unshown_joins(tree, links)
     own = {cte.alias.lower() for cte in tree.find_all(exp.CTE)}
     for node in tree.find_all(exp.Table):
         if node.name and node.name.lower() not in own:
@@ -48,6 +49,16 @@ def point(node: exp.Column, table: Table, column: Column, qualifier: str | None)
     return node
 
 
+def _drop_unshown_joins(tree: exp.Expr, links: Links) -> None:
+    """The question needs no table but those that were shown. A column of another is then placed, or doubted."""
+    shown = {stems_of(_short(table)) for table in links.tables} | {
+        stems_of(cte.alias) for cte in tree.find_all(exp.CTE)
+    }
+    for join in list(tree.find_all(exp.Join)):
+        if isinstance(join.this, exp.Table) and join.this.name and stems_of(join.this.name) not in shown:
+            join.pop()
+
+
 def _name_table(node: exp.Table, links: Links) -> None:
     table = next((each for each in links.tables if stems_of(_short(each)) == stems_of(node.name)), None)
     if table is None:
@@ -71,8 +82,11 @@ def _sources(select: exp.Select) -> dict[str, Table]:
 
 def _has_simple_joins(select: exp.Select, sources: dict[str, Table]) -> bool:
     joins = select.args.get("joins") or []
+    tests = select.args["where"].find_all(exp.EQ) if select.args.get("where") else []
     is_inner = all(not join.side and join.kind in ("", "INNER") and not join.args.get("using") for join in joins)
-    is_on_a_key = all(isinstance(join.args.get("on"), exp.EQ) for join in joins)
+    is_on_a_key = all(isinstance(join.args.get("on"), exp.EQ | None) for join in joins)
+    # After a comma, the key is among the conditions.
+    is_on_a_key &= not any(isinstance(test.left, exp.Column) and isinstance(test.right, exp.Column) for test in tests)
     return is_inner and is_on_a_key and len({table.name for table in sources.values()}) == len(sources)
 
 

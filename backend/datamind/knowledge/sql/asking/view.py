@@ -41,7 +41,7 @@ def _table(table: Table, links: Links) -> str:
 
 def _column(column: Column) -> str:
     """A type is told only where a name does not give it away."""
-    kind = "DATE" if column.type.startswith(("date", "timestamp")) else "BOOLEAN" if column.type == "boolean" else ""
+    kind = "DATE" if column.is_date else "BOOLEAN" if column.type == "boolean" else ""
     return f"{exp.column(column.name).sql('duckdb')} {kind}".strip()
 
 
