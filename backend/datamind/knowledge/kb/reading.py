@@ -77,7 +77,7 @@ def _text(path: Path, name: str) -> tuple[str, str]:
     except UnreadableData as error:
         raise UnreadableData(f"{name} is a binary file, not text. Save it as text or as a PDF.") from error
     with source.open() as file:
-        text = source.tidy(file.read(), Remarks())
+        text = source.tidy(file.read(), Remarks()).replace("\xa0", " ")
     is_sure = source.encoding.lower().startswith("utf") and "\ufffd" not in text
     return text, "" if is_sure else f"{name} was read as {source.encoding}. If it looks wrong, save it as UTF-8."
 
