@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from starlette.responses import FileResponse, Response
-from starlette.staticfiles import PathLike, StaticFiles
+from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 FOLDER = Path(__file__).with_name("static")
@@ -28,14 +28,13 @@ class Dashboard(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
         if isinstance(response, FileResponse):
-            response.headers.update(_headers(response.path, response.stat_result))
+            response.headers.update(_headers(Path(response.path), response.stat_result))
         return response
 
 
 @lru_cache(maxsize=256)
-def _headers(file: PathLike, _version: os.stat_result | None) -> dict[str, str]:
+def _headers(path: Path, _version: os.stat_result | None) -> dict[str, str]:
     """A page may run only the scripts that it was built with, and reach only this server."""
-    path = Path(file)
     if path.suffix == ".html":
         scripts = _SCRIPT.findall(path.read_bytes())
         hashes = (base64.b64encode(hashlib.sha256(each).digest()) for each in scripts if each)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import islice
 
 from datamind.analysis.linking import lexicon
+from datamind.analysis.linking.tokens import words_of
 from datamind.assistant.routing.lead import Lead
 from datamind.assistant.words import terms
 from datamind.knowledge.background import background_for
@@ -121,6 +122,8 @@ class Survey:
         tool, held = ("graph_traverse", held_far) if held_far - held_near else ("graph_neighbors", held_near)
         hint = max(triples, key=lambda each: len(self._held_in([each]))).sentence
         score = self.share(named | held | self.wanted & _LIGHT_TERMS) if named or held else 0
+        # Knowing the name says little if no relation is about the rest of the question.
+        score *= 1 if held or score > 0.99 else 0.7
         return Lead(
             tool, score * (0.8 if _COMPUTES.search(self.question) else 1), {"entity": entity.name}, named | held, hint
         )
@@ -133,6 +136,7 @@ class Survey:
     def _held_by(self, table: Table, meanings: list[tuple[str, str]]) -> frozenset[str]:
         names = [column.name for column in table.columns]
         held = terms(" ".join([table.name, *names]))
+        held |= terms(" ".join(other for name in names for word in words_of(name) for other in lexicon.synonyms(word)))
         for column in table.columns:
             held |= frozenset().union(
                 *(own for label in column.labels if (own := terms(label)) <= terms(self.question))

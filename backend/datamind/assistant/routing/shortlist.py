@@ -1,5 +1,6 @@
 """The calls that are worth making for a question: at first, and after one has given part of the answer."""
 
+import asyncio
 import re
 from contextlib import suppress
 from dataclasses import replace
@@ -7,7 +8,7 @@ from dataclasses import replace
 from datamind.analysis.checking.numbers import numbers_in
 from datamind.assistant import words
 from datamind.assistant.excerpts import excerpts
-from datamind.assistant.routing.commands import PHRASES, likeness, literal_leads
+from datamind.assistant.routing.commands import PHRASES, likeness, literal_lead
 from datamind.assistant.routing.holdings import Survey
 from datamind.assistant.routing.lead import Lead
 from datamind.assistant.state import ChatContext, Inquiry
@@ -26,19 +27,18 @@ _FORGET = re.compile(r"\W*(?:please )?forget\b", re.IGNORECASE)
 
 async def first_leads(context: ChatContext, question: str) -> list[Lead]:
     """The best first."""
-    leads = [*literal_leads(question), *await _forgetting(context, question)]
-    if any(lead.score >= 2 for lead in leads):
-        return leads
+    if certain := await asyncio.to_thread(literal_lead, question) or await _forgetting(context, question):
+        return [certain]
     survey = await _survey(context, question, words.terms(question))
     in_graph, in_tables = await survey.graph(question), await survey.table_leads()
-    leads += [*await _commands(survey), *await survey.documents(), *await survey.memories(), *await survey.skills()]
+    leads = [*await _commands(survey), *await survey.documents(), *await survey.memories(), *await survey.skills()]
     for table_lead in in_tables[:1]:
         # The tables have the figures, but only the graph knows a name that the question picks its rows by.
         for at, lead in enumerate(in_graph):
             is_unknown = not words.terms(lead.arguments["entity"]) & table_lead.covered
             if is_unknown and (together := survey.share(lead.covered | table_lead.covered)) > 0.9:
                 in_graph[at] = replace(lead, score=max(lead.score, together))
-    if in_tables and not any(words.terms(lead.arguments["entity"]) - in_tables[0].covered for lead in in_graph):
+    if not in_graph:
         in_tables = [await _short_of_the_graph(survey, lead) for lead in in_tables]
     return _ranked(context, [*leads, *in_graph[:1], *in_tables], LEAST_SCORE)
 
@@ -101,11 +101,11 @@ async def _commands(survey: Survey) -> list[Lead]:
     return [Lead(tool, score + 0.1, arguments, survey.wanted)] if score >= _LEAST_LIKENESS else []
 
 
-async def _forgetting(context: ChatContext, question: str) -> list[Lead]:
+async def _forgetting(context: ChatContext, question: str) -> Lead | None:
     if not (order := _FORGET.match(question)):
-        return []
+        return None
     found = await context.workspace.memory.recall(question[order.end() :] or question, context.caller.conversation, 1)
-    return [Lead("memory_forget", 2, {"id": memory.id}, words.terms(question)) for memory in found]
+    return Lead("memory_forget", 1, {"id": found[0].id}) if found else None
 
 
 def _ranked(context: ChatContext, leads: list[Lead], least: float) -> list[Lead]:

@@ -33,6 +33,10 @@ async def assistants_writes(context: Context, call: ToolCall) -> Decision:
         quoted = _words(call.arguments["text"])
         if quoted.strip() and quoted in _words(context.caller.message):
             return None
+    if call.name == "memory_forget":
+        memories = await context.workspace.memory.everything()
+        for memory in (each for each in memories if each.id == call.arguments["id"]):
+            return Ask(f"This deletes the memory “{memory.text}”")
     loses = call.effect == "destroy" or call.arguments.get("if_exists") == "replace"
     return Ask("This removes or replaces something that you stored." if loses else "This adds to your workspace.")
 
