@@ -108,9 +108,20 @@ async def test_the_model_sees_the_linked_tables_only_after_a_fixed_start(ask):
         ),
         (
             "What is the average age in 2024?",
-            "SELECT AVG(DISTINCT age) AS age FROM guests WHERE guest_id IN (SELECT guest_id FROM bookings WHERE day = 2024)",
-            {"age": 32.5},
+            "SELECT AVG(age) FROM guests WHERE guest_id IN (SELECT guest_id FROM bookings WHERE day = 2024)",
+            {"average_age": 32.5},
         ),
+        (
+            "How many bookings in Porto?",
+            "SELECT COUNT(*) FROM bookings WHERE hotel_id IN (SELECT hotel_id FROM hotels WHERE city = 'Porto')",
+            {"number_of_bookings": 3},
+        ),
+        (
+            "What was the total cost in 2024?",
+            "SELECT SUM(cost) FROM bookings WHERE YEAR(day) = 2024 AND MONTH(day) = 12 AND status = 'confirmed'",
+            {"total_cost": 200},
+        ),
+        ("Which guest has the highest age?", "SELECT name, MAX(age) FROM guests", {"name": "Cy Khan", "age": 41}),
         ("What is the age of ada chen?", "SELECT age FROM guests WHERE name = 'ada chen'", {"age": 31}),
         (
             "How many guests have no bookings?",
@@ -143,8 +154,13 @@ async def test_a_needless_join_is_dropped(ask):
         ("How many bookings in June?", "SELECT COUNT(*) FROM bookings", "ignores the month June"),
         ("How many guests are from Narnia?", "SELECT COUNT(*) FROM guests", "ignores 'Narnia'"),
         ("How many guests are from Narnia?", "SELECT COUNT(*) FROM guests WHERE country = 'Narnia'", "No row has"),
-        ("How many bookings are there?", "SELECT COUNT(*) FROM bookings WHERE status = 'Paid'", "condition on status"),
-        ("How many bookings are there?", "SELECT COUNT(*) FROM bookings WHERE YEAR(day) = 2021", "condition on day"),
+        (
+            "How many bookings are settled?",
+            "SELECT COUNT(*) FROM bookings WHERE status = 'Paid'",
+            "condition on status",
+        ),
+        ("How many bookings are there?", "SELECT COUNT(*) FROM bookings WHERE YEAR(day) > 2021", "condition on day"),
+        ("Bookings of hotels", "FROM bookings WHERE booking_id IN (SELECT id FROM hotels)", "The tables join on"),
         ("What is the average price?", "SELECT SUM(price) FROM bookings", "an average"),
         ("What is the average price?", "SELECT AVG(cost) FROM bookings", "does not use price"),
         ("Bookings that are not paid", "SELECT * FROM bookings WHERE status = 'Paid'", "leaves something out"),

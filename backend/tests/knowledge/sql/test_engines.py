@@ -73,6 +73,7 @@ def server(request):
 
 @pytest.fixture
 async def database(request, server, workspace, add_csv):
+    """The connection's name, or None once the same two tables are datasets."""
     if request.param:
         await workspace.sql.connect(request.param, server.url)
     else:

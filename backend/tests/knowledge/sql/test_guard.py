@@ -60,11 +60,11 @@ def test_anything_else_is_refused(dialect, sql):
         read_only(sql, dialect)
 
 
-PIECES = ["SELECT", "FROM", "WITH", "AS", "t", "a", "1", ".", ",", "(", ")", ";", "'", '"', "`", "--", "/*", "*/", "#", "\\", "$$", "INTO", "DELETE", "UNION", "JOIN", "ON", "*", "::", "[", "]", "{", "}"]
+PIECES = "SELECT FROM WITH AS t a 1 . , ( ) ; ' \" ` -- /* */ # \\ $$ INTO DELETE UNION JOIN ON * :: [ ] { } \n"
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from([*PIECES, "\n"]), max_size=8), st.sampled_from(DIALECTS))
+@given(st.lists(st.sampled_from(PIECES.split(" ")), max_size=8), st.sampled_from(DIALECTS))
 def test_any_text_is_refused_or_gives_a_query_that_passes_again(pieces, dialect):
     query = None
     with suppress(Refused):

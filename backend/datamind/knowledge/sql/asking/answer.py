@@ -4,7 +4,7 @@ import asyncio
 import re
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 
 from sqlglot import exp
@@ -13,7 +13,7 @@ from datamind.errors import BadReply, NotFound, QueryFailed, Refused
 from datamind.knowledge.background import Note
 from datamind.knowledge.background.definitions import is_arithmetic
 from datamind.knowledge.sql.asking.cells import cells_named
-from datamind.knowledge.sql.asking.checks import left_out, made_up
+from datamind.knowledge.sql.asking.checks import drop_made_up, left_out, made_up
 from datamind.knowledge.sql.asking.doubt import Doubt
 from datamind.knowledge.sql.asking.linking import Links, likeliest, link, mentions_in
 from datamind.knowledge.sql.asking.meanings import spelled_out
@@ -39,8 +39,7 @@ class Reading:
     @property
     def fit(self) -> int:
         """How many of the question's words are accounted for."""
-        whole = (each for each in self.links.mentions if each.is_whole)
-        return len({at for each in chain(whole, self.links.cells) for at in each.places})
+        return len(replace(self.links, mentions=[each for each in self.links.mentions if each.is_whole]).places)
 
 
 @dataclass(frozen=True)
@@ -106,6 +105,7 @@ def _trusted(draft: str, reading: Reading) -> exp.Query:
     links = reading.links
     formulas = [note.term for note in reading.notes if note.kind == "definition" and is_arithmetic(note.meaning)]
     tree = repaired(draft, links, formulas[0] if formulas else None)
+    drop_made_up(tree, links)
     if doubts := list(dict.fromkeys(chain(left_out(tree, links), made_up(tree, links), wrong_shape(tree, links)))):
         raise Doubt(" ".join(doubts[:2]))
     return tree

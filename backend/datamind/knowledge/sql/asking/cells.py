@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from os.path import commonprefix
 
+from rapidfuzz.distance import Prefix
 from sqlglot import exp
 
 from datamind.errors import QueryFailed
@@ -63,7 +63,7 @@ def _names(phrase: str, value: str, *, is_first: bool) -> bool:
         return True
     # "German" for Germany, and "Italian" for Italy.
     is_proper = not is_first and phrase.isalpha() and value.isalpha() and phrase.istitle() and value.istitle()
-    return is_proper and len(commonprefix([phrase, value])) >= max(4, len(value) - 1, len(phrase) - 3)
+    return is_proper and Prefix.similarity(phrase, value) >= max(4, len(value) - 1, len(phrase) - 3)
 
 
 async def _look_up(sql: Sql, table: Table, phrases: list[str]) -> set[tuple[str, str]]:

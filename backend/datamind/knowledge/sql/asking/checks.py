@@ -51,7 +51,7 @@ def left_out(tree: exp.Query, links: Links) -> Iterator[str]:
         ):
             yield f"The query does not use {mention.column or mention.table}, which the question names."
 
-    linked = {at for each in (*links.mentions, *links.cells) for at in each.places}
+    linked = links.places
     known = PLAIN | in_literals | set(stems_of(" ".join([*months_in(links.question), links.tables[0].database or ""])))
     for at, word in enumerate(words):
         is_a_name = word.text.istitle() and word.text.isalpha() and re.search(r"\w,? $", links.question[: word.start])
@@ -65,6 +65,31 @@ def left_out(tree: exp.Query, links: Links) -> Iterator[str]:
 
 
 def made_up(tree: exp.Query, links: Links) -> Iterator[str]:
+    for test in _unasked(tree, links):
+        # Without its value, which a repair may have taken from a private column.
+        about = ", ".join(each.name for each in test.find_all(exp.Column)) or "a count"
+        yield f"The question does not ask for the condition on {about}. Leave it out."
+    for column, literal in compared_labels(tree):
+        if (origin := origin_of(column)) and origin[1].has_all_labels and literal.name not in origin[1].labels:
+            yield f"No row has that {column.name}. Its values are: {', '.join(origin[1].labels)}."
+
+
+def drop_made_up(tree: exp.Query, links: Links) -> None:
+    """Only if every word of the question is understood, since the condition may stand for one that is not."""
+    known, linked = PLAIN | set(stems_of(" ".join(months_in(links.question)))), links.places
+    words = (word for at, word in enumerate(links.words) if at not in linked and not word.text.isdigit())
+    if _PERIOD.search(links.question) or any(word.stem not in known for word in words):
+        return
+    for test in list(dict.fromkeys(_unasked(tree, links))):
+        # A list or a range may be partly right, and a column that the question names is there for a reason.
+        if isinstance(test, exp.EQ) and not any(links.mentions_column(each.name) for each in test.find_all(exp.Column)):
+            if isinstance(parent := test.parent, exp.And):
+                parent.replace(parent.left if parent.right is test else parent.right)
+            elif isinstance(parent, exp.Where):
+                parent.pop()
+
+
+def _unasked(tree: exp.Query, links: Links) -> Iterator[exp.Expr]:
     """Conditions that the question does not set."""
     said = {reading for number in numbers_in(links.question) for reading in number.readings}
     said |= {*numbers_within(links.question), *map(Decimal, months_in(links.question).values())}
@@ -83,16 +108,7 @@ def made_up(tree: exp.Query, links: Links) -> Iterator[str]:
         else:
             is_asked = _is_said(node.name, links)
         if not is_asked:
-            yield f"The question does not ask for the condition {_bare(test)}. Leave it out."
-
-    for column, literal in compared_labels(tree):
-        if (origin := origin_of(column)) and origin[1].has_all_labels and literal.name not in origin[1].labels:
-            yield f"No row has that {column.name}. Its values are: {', '.join(origin[1].labels)}."
-
-
-def _bare(test: exp.Expr) -> str:
-    """Without its value, which a repair may have taken from a private column."""
-    return "on " + (", ".join(each.name for each in test.find_all(exp.Column)) or "a count")
+            yield test
 
 
 def _is_said(literal: str, links: Links) -> bool:

@@ -46,6 +46,13 @@ class Links:
         return words_of(self.question)
 
     @property
+    def places(self) -> set[int]:
+        """Of the words that name a table, a column or a cell."""
+        return {
+            at for places in [each.places for each in self.mentions] + [c.places for c in self.cells] for at in places
+        }
+
+    @property
     def named_tables(self) -> list[str]:
         return list(dict.fromkeys(each.table for each in self.mentions if each.column is None and each.is_whole))
 
@@ -67,6 +74,11 @@ class Links:
 
     def mentions_column(self, name: str) -> bool:
         return any(each.column == name for each in self.mentions)
+
+    def speaks_of(self, table: str, column: str) -> bool:
+        """By a word of its own: "guests" names a table, and not its `guest_id`."""
+        mentions = (each for each in self.mentions if (each.table, each.column) == (table, column))
+        return any(not self._is_table_at(each.places.start) for each in mentions)
 
     def _is_table_at(self, place: int) -> bool:
         return any(each.column is None and place in each.places for each in self.mentions)

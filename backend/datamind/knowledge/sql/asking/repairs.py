@@ -36,6 +36,7 @@ def repaired(draft: str, links: Links, formula: str | None) -> exp.Query:
     _compare_years(tree)
     if isinstance(tree, exp.Select):
         _count_each_once(tree, links)
+        _pick_the_extreme_row(tree, links)
         _complete_groups(tree)
         _title_results(tree, links, formula)
     return tree
@@ -116,6 +117,19 @@ def _is(node: exp.Table, name: str) -> bool:
     return bool(node.meta["table"].name == name)
 
 
+def _pick_the_extreme_row(select: exp.Select, links: Links) -> None:
+    """`SELECT name, MAX(age)` means the oldest one's name, which only SQLite gives."""
+    figures = list(select.find_all(exp.AggFunc))
+    has_labels = any(origin_of(each.unalias()) for each in select.expressions)
+    if not has_labels or len(figures) != 1 or select.find(exp.Group, exp.Window, exp.Subquery, exp.Order):
+        return
+    # "The highest salary by role" wants groups.
+    if isinstance(extreme := figures[0], exp.Max | exp.Min) and not re.search(r"\b(by|per|each)\b", links.question):
+        rank = exp.Ordered(this=extreme.this.copy(), desc=isinstance(extreme, exp.Max), nulls_first=False)
+        extreme.replace(extreme.this)
+        select.order_by(rank, copy=False).limit(1, copy=False)
+
+
 def _complete_groups(select: exp.Select) -> None:
     """Group by what is shown, and show what is grouped or ranked by, so that the rows explain themselves."""
     if select.is_star or select.find(exp.Window, exp.Subquery) or select.args.get("distinct"):
@@ -127,8 +141,7 @@ def _complete_groups(select: exp.Select) -> None:
         return
     shown = [each.unalias() for each in select.expressions]
     labels = [each for each in shown if origin_of(each)]
-    # Beside MAX or MIN, a label is meant to be that of the one row, which no grouping gives.
-    sums_up = any(each.find(exp.Sum, exp.Avg, exp.Count, exp.Median) for each in [*shown, *ranks])
+    sums_up = any(each.find(exp.AggFunc) for each in [*shown, *ranks])
     if grouped or (sums_up and not group):
         select.group_by(*(each.copy() for each in labels if each not in grouped), copy=False)
     unseen = [each.copy() for each in grouped if origin_of(each) and not labels]

@@ -22,7 +22,7 @@ _NEEDS: list[tuple[str, tuple[type[exp.Expr], ...], str]] = [
 _NEGATION = re.compile(r"\b(not|no(?! more| less| fewer)|never|without|except|excluding|other than|outside)\b|n't")
 _HIGH = re.compile(r"\b((?<!at )most|highest|largest|biggest|top|best|longest|greatest|maximum|latest)\b")
 _LOW = re.compile(r"\b((?<!at )least|lowest|smallest|fewest|bottom|shortest|cheapest|minimum|earliest)\b")
-_BOUNDS: dict[str, type[exp.Expr]] = {
+_BOUNDS: dict[str, type[exp.Binary]] = {
     r"(?<!no )(?:more|greater|higher|longer) than|over|above": exp.GT,
     r"(?<!no )(?:less|fewer|lower|shorter) than|under|below": exp.LT,
     r"at least": exp.GTE,
@@ -45,6 +45,7 @@ def wrong_shape(tree: exp.Query, links: Links) -> Iterator[str]:
             yield "The question leaves something out, and the query does not."
     else:
         yield from _wrong_bounds(tree, text)
+    yield from _wrong_keys(tree, links)
     if isinstance(tree, exp.Select):
         yield from _wrong_order(tree, text)
         yield from _wrong_groups(tree, links)
@@ -53,7 +54,7 @@ def wrong_shape(tree: exp.Query, links: Links) -> Iterator[str]:
 
 def _without_names(links: Links) -> str:
     """A column called `total` or `average_rating` asks for no sum or average."""
-    named = {at for each in (*links.mentions, *links.cells) for at in each.places}
+    named = links.places
     text = links.question
     for at, word in enumerate(links.words):
         if at in named:
@@ -72,6 +73,19 @@ def _wrong_bounds(tree: exp.Query, text: str) -> Iterator[str]:
             tests = [each for each in tree.find_all(*_SIGNS, exp.EQ) if numbers_within(each.right.name) == wanted]
             if tests and not any(isinstance(each, kind) for each in tests):
                 yield f"The question asks for {_SIGNS[kind]} {number.strip(',')}."
+
+
+def _wrong_keys(tree: exp.Query, links: Links) -> Iterator[str]:
+    """Two tables that have a key between them, matched on something else."""
+    pairs = [(test.left, test.right) for test in tree.find_all(exp.EQ)]
+    pairs += [(test.this, test.args["query"].selects[0]) for test in tree.find_all(exp.In) if test.args.get("query")]
+    for pair in pairs:
+        sides = {found[0].name: found[1].name for each in pair if (found := origin_of(each))}
+        keys = [key for key in links.keys if {key.many, key.one} == set(sides)]
+        is_on_a_key = any((sides[key.many], sides[key.one]) == (key.many_column, key.one_column) for key in keys)
+        if keys and not is_on_a_key and not any(links.speaks_of(*side) for side in sides.items()):
+            key = keys[0]
+            yield f"The tables join on {key.many}.{key.many_column} = {key.one}.{key.one_column}."
 
 
 def _wrong_order(select: exp.Select, text: str) -> Iterator[str]:
@@ -95,7 +109,7 @@ def _wrong_groups(select: exp.Select, links: Links) -> Iterator[str]:
 
 def _wrong_measures(select: exp.Select, links: Links) -> Iterator[str]:
     keys, words = keys_used(select, links), links.words
-    linked = {at for each in (*links.mentions, *links.cells) for at in each.places}
+    linked = links.places
     unknown = [
         word.text
         for at, word in enumerate(words)

@@ -28,7 +28,8 @@ def repair_sources(tree: exp.Expr, links: Links) -> None:
         if is_alone:
             _repair_joins(select, links)
         for column in unknown:
-            if is_plain and len(selects) == 1 and column.root() is tree:
+            # What a subquery selects and lacks would silently be taken from the query around it.
+            if is_plain and (len(selects) == 1 or column in select.expressions) and column.root() is tree:
                 names = (each.name for table in links.tables for each in table.columns)
                 raise Doubt(f"There is no column {column.name}. The nearest are: {nearest(column.name, names, 3)}.")
 
@@ -108,7 +109,7 @@ def _place(node: exp.Column, select: exp.Select, links: Links, *, may_join: bool
             if column := find(table, node.name):
                 point(node, table, column, qualifier if written or len(sources) > 1 or qualifier in absent else None)
                 return True
-        if outer or len(sources) < len(_source_nodes(select)):
+        if (outer and node not in select.expressions) or len(sources) < len(_source_nodes(select)):
             break
     return is_alias
 
@@ -179,6 +180,4 @@ def _is_asked_for(join: exp.Join, links: Links) -> bool:
     origins = [origin_of(column) for column in join.find_all(exp.Column)]
     if _key_of(join, links) or not all(origins):
         return False
-    tables = {place for each in links.mentions if each.column is None for place in each.places}
-    spoken = {(each.table, each.column) for each in links.mentions if not tables.intersection(each.places)}
-    return any((found[0].name, found[1].name) in spoken for found in origins if found)
+    return any(links.speaks_of(found[0].name, found[1].name) for found in origins if found)

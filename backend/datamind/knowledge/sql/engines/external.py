@@ -22,6 +22,7 @@ from datamind.knowledge.sql.values import Row
 
 CONNECT_SECONDS = 5
 _DRIVERS: dict[Dialect, str] = {"sqlite": "sqlite", "postgres": "postgresql+psycopg", "mysql": "mysql+pymysql"}
+_PACKAGES = {"postgres": "psycopg[binary]", "mysql": "pymysql[rsa]"}
 _TIMED_OUT = ("statement timeout", "max_statement_time exceeded", "execution time exceeded", "interrupted")
 
 # A column of a type that SQLAlchemy does not know can still be listed and queried.
@@ -49,7 +50,7 @@ class External:
             finally:
                 # MySQL would otherwise send every remaining row before the result closes.
                 with suppress(SQLAlchemyError):
-                    if self.dialect == "mysql":
+                    if self.dialect == "mysql" and result.cursor:
                         interrupt()
                 result.close()
 
@@ -113,7 +114,7 @@ class External:
         try:
             return sqlalchemy.create_engine(url, poolclass=NullPool, connect_args=options)
         except ImportError as error:
-            install = f"{sys.executable} -m pip install 'datamind-analyst[{self.dialect}]'"
+            install = f"{sys.executable} -m pip install '{_PACKAGES[self.dialect]}'"
             raise InvalidSetting(f"The driver for {self.name} is not installed. Run `{install}`.") from error
 
     def _cause(self, error: BaseException) -> str:
