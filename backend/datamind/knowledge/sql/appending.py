@@ -35,8 +35,8 @@ def append_rows(stored: Path, source: Path, options: ReadOptions, target: Path) 
         added = target.with_name("added-as-text")
         reading = read_table(source, added, options.model_copy(update={"column_type": forced}))
     new = _scan(added).rename({theirs: name for name, theirs in own.items()})
-    types = pl.Schema({name: _common_type(name, old, new) for name in own})
-    both = [_in_order(frame, types.names()).cast(types) for frame in (old, new)]
+    types = {name: _common_type(name, old, new) for name in own}
+    both = [frame.select(_column(frame, name).cast(kind) for name, kind in types.items()) for frame in (old, new)]
     pl.concat(both).sink_parquet(target)
     return reading.warnings
 
@@ -85,10 +85,6 @@ def _has_values(frame: pl.LazyFrame, name: str) -> bool:
 
 def _is_any(frame: pl.LazyFrame, condition: pl.Expr) -> bool:
     return bool(frame.select(condition.any()).collect().item())
-
-
-def _in_order(frame: pl.LazyFrame, names: list[str]) -> pl.LazyFrame:
-    return frame.select(_column(frame, name) for name in names)
 
 
 def _column(frame: pl.LazyFrame, name: str) -> pl.Expr:

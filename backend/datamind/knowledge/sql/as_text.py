@@ -53,6 +53,8 @@ def _cell(value: JsonValue, column: str) -> str:
         return "none"
     if isinstance(value, bool) or not isinstance(value, int | float):
         return shorten(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False), 120)
+    if abs(value) >= 1e16:
+        return f"{value:.6g}"
     if value == int(value):
         is_code = is_year(column) or column.lower().replace(" ", "_").rpartition("_")[2] in _CODES
         return str(int(value)) if is_code else f"{int(value):,}"

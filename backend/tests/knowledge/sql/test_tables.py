@@ -108,6 +108,12 @@ async def test_append_matches_names_and_changes_no_value(workspace, add_csv, row
     assert (await load_cleaned(db, both["dataset_id"])).profile.row_count == 3
 
 
+async def test_append_takes_any_column_name_literally(add_csv, rows_of):
+    await add_csv("t.csv", "*,^a$,b\n1,2,x\n")
+    await add_csv("t.csv", "*,^a$,b\n1.5,3,y\n", if_exists="append")
+    assert await rows_of("SELECT * FROM t") == [[1, 2, "x"], [1.5, 3, "y"]]
+
+
 async def test_append_keeps_a_saved_recipe(add_csv, db, rows_of):
     dataset = await load_as_read(db, (await add_csv("t.csv", "a,b\n1,x\n1,x\n2,y\n3,z\n"))["dataset_id"])
     await clean_dataset(db, dataset, await propose_recipe(db, dataset, "all"), save=True)
