@@ -161,6 +161,8 @@ async def test_a_needless_join_is_dropped(ask):
         ),
         ("How many bookings are there?", "SELECT COUNT(*) FROM bookings WHERE YEAR(day) > 2021", "condition on day"),
         ("Bookings of hotels", "FROM bookings WHERE booking_id IN (SELECT id FROM hotels)", "The tables join on"),
+        ("Bookings in June 2024", "SELECT * FROM bookings WHERE day = '2024-06-01'", "does not ask|ignores"),
+        ("What is the average price?", "SELECT AVG(price - cost) FROM bookings", "says nothing of cost"),
         ("What is the average price?", "SELECT SUM(price) FROM bookings", "an average"),
         ("What is the average price?", "SELECT AVG(cost) FROM bookings", "does not use price"),
         ("Bookings that are not paid", "SELECT * FROM bookings WHERE status = 'Paid'", "leaves something out"),

@@ -69,6 +69,10 @@ def made_up(tree: exp.Query, links: Links) -> Iterator[str]:
         # Without its value, which a repair may have taken from a private column.
         about = ", ".join(each.name for each in test.find_all(exp.Column)) or "a count"
         yield f"The question does not ask for the condition on {about}. Leave it out."
+    for step in tree.find_all(exp.Sub, exp.Add):
+        columns = [each.name for each in (step.left, step.right) if origin_of(each) and not _is_date(each)]
+        if len(columns) == 2 and len(unnamed := [name for name in columns if not links.mentions_column(name)]) == 1:
+            yield f"The question says nothing of {unnamed[0]}. Leave it out."
     for column, literal in compared_labels(tree):
         if (origin := origin_of(column)) and origin[1].has_all_labels and literal.name not in origin[1].labels:
             yield f"No row has that {column.name}. Its values are: {', '.join(origin[1].labels)}."
@@ -103,12 +107,18 @@ def _unasked(tree: exp.Query, links: Links) -> Iterator[exp.Expr]:
             is_asked = bool(about) or Decimal(node.name if isinstance(node, exp.Literal) else -1) in said
         elif date := _DATE.fullmatch(node.name):
             is_asked = bool({Decimal(date[1]), Decimal(date[1]) - 1} & said)
+            # "June 2023" is not its first day.
+            is_asked &= not isinstance(test, exp.EQ) or numbers_within(node.name) <= said
         elif node.is_number or node.name.isdigit():
             is_asked = Decimal(node.name) in said or (has_period and Decimal(node.name) <= 31)
         else:
             is_asked = _is_said(node.name, links)
         if not is_asked:
             yield test
+
+
+def _is_date(column: exp.Expr) -> bool:
+    return bool((origin := origin_of(column)) and origin[1].is_date)
 
 
 def _is_said(literal: str, links: Links) -> bool:
