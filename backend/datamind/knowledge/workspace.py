@@ -44,7 +44,7 @@ class Workspace:
     def sql(self) -> "Sql":
         from datamind.knowledge.sql import Sql
 
-        return Sql(self.db, self.settings.sql, self.stack)
+        return Sql(self.db, self.settings.sql)
 
     @cached_property
     def graph(self) -> "Graph":

@@ -3,7 +3,6 @@
 import asyncio
 import re
 from collections.abc import Callable, Iterator
-from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -32,7 +31,6 @@ class Sql:
 
     db: Database
     settings: SqlSettings
-    stack: AsyncExitStack
 
     async def tables(self, database: str | None = None) -> list[Table]:
         if database:
