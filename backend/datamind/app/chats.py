@@ -38,9 +38,11 @@ class Running:
         while sent < len(self.events) or not self.task.done():
             if sent == len(self.events):
                 await self._news.wait()
-            else:
-                yield self.events[sent]
-                sent += 1
+                continue
+            event, sent = self.events[sent], sent + 1
+            # A reader that comes late is not asked what has been decided.
+            if not isinstance(event, ApprovalEvent) or event.id in self.approvals:
+                yield event
 
     async def approve(self, reason: str, arguments: dict[str, Any]) -> bool:
         approval_id = new_id()

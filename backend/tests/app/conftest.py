@@ -9,7 +9,8 @@ def _shared(tmp_path_factory):
     """One server for every test that neither stops it nor needs other settings."""
     home = tmp_path_factory.mktemp("served") / "a home? 100%"
     limits = {"SERVER__MAX_UPLOAD_MB": 2, "FETCH__PRIVATE_HOSTS": "127.0.0.1"}
-    with scripted_model() as model, Server(home, **model.settings, **limits) as server:
+    # By its name the model would call tools natively, and it has no script for that.
+    with scripted_model() as model, Server(home, **model.settings, **limits, CHAT__TOOL_CALLING="choice") as server:
         yield server, model
 
 
@@ -17,7 +18,7 @@ def _shared(tmp_path_factory):
 def model(_shared):
     model = _shared[1]
     yield model
-    model.scripts, model.is_down = [], False
+    model.scripts, model.replies, model.is_down = [], [], False
     model.may_answer.set()
 
 
@@ -26,8 +27,9 @@ def server(_shared, model):
     server = _shared[0]
     logged = len(server.log)
     yield server
-    for dataset in server.get("/datasets", limit=1000):
-        server.http.delete(f"/datasets/{dataset['id']}")
+    for kind in ("/conversations", "/datasets", "/documents", "/memories"):
+        for each in server.get(kind, limit=1000):
+            server.http.delete(f"{kind}/{each['id']}")
     assert "Traceback" not in server.log[logged:]
 
 

@@ -21,7 +21,7 @@ ACTIVE = ("queued", "running")
 
 
 class Model(FakeProvider):
-    """Writes `scripts` in order, and then MEAN_MASS. Its other replies are unusable, so plain wording stays."""
+    """Gives `replies`, `scripts` and then MEAN_MASS. Its other replies are unusable, so plain wording stays."""
 
     def __init__(self):
         super().__init__("openai")
@@ -39,6 +39,8 @@ class Model(FakeProvider):
         self.may_answer.wait()
         if "response_format" in seen.body:
             return self.success("{}")
+        if self.replies:
+            return self.replies.pop(0)
         return self.success(f"```python\n{self.scripts.pop(0) if self.scripts else MEAN_MASS}\n```")
 
     def hold(self):
@@ -121,6 +123,12 @@ class Server:
     def upload(self, content, name="table.csv"):
         """The dataset's path, once it has been read."""
         return self.settled(_json(self.http.post("/datasets", files={"file": (name, content)})))
+
+    def add_document(self, name, content):
+        return _json(self.http.post("/documents", files={"file": (name, content)}))
+
+    def call(self, tool, **arguments):
+        return self.post(f"/tools/{tool}", arguments=arguments)
 
     def settled(self, dataset):
         path = f"/datasets/{dataset['id']}"

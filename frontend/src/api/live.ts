@@ -44,7 +44,7 @@ function outdatedBy({ type, dataset_id: id, status, kind, run_id }: LiveEvent): 
       return outcomes;
     default:
       // While a file is being read, it has no table to ask about.
-      return status === "processing" ? summary : [["datasets"], [id]];
+      return status === "processing" ? summary : [["datasets"], [id], ["workspace"]];
   }
 }
 

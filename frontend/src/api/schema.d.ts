@@ -583,6 +583,380 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/conversations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Conversations
+         * @description The last one used first.
+         */
+        get: operations["list_conversations"];
+        put?: never;
+        /** Start Conversation */
+        post: operations["start_conversation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/conversations/{conversation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Conversation */
+        get: operations["get_conversation"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Conversation
+         * @description With its prompts, and the memories that were only for it.
+         */
+        delete: operations["delete_conversation"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/conversations/{conversation_id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send Message
+         * @description Server-sent events: each call, the draft's tokens, any approval that is needed, and last the checked answer.
+         */
+        post: operations["send_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/conversations/{conversation_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow Message
+         * @description The events of the message that is being answered, from its first. There are none if it has been answered.
+         */
+        get: operations["follow_message"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/conversations/{conversation_id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Stop Message */
+        post: operations["stop_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/conversations/{conversation_id}/approvals/{approval_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Decide Approval */
+        post: operations["decide_approval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Tools */
+        get: operations["list_tools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tools/{tool_name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Call Tool
+         * @description The tool's result. That of a write has a `receipt`.
+         */
+        post: operations["call_tool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Documents */
+        get: operations["list_documents"];
+        put?: never;
+        /**
+         * Add Document
+         * @description Upload a Markdown, text or PDF file to the knowledge base. It replaces an earlier upload of its name.
+         */
+        post: operations["add_document"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/documents/{document_id}/chunks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Chunks */
+        get: operations["list_chunks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/documents/{document_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Document
+         * @description An upload's stored copy goes too. A file of your own stays.
+         */
+        delete: operations["delete_document"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/tables": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Tables
+         * @description To delete a table, delete its dataset.
+         */
+        get: operations["list_tables"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Connections */
+        get: operations["list_connections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/connections/{connection_name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete Connection */
+        delete: operations["delete_connection"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/triples": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Triples */
+        get: operations["list_triples"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/triples/{triple_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete Triple */
+        delete: operations["delete_triple"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/skills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Skills */
+        get: operations["list_skills"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/skills/{skill_name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Skill */
+        get: operations["get_skill"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Skill
+         * @description Only one of the profile's own.
+         */
+        delete: operations["delete_skill"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/memories": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Memories
+         * @description Of every scope, the newest first.
+         */
+        get: operations["list_memories"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/memories/{memory_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete Memory */
+        delete: operations["delete_memory"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/experiments": {
         parameters: {
             query?: never;
@@ -657,6 +1031,30 @@ export interface components {
             total: number | null;
         };
         /**
+         * Added
+         * @description What became of one file.
+         */
+        Added: {
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "added" | "updated" | "unchanged" | "skipped" | "refused" | "failed";
+            /**
+             * Chunks
+             * @default 0
+             */
+            chunks: number;
+            /**
+             * Reason
+             * @description Why it was not added, or what to know about how it was read.
+             * @default
+             */
+            reason: string;
+        };
+        /**
          * Alert
          * @description Something to know before trusting the data. `count` is the number of cells or rows concerned.
          *
@@ -692,6 +1090,42 @@ export interface components {
             groups: string[][];
             /** Date Format */
             date_format?: string | null;
+        };
+        /**
+         * AnswerEvent
+         * @description The last event. Its answer replaces the draft.
+         */
+        AnswerEvent: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "answer";
+            turn: components["schemas"]["Turn"];
+        };
+        /** Approval */
+        Approval: {
+            /** Approved */
+            approved: boolean;
+        };
+        /**
+         * ApprovalEvent
+         * @description The running call waits for the user's decision.
+         */
+        ApprovalEvent: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "approval";
+            /** Id */
+            id: string;
+            /** Reason */
+            reason: string;
+            /** Arguments */
+            arguments: {
+                [key: string]: unknown;
+            };
         };
         /**
          * Association
@@ -753,6 +1187,39 @@ export interface components {
              * @description Why it was no answer, although it ran to its end.
              */
             rejection: string | null;
+        };
+        /** Broken */
+        Broken: {
+            /** Name */
+            name: string;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "profile" | "project" | "package";
+            /**
+             * Path
+             * Format: path
+             */
+            path: string;
+            /** Problem */
+            problem: string;
+        };
+        /** Call */
+        Call: {
+            /**
+             * Arguments
+             * @default {}
+             */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /**
+             * Approve
+             * @description Say yes if a hook asks.
+             * @default false
+             */
+            approve: boolean;
         };
         /**
          * Cap
@@ -822,6 +1289,18 @@ export interface components {
              */
             hosted: boolean;
         };
+        /**
+         * Citation
+         * @description A piece of evidence. An answer points at it with its number in square brackets.
+         */
+        Citation: {
+            /** Number */
+            number: number;
+            /** Source */
+            source: string;
+            /** Text */
+            text: string;
+        };
         /** Cleaning */
         Cleaning: {
             /** Steps */
@@ -836,6 +1315,33 @@ export interface components {
              * @description What the steps that are on did to the table.
              */
             cleaning_actions: string[];
+        };
+        /** Column */
+        Column: {
+            /** Name */
+            name: string;
+            /** Type */
+            type: string;
+            /**
+             * Labels
+             * @description The commonest values of a category that is not private.
+             * @default []
+             */
+            labels: string[];
+            /**
+             * Unique
+             * @description Whether no two rows share a value.
+             * @default false
+             */
+            unique: boolean;
+            /**
+             * References
+             * @description The table and column of its foreign key.
+             */
+            references?: [
+                string,
+                string
+            ] | null;
         };
         /**
          * ColumnComparison
@@ -920,6 +1426,31 @@ export interface components {
             conclusion: string;
             /** Metrics */
             metrics: components["schemas"]["MetricDigest"][];
+        };
+        /** Connection */
+        Connection: {
+            /** Name */
+            name: string;
+            /**
+             * Url
+             * @description Without its password.
+             */
+            url: string;
+        };
+        /** Conversation */
+        Conversation: {
+            /** Id */
+            id: string;
+            /**
+             * Title
+             * @description Its first message.
+             */
+            title: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
         };
         /**
          * Convert
@@ -1024,6 +1555,35 @@ export interface components {
             /** Last */
             last: string;
         };
+        /**
+         * DiscardEvent
+         * @description The pieces so far are not part of the answer.
+         */
+        DiscardEvent: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "discard";
+        };
+        /** DocumentInfo */
+        DocumentInfo: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Uri */
+            uri: string;
+            /** Chunks */
+            chunks: number;
+            /** Size Bytes */
+            size_bytes: number;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+        };
         /** DropColumn */
         DropColumn: {
             /**
@@ -1086,6 +1646,21 @@ export interface components {
              */
             magnitude: "negligible" | "small" | "medium" | "large";
         };
+        /**
+         * Excerpt
+         * @description A chunk of a document, with its place there.
+         */
+        Excerpt: {
+            /**
+             * Heading
+             * @default
+             */
+            heading: string;
+            /** Page */
+            page?: number | null;
+            /** Text */
+            text: string;
+        };
         /** Experiment */
         Experiment: {
             /** Kind */
@@ -1128,14 +1703,19 @@ export interface components {
              * @description Its text, with the facts behind each number.
              */
             passages: components["schemas"]["Passage"][];
-            verdict: components["schemas"]["Note"] | null;
+            verdict: components["schemas"]["datamind__app__routes__insights__Note"] | null;
             /** Caveats */
-            caveats: components["schemas"]["Note"][];
+            caveats: components["schemas"]["datamind__app__routes__insights__Note"][];
             /**
              * Method
              * @description How the answer came about.
              */
-            method: components["schemas"]["Note"][];
+            method: components["schemas"]["datamind__app__routes__insights__Note"][];
+            /**
+             * Knowledge
+             * @description The definitions and dictionary lines that it used.
+             */
+            knowledge: components["schemas"]["datamind__app__routes__insights__Note"][];
             /**
              * Tables
              * @description Its result tables, with every cell as text.
@@ -1235,7 +1815,7 @@ export interface components {
              * Tables
              * @default []
              */
-            tables: components["schemas"]["Table"][];
+            tables: components["schemas"]["datamind__methods__outcome__Table"][];
             evidence?: components["schemas"]["Evidence"] | null;
             /** Verdict */
             verdict?: ("supported" | "not_supported" | "descriptive" | "unchecked") | null;
@@ -1261,6 +1841,12 @@ export interface components {
              * @default []
              */
             recalled: components["schemas"]["Recalled"][];
+            /**
+             * Knowledge
+             * @description The definitions and dictionary lines that it used.
+             * @default []
+             */
+            knowledge: components["schemas"]["datamind__knowledge__background__note__Note"][];
             /**
              * Headline
              * @description The finding in a few words. Free-form code gives none.
@@ -1339,6 +1925,21 @@ export interface components {
             /** Value */
             value?: boolean | number | string | null;
         };
+        /** Ingested */
+        Ingested: {
+            /**
+             * Changed
+             * @description False if the workspace held this already.
+             */
+            changed: boolean;
+            /**
+             * Summary
+             * @description What was done, in a sentence.
+             */
+            summary: string;
+            /** Files */
+            files: components["schemas"]["Added"][];
+        };
         /** Insight */
         Insight: {
             /** Id */
@@ -1403,6 +2004,13 @@ export interface components {
              */
             code: string;
         };
+        /** Listing */
+        Listing: {
+            /** Skills */
+            skills: components["schemas"]["Skill"][];
+            /** Broken */
+            broken: components["schemas"]["Broken"][];
+        };
         /** Login */
         Login: {
             /** Access Token */
@@ -1444,6 +2052,11 @@ export interface components {
             action: "merge_spellings";
             /** Groups */
             groups: string[][];
+        };
+        /** Message */
+        Message: {
+            /** Text */
+            text: string;
         };
         /** MetricDigest */
         MetricDigest: {
@@ -1552,13 +2165,6 @@ export interface components {
             /** Choices */
             choices: components["schemas"]["ChosenModel"][];
         };
-        /** Note */
-        Note: {
-            /** Name */
-            name: string;
-            /** Meaning */
-            meaning: string;
-        };
         /**
          * Numbers
          * @description Over the finite values. `outliers` counts those more than 1.5 interquartile ranges outside the quartiles.
@@ -1613,6 +2219,32 @@ export interface components {
              * @description The kind of problem, for a program.
              */
             code: string;
+        };
+        /** Procedure */
+        Procedure: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Version */
+            version?: string | null;
+            /**
+             * Sha256
+             * @description Of the whole file, so it shows an edit that kept the version.
+             */
+            sha256: string;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "profile" | "project" | "package";
+            /**
+             * Path
+             * Format: path
+             */
+            path: string;
+            /** Body */
+            body: string;
         };
         /** Profile */
         Profile: {
@@ -1858,6 +2490,27 @@ export interface components {
              * @enum {string}
              */
             used_for: "question" | "code" | "wording";
+        };
+        /** Remembered */
+        Remembered: {
+            /** Id */
+            id: string;
+            /** Text */
+            text: string;
+            /**
+             * Scope
+             * @enum {string}
+             */
+            scope: "global" | "profile" | "session";
+            /** Session */
+            session: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Similarity */
+            similarity?: number | null;
         };
         /** Report */
         Report: {
@@ -2109,6 +2762,30 @@ export interface components {
             /** Questions */
             questions: string[];
         };
+        /** Skill */
+        Skill: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Version */
+            version?: string | null;
+            /**
+             * Sha256
+             * @description Of the whole file, so it shows an edit that kept the version.
+             */
+            sha256: string;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "profile" | "project" | "package";
+            /**
+             * Path
+             * Format: path
+             */
+            path: string;
+        };
         /** Source */
         Source: {
             /**
@@ -2130,6 +2807,11 @@ export interface components {
             version: string;
             model: components["schemas"]["ModelStatus"];
             /**
+             * Hosted Embedder
+             * @description The provider's model that documents and searches are sent to.
+             */
+            hosted_embedder: string | null;
+            /**
              * Sample Rows
              * @description How many rows of a table a model is shown.
              */
@@ -2145,24 +2827,26 @@ export interface components {
             last_seq: number;
         };
         /**
+         * StepEvent
+         * @description A call has started or ended. `place` is its index among the turn's steps.
+         */
+        StepEvent: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "tool";
+            /** Place */
+            place: number;
+            step: components["schemas"]["ToolStep"];
+        };
+        /**
          * Steps
          * @description The whole reply of a GET may be sent back.
          */
         Steps: {
             /** Steps */
             steps: (components["schemas"]["Trim"] | components["schemas"]["MergeSpellings"] | components["schemas"]["SentinelToMissing"] | components["schemas"]["Convert"] | components["schemas"]["Cap"] | components["schemas"]["Impute"] | components["schemas"]["DropDuplicates"] | components["schemas"]["DropColumn"])[];
-        };
-        /**
-         * Table
-         * @description A result table small enough to print. `total_rows` is its length before it was cut.
-         */
-        Table: {
-            /** Columns */
-            columns: string[];
-            /** Rows */
-            rows: (boolean | number | string | null)[][];
-            /** Total Rows */
-            total_rows: number;
         };
         /** TablePair */
         TablePair: {
@@ -2184,6 +2868,92 @@ export interface components {
             /** Duplicate Rows */
             duplicate_rows: number;
         };
+        /**
+         * TokenEvent
+         * @description A piece of a draft, which nothing has checked yet.
+         */
+        TokenEvent: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            type: "token";
+            /** Text */
+            text: string;
+        };
+        /** Tool */
+        Tool: {
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /**
+             * Effect
+             * @enum {string}
+             */
+            effect: "read" | "write" | "destroy";
+            /**
+             * Parameters
+             * @description A JSON Schema.
+             */
+            parameters: {
+                [key: string]: unknown;
+            };
+        };
+        /** ToolStep */
+        ToolStep: {
+            /** Tool */
+            tool: string;
+            /** Arguments */
+            arguments: {
+                [key: string]: unknown;
+            };
+            /**
+             * Status
+             * @default running
+             * @enum {string}
+             */
+            status: "running" | "done" | "empty" | "failed" | "refused" | "cancelled";
+            /**
+             * Problem
+             * @description Why it gave no evidence.
+             */
+            problem: string | null;
+            /**
+             * Result
+             * @description As `tool call` prints it.
+             */
+            result: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Evidence
+             * @default []
+             */
+            evidence: components["schemas"]["Citation"][];
+        };
+        /** Transcript */
+        Transcript: {
+            /** Id */
+            id: string;
+            /**
+             * Title
+             * @description Its first message.
+             */
+            title: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Turns */
+            turns: components["schemas"]["Turn"][];
+            /**
+             * Answering
+             * @description The message that is being answered. Its `events` follow that.
+             */
+            answering: string | null;
+        };
         /** Trim */
         Trim: {
             /**
@@ -2203,6 +2973,85 @@ export interface components {
              * @enum {string}
              */
             action: "trim";
+        };
+        /** Triple */
+        Triple: {
+            /**
+             * Id
+             * @description Null for one that a dataset gives, which cannot be removed.
+             */
+            id?: string | null;
+            /** Subject */
+            subject: string;
+            /** Subject Type */
+            subject_type: string;
+            /** Relation */
+            relation: string;
+            /** Object */
+            object: string;
+            /** Object Type */
+            object_type: string;
+            /**
+             * Detail
+             * @default
+             */
+            detail: string;
+            /** Sources */
+            sources: string[];
+        };
+        /** TriplePage */
+        TriplePage: {
+            /** Triples */
+            triples: components["schemas"]["Triple"][];
+            /** Total */
+            total: number;
+        };
+        /** Turn */
+        Turn: {
+            /**
+             * Id
+             * @description Also the trace id of its calls in the audit log.
+             */
+            id: string;
+            /** Message */
+            message: string;
+            /**
+             * Questions
+             * @description How it was understood, where rules chose the tools.
+             * @default []
+             */
+            questions: string[];
+            /**
+             * Steps
+             * @default []
+             */
+            steps: components["schemas"]["ToolStep"][];
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "answered" | "unanswered" | "failed" | "cancelled";
+            /**
+             * Answer
+             * @description The checked answer, or why there is none.
+             */
+            answer: string;
+            /**
+             * Wording
+             * @description `evidence` is the tools' own text, unchanged.
+             * @enum {string}
+             */
+            wording: "model" | "evidence";
+            /**
+             * Citations
+             * @default []
+             */
+            citations: components["schemas"]["Citation"][];
+            /**
+             * Duration Ms
+             * @default 0
+             */
+            duration_ms: number;
         };
         /** User */
         User: {
@@ -2231,6 +3080,79 @@ export interface components {
             /** Image Url */
             image_url: string;
         };
+        /** Note */
+        datamind__app__routes__insights__Note: {
+            /** Name */
+            name: string;
+            /** Meaning */
+            meaning: string;
+        };
+        /**
+         * Note
+         * @description A definition, or a data dictionary's line about a column.
+         */
+        datamind__knowledge__background__note__Note: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "definition" | "passage";
+            /**
+             * Source
+             * @description "Memory", or the citation of a document.
+             */
+            source: string;
+            /**
+             * Text
+             * @description The one sentence or line.
+             */
+            text: string;
+            /**
+             * Term
+             * @description What a definition defines, or the column that a passage describes.
+             * @default
+             */
+            term: string;
+            /**
+             * Meaning
+             * @description What it says of the term.
+             * @default
+             */
+            meaning: string;
+        };
+        /** Table */
+        datamind__knowledge__sql__model__Table: {
+            /** Name */
+            name: string;
+            /**
+             * Database
+             * @description The connection that it is in; null for a dataset.
+             */
+            database?: string | null;
+            /** Dataset Id */
+            dataset_id?: string | null;
+            /** Filename */
+            filename?: string | null;
+            /**
+             * Row Count
+             * @description Known only for a dataset.
+             */
+            row_count?: number | null;
+            /** Columns */
+            columns: components["schemas"]["Column"][];
+        };
+        /**
+         * Table
+         * @description A result table small enough to print. `total_rows` is its length before it was cut.
+         */
+        datamind__methods__outcome__Table: {
+            /** Columns */
+            columns: string[];
+            /** Rows */
+            rows: (boolean | number | string | null)[][];
+            /** Total Rows */
+            total_rows: number;
+        };
     };
     responses: never;
     parameters: never;
@@ -2239,27 +3161,40 @@ export interface components {
     pathItems: never;
 }
 export type Activity = components['schemas']['Activity'];
+export type Added = components['schemas']['Added'];
 export type Alert = components['schemas']['Alert'];
+export type AnswerEvent = components['schemas']['AnswerEvent'];
+export type Approval = components['schemas']['Approval'];
+export type ApprovalEvent = components['schemas']['ApprovalEvent'];
 export type Association = components['schemas']['Association'];
 export type Attempt = components['schemas']['Attempt'];
+export type Broken = components['schemas']['Broken'];
+export type Call = components['schemas']['Call'];
 export type Cap = components['schemas']['Cap'];
 export type Caveat = components['schemas']['Caveat'];
 export type ChartLabels = components['schemas']['ChartLabels'];
 export type ChosenModel = components['schemas']['ChosenModel'];
+export type Citation = components['schemas']['Citation'];
 export type Cleaning = components['schemas']['Cleaning'];
+export type Column = components['schemas']['Column'];
 export type ColumnComparison = components['schemas']['ColumnComparison'];
 export type ColumnSchema = components['schemas']['ColumnSchema'];
 export type ColumnState = components['schemas']['ColumnState'];
 export type ColumnStats = components['schemas']['ColumnStats'];
 export type Comparison = components['schemas']['Comparison'];
 export type ComparisonDigest = components['schemas']['ComparisonDigest'];
+export type Connection = components['schemas']['Connection'];
+export type Conversation = components['schemas']['Conversation'];
 export type Convert = components['schemas']['Convert'];
 export type Credentials = components['schemas']['Credentials'];
 export type Dataset = components['schemas']['Dataset'];
 export type DateRange = components['schemas']['DateRange'];
+export type DiscardEvent = components['schemas']['DiscardEvent'];
+export type DocumentInfo = components['schemas']['DocumentInfo'];
 export type DropColumn = components['schemas']['DropColumn'];
 export type DropDuplicates = components['schemas']['DropDuplicates'];
 export type Evidence = components['schemas']['Evidence'];
+export type Excerpt = components['schemas']['Excerpt'];
 export type Experiment = components['schemas']['Experiment'];
 export type Explanation = components['schemas']['Explanation'];
 export type FactTag = components['schemas']['FactTag'];
@@ -2268,21 +3203,24 @@ export type Grid = components['schemas']['Grid'];
 export type Health = components['schemas']['Health'];
 export type Histogram = components['schemas']['Histogram'];
 export type Impute = components['schemas']['Impute'];
+export type Ingested = components['schemas']['Ingested'];
 export type Insight = components['schemas']['Insight'];
 export type InsightEdit = components['schemas']['InsightEdit'];
 export type Job = components['schemas']['Job'];
 export type LinkCode = components['schemas']['LinkCode'];
+export type Listing = components['schemas']['Listing'];
 export type Login = components['schemas']['Login'];
 export type MergeSpellings = components['schemas']['MergeSpellings'];
+export type Message = components['schemas']['Message'];
 export type MetricDigest = components['schemas']['MetricDigest'];
 export type Metrics = components['schemas']['Metrics'];
 export type ModelCall = components['schemas']['ModelCall'];
 export type ModelStatus = components['schemas']['ModelStatus'];
-export type Note = components['schemas']['Note'];
 export type Numbers = components['schemas']['Numbers'];
 export type OwnScript = components['schemas']['OwnScript'];
 export type Passage = components['schemas']['Passage'];
 export type Problem = components['schemas']['Problem'];
+export type Procedure = components['schemas']['Procedure'];
 export type Profile = components['schemas']['Profile'];
 export type Protection = components['schemas']['Protection'];
 export type Question = components['schemas']['Question'];
@@ -2291,6 +3229,7 @@ export type QuestionRequest = components['schemas']['QuestionRequest'];
 export type ReadOptions = components['schemas']['ReadOptions'];
 export type Reading = components['schemas']['Reading'];
 export type Recalled = components['schemas']['Recalled'];
+export type Remembered = components['schemas']['Remembered'];
 export type Report = components['schemas']['Report'];
 export type ReportRequest = components['schemas']['ReportRequest'];
 export type ReportState = components['schemas']['ReportState'];
@@ -2303,16 +3242,28 @@ export type RunRequest = components['schemas']['RunRequest'];
 export type RunStep = components['schemas']['RunStep'];
 export type SentinelToMissing = components['schemas']['SentinelToMissing'];
 export type SimilarTable = components['schemas']['SimilarTable'];
+export type Skill = components['schemas']['Skill'];
 export type Source = components['schemas']['Source'];
 export type Status = components['schemas']['Status'];
+export type StepEvent = components['schemas']['StepEvent'];
 export type Steps = components['schemas']['Steps'];
-export type Table = components['schemas']['Table'];
 export type TablePair = components['schemas']['TablePair'];
 export type TableState = components['schemas']['TableState'];
+export type TokenEvent = components['schemas']['TokenEvent'];
+export type Tool = components['schemas']['Tool'];
+export type ToolStep = components['schemas']['ToolStep'];
+export type Transcript = components['schemas']['Transcript'];
 export type Trim = components['schemas']['Trim'];
+export type Triple = components['schemas']['Triple'];
+export type TriplePage = components['schemas']['TriplePage'];
+export type Turn = components['schemas']['Turn'];
 export type User = components['schemas']['User'];
 export type ValueCount = components['schemas']['ValueCount'];
 export type Visualization = components['schemas']['Visualization'];
+export type DatamindAppRoutesInsightsNote = components['schemas']['datamind__app__routes__insights__Note'];
+export type DatamindKnowledgeBackgroundNoteNote = components['schemas']['datamind__knowledge__background__note__Note'];
+export type DatamindKnowledgeSqlModelTable = components['schemas']['datamind__knowledge__sql__model__Table'];
+export type DatamindMethodsOutcomeTable = components['schemas']['datamind__methods__outcome__Table'];
 export type $defs = Record<string, never>;
 export interface operations {
     login: {
@@ -4665,6 +5616,1414 @@ export interface operations {
             };
             /** @description It is not in a state that allows this. */
             409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_conversations: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"][];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Transcript"];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Message"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It is not in a state that allows this. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    follow_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    stop_message: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide_approval: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                approval_id: string;
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Approval"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tools: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tool"][];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    call_tool: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                tool_name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Call"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A hook refused the call, or it needs approval. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description It is not in a state that allows this. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The model, the sandbox or recall cannot be used now. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_documents: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentInfo"][];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_document: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ingested"];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A hook refused the call, or it needs approval. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_chunks: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path: {
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Excerpt"][];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_document: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                document_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A hook refused the call, or it needs approval. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_tables: {
+        parameters: {
+            query?: {
+                /** @description A connection, in place of the datasets. */
+                database?: string | null;
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["datamind__knowledge__sql__model__Table"][];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_connections: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Connection"][];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_connection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                connection_name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A hook refused the call, or it needs approval. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_triples: {
+        parameters: {
+            query?: {
+                search?: string;
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TriplePage"];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_triple: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                triple_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A hook refused the call, or it needs approval. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_skills: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Listing"];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                skill_name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Procedure"];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_skill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                skill_name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A hook refused the call, or it needs approval. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_memories: {
+        parameters: {
+            query?: {
+                limit?: number;
+                offset?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Remembered"][];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_memory: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                memory_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A hook refused the call, or it needs approval. */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Nothing has this id. */
+            404: {
                 headers: {
                     [name: string]: unknown;
                 };

@@ -1,21 +1,31 @@
 import { ApiError, refusal } from "./client";
-import type { Dataset } from "./schema";
+import type { Dataset, Ingested } from "./schema";
 import { dropToken, readToken } from "./session";
 
+interface Replies {
+  "/datasets": Dataset;
+  "/documents": Ingested;
+}
+
 /** Through XMLHttpRequest, because fetch cannot tell how much has been sent. */
-export function upload(file: File, onProgress: (share: number) => void, signal: AbortSignal) {
-  return new Promise<Dataset>((resolve, reject) => {
+export function upload<Route extends keyof Replies>(
+  route: Route,
+  file: File,
+  onProgress: (share: number) => void,
+  signal: AbortSignal,
+) {
+  return new Promise<Replies[Route]>((resolve, reject) => {
     const request = new XMLHttpRequest();
     const token = readToken();
     const form = new FormData();
     form.set("file", file);
-    request.open("POST", "/datasets");
+    request.open("POST", route);
     request.setRequestHeader("Authorization", `Bearer ${token ?? ""}`);
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     request.onload = () => {
       if (request.status === 401) dropToken(token);
-      if (request.status === 201) resolve(request.response as Dataset);
+      if (request.status === 201) resolve(request.response as Replies[Route]);
       else reject(refusal(request.status, request.response));
     };
     request.onerror = request.onabort = () =>

@@ -47,7 +47,7 @@ export function useUploads() {
       return;
     }
     try {
-      await arrive(await upload(file, (share) => update({ share }), control.signal));
+      await arrive(await upload("/datasets", file, (share) => update({ share }), control.signal));
       dismiss();
     } catch (error) {
       update({ error: (error as Error).message });

@@ -53,7 +53,7 @@ export function InsightCard({ insight }: { insight: Insight }) {
 }
 
 function Body({ insight: { id, finding, stale }, explanation }: Parts) {
-  const { title, verdict, passages, caveats, tables, chart_description } = explanation;
+  const { title, verdict, passages, caveats, knowledge, tables, chart_description } = explanation;
   return (
     <div
       className={clsx("grid grid-cols-1 items-start gap-x-8 gap-y-4 p-4 @3xl:p-5", finding.chart && "@4xl:grid-cols-2")}
@@ -83,6 +83,11 @@ function Body({ insight: { id, finding, stale }, explanation }: Parts) {
         ))}
         {tables.map((table, place) => (
           <ResultTable key={place} table={table} />
+        ))}
+        {knowledge.map(({ name, meaning }) => (
+          <p key={meaning} className="text-[13px] text-muted">
+            {name}: <span className="text-ink">{meaning}</span>
+          </p>
         ))}
         {finding.recalled.map((recalled, place) => (
           <RecalledNote key={place} recalled={recalled} />

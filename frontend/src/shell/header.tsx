@@ -11,12 +11,21 @@ import { Menu, MenuItem } from "@/ui/menu";
 
 import { Logo } from "./logo";
 
-const SECTIONS = { "/": "Datasets", "/experiments/": "Experiments", "/status/": "Status" };
+const SECTIONS = {
+  "/": "Datasets",
+  "/chat/": "Chat",
+  "/workspace/": "Workspace",
+  "/experiments/": "Experiments",
+  "/status/": "Status",
+};
 const THEMES = [
   { name: "light", label: "Light", Icon: Sun },
   { name: "dark", label: "Dark", Icon: Moon },
   { name: "system", label: "As the system", Icon: Monitor },
 ];
+
+/** The height that is left under the header, which has two rows on a narrow screen. */
+export const BELOW_HEADER = "h-[calc(100dvh-5.5rem-1px)] md:h-[calc(100dvh-3.25rem-1px)]";
 
 function signOut() {
   storeToken(null);
@@ -31,25 +40,31 @@ export function Header({ status }: { status?: Status }) {
   const current = path.startsWith("/dataset/") ? "/" : path;
   return (
     <header className="border-b bg-surface">
-      <div className="page-width flex h-13 items-center gap-1">
-        <Link href="/" className="mr-1 flex shrink-0 items-center gap-2 rounded-md sm:mr-5">
+      <div className="page-width flex flex-wrap items-center gap-x-1">
+        <Link
+          href="/"
+          className="mr-auto flex h-12 shrink-0 items-center gap-2 rounded-md -outline-offset-2! md:mr-5 md:h-13"
+        >
           <Logo className="size-6" />
-          <span className="text-[15px] font-semibold tracking-tight max-sm:sr-only">DataMind</span>
+          <span className="text-[15px] font-semibold tracking-tight">DataMind</span>
         </Link>
-        <nav aria-label="Main" className="flex flex-1 sm:gap-1">
+        <nav
+          aria-label="Main"
+          className="flex h-10 items-start overflow-x-auto max-md:order-last max-md:w-full max-sm:justify-between sm:gap-1 md:flex-1 md:items-center"
+        >
           {Object.entries(SECTIONS).map(([href, label]) => (
             <Link
               key={href}
               href={href}
               aria-current={href === current ? "page" : undefined}
-              className="rounded-md px-2 py-1.5 text-[13px] font-medium text-muted hover:text-ink aria-[current]:bg-wash aria-[current]:text-ink sm:px-2.5"
+              className="rounded-md px-1.5 py-1.5 text-[13px] font-medium text-muted -outline-offset-2! hover:text-ink aria-[current]:bg-wash aria-[current]:text-ink sm:px-2.5"
             >
               {label}
             </Link>
           ))}
         </nav>
         {status && (
-          <Link href="/status/" className="mr-1 flex rounded max-md:hidden">
+          <Link href="/status/" className="mr-1 flex rounded">
             <ModelBadge model={status.model} />
           </Link>
         )}

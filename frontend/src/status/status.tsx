@@ -57,12 +57,15 @@ function Model({ model }: { model: ModelStatus }) {
   );
 }
 
-function Privacy({ status: { model, sample_rows, recall } }: { status: Status }) {
+function Privacy({ status: { model, hosted_embedder, sample_rows, recall } }: { status: Status }) {
   const seen = sample_rows
     ? `Your questions, column names, ranges, common labels, results and ${count(sample_rows, "sample row")}.`
     : "Your questions, column names, ranges, category labels and results, but no rows.";
   const terms = [
     { name: "A model sees", meaning: hasModel(model) ? `${seen} Each run lists exactly what was sent.` : "Nothing." },
+    ...(hasModel(model)
+      ? [{ name: "In a chat", meaning: "It also sees your messages, and what the tools find." }]
+      : []),
     { name: "Scripts", meaning: "Run on this machine, in the sandbox." },
     { name: "Recall", meaning: recall ? "On. Its index is in your data folder." : "Off." },
   ];
@@ -73,11 +76,19 @@ function Privacy({ status: { model, sample_rows, recall } }: { status: Status })
           <Notice>The server has not chosen its model yet.</Notice>
         ) : isHosted(model) ? (
           <Notice tone="warning" title="Prompts leave this machine">
-            They go to the hosted model that you chose. Your files stay here.
+            They go to the hosted model that you chose.{!hosted_embedder && " Your files stay here."}
           </Notice>
         ) : (
-          <Notice tone="accent" title="This server keeps your data on this machine">
-            It uses the network only to download a model, or a table that you ask for.
+          !hosted_embedder && (
+            <Notice tone="accent" title="This server keeps your data on this machine">
+              It uses the network only to download a model, or to reach a table or a database that you ask for.
+            </Notice>
+          )
+        )}
+        {hosted_embedder && (
+          <Notice tone="warning" title="Text leaves this machine to be indexed">
+            Documents, memories, the descriptions of skills, and what you ask or search for go to{" "}
+            <code>{hosted_embedder}</code>, the hosted embedder that you chose.
           </Notice>
         )}
         <Terms terms={terms} />

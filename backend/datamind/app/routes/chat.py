@@ -1,6 +1,6 @@
 from collections.abc import AsyncIterable
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends
 from fastapi.sse import EventSourceResponse
@@ -48,6 +48,13 @@ async def _started(body: Message, conversation: Known, services: Served) -> Runn
     return services.chats.start(conversation.id, body.text)
 
 
+def _refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
+    """FastAPI would describe a stream's errors as streams too, and they are JSON."""
+    content = {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}}
+    described = problems(401, 413, 422, *statuses)
+    return {status: {"description": each["description"], "content": content} for status, each in described.items()}
+
+
 @router.post("", status_code=201)
 async def start_conversation(services: Served) -> Conversation:
     return Conversation.model_validate(await conversations.start(services.db))
@@ -77,14 +84,14 @@ async def delete_conversation(conversation: Known, services: Served) -> None:
     await conversations.remove(services.workspace, conversation.id)
 
 
-@router.post("/{conversation_id}/messages", response_class=EventSourceResponse, responses=problems(404, 409))
+@router.post("/{conversation_id}/messages", response_class=EventSourceResponse, responses=_refusals(404, 409))
 async def send_message(turn: Annotated[Running, Depends(_started)]) -> AsyncIterable[ChatEvent]:
     """Server-sent events: each call, the draft's tokens, any approval that is needed, and last the checked answer."""
     async for event in turn.follow():
         yield event
 
 
-@router.get("/{conversation_id}/events", response_class=EventSourceResponse, responses=problems(404))
+@router.get("/{conversation_id}/events", response_class=EventSourceResponse, responses=_refusals(404))
 async def follow_message(conversation: Known, services: Served) -> AsyncIterable[ChatEvent]:
     """The events of the message that is being answered, from its first. There are none if it has been answered."""
     if turn := services.chats.running.get(conversation.id):

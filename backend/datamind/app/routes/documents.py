@@ -5,7 +5,7 @@ from fastapi import APIRouter, Request
 
 from datamind.app.guard import is_multipart
 from datamind.app.problems import malformed, problems
-from datamind.app.services import Paged, Served
+from datamind.app.services import Paged, Served, Services
 from datamind.app.upload import FILE_BODY, receive_upload
 from datamind.jobs.tasks.ingest import uploads_folder
 from datamind.knowledge.kb import DocumentInfo, Excerpt, read_document
@@ -30,7 +30,11 @@ async def add_document(request: Request, services: Served) -> Ingested:
         await asyncio.to_thread(read_document, file.path, file.name)
         uploads.mkdir(exist_ok=True)
         kept = file.path.replace(uploads / file.name)
-    return Ingested.model_validate(await services.on_request("kb_add_file", path=str(kept)))
+    try:
+        return Ingested.model_validate(await services.on_request("kb_add_file", path=str(kept)))
+    finally:
+        # A hook may refuse it, and a copy of another document is not added.
+        await _drop_if_unused(services, kept)
 
 
 @router.get("")
@@ -46,7 +50,11 @@ async def list_chunks(document_id: str, services: Served, page: Paged) -> list[E
 @router.delete("/{document_id}", status_code=204, responses=problems(403, 404))
 async def delete_document(document_id: str, services: Served) -> None:
     """An upload's stored copy goes too. A file of your own stays."""
-    known = [Path(each.uri) for each in await services.workspace.kb.documents() if document_id in (each.id, each.name)]
+    names = [each.name for each in await services.workspace.kb.documents() if document_id in (each.id, each.name)]
     await services.on_request("kb_remove_document", document=document_id)
-    if known[0].parent == services.toolbox.context.paths.uploads.resolve():
-        known[0].unlink(missing_ok=True)
+    await _drop_if_unused(services, services.toolbox.context.paths.uploads / names[0])
+
+
+async def _drop_if_unused(services: Services, upload: Path) -> None:
+    if upload.resolve().as_uri() not in {each.uri for each in await services.workspace.kb.documents()}:
+        upload.unlink(missing_ok=True)

@@ -56,6 +56,7 @@ class Explanation(Reply):
     verdict: Note | None
     caveats: list[Note]
     method: list[Note] = Field(description="How the answer came about.")
+    knowledge: list[Note] = Field(description="The definitions and dictionary lines that it used.")
     tables: list[Grid] = Field(description="Its result tables, with every cell as text.")
     chart_description: str
 
@@ -93,6 +94,7 @@ async def explain_insight(insight_id: str, dataset: ReadyDataset, services: Serv
         verdict=Note.model_validate(phrases.VERDICTS[finding.verdict]) if finding.verdict else None,
         caveats=[Note(name=phrases.CAVEATS[caveat.kind], meaning=caveat.text) for caveat in finding.caveats],
         method=[Note.model_validate(detail) for detail in phrases.method_details(finding)],
+        knowledge=[Note.model_validate(note) for note in phrases.knowledge_notes(finding)],
         tables=[result_grid(table, profile) for table in finding.tables],
         chart_description=phrases.chart_description(finding.chart_labels, finding.question),
     )

@@ -35,6 +35,7 @@ class ModelStatus(Reply):
 class Status(Reply):
     version: str
     model: ModelStatus
+    hosted_embedder: str | None = Field(description="The provider's model that documents and searches are sent to.")
     sample_rows: int = Field(description="How many rows of a table a model is shown.")
     recall: bool
     max_upload_mb: int
@@ -50,9 +51,11 @@ async def get_health() -> Health:
 async def get_status(services: Served) -> Status:
     keeper, settings = services.workshop.models, services.workshop.settings
     choices = [ChosenModel.model_validate(choice) for choice in keeper.models.choices]
+    embedding = services.workspace.embedding
     return Status(
         version=__version__,
         model=ModelStatus(state=keeper.state, activity=keeper.activity, error=keeper.error, choices=choices),
+        hosted_embedder=embedding.name if embedding.is_hosted else None,
         sample_rows=settings.data.sample_rows,
         recall=settings.recall.enabled,
         max_upload_mb=settings.server.max_upload_mb,
