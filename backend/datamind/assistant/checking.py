@@ -7,9 +7,10 @@ from datamind.analysis.checking.claims import false_claims
 from datamind.analysis.checking.numbers import numbers_in, unsupported_numbers
 from datamind.assistant.citing import MARK, marks_in
 from datamind.assistant.turn import Citation, ToolStep
-from datamind.assistant.words import terms
+from datamind.assistant.words import LIGHT_TERMS, terms
 
 _LIST_NUMBER = re.compile(r"^\s*\d{1,2}[.)] ", re.MULTILINE)
+_FOR_A_NUMBER = re.compile(r"\bhow (?:many|much|long|often|far|old)\b", re.IGNORECASE)
 # The arguments that a tool computes with. A number in a search query proves nothing.
 _COMPUTED_WITH = ("sql", "question", "expression", "value")
 
@@ -33,8 +34,16 @@ def rewording_problems(draft: str, question: str, shown: Sequence[Citation]) -> 
     yield from false_claims(draft, plain, question, {})
     if len(terms(draft) - terms(f"{question} {plain}")) > 2:
         yield "It has words that are in no result."
+    if _FOR_A_NUMBER.search(question) and any(numbers_in(plain)) and not any(numbers_in(draft)):
+        yield "It gives no number."
     if not supporting(draft, question, shown):
         yield "It takes nothing from the results."
+
+
+def is_borrowed(draft: str, question: str, shown: Sequence[Citation]) -> bool:
+    """Whether it makes a passage speak of what only the question does, as if the leave policy were about parking."""
+    own = terms(" ".join(f"{each.source} {each.text}" for each in shown)) | LIGHT_TERMS
+    return len(terms(draft) & terms(question) - own) > 1
 
 
 def supporting(draft: str, question: str, evidence: Sequence[Citation]) -> list[Citation]:

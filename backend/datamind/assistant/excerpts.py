@@ -1,7 +1,9 @@
 """The few sentences of a result that bear on a question. A small model reads slowly, and loses its way in more."""
 
+import re
 from itertools import pairwise
 
+from datamind.analysis.checking.numbers import numbers_in
 from datamind.assistant import words
 from datamind.assistant.routing.commands import likeness
 from datamind.assistant.state import ChatContext, Inquiry
@@ -38,9 +40,10 @@ async def _sentences(context: ChatContext, question: str, evidence: list[Citatio
     if not best:
         return evidence[:1]
     chosen = [each for each in best if score(each) >= score(best[0]) - _MARGIN]
-    # The next sentence often has the exception, or goes on about "they" or "it".
+    is_a_case = any(numbers_in(question)) and any(numbers_in(best[0].text))
+    # The next sentence often has the rule for other amounts, or goes on about "they" or "it".
     for piece, after in pairwise(pieces):
-        if piece == best[0] and after.number == piece.number and words.goes_on(after.text):
+        if piece == best[0] and after.number == piece.number and (is_a_case or words.goes_on(after.text)):
             chosen.append(after)
     return [each for each in pieces if each in chosen]
 
@@ -72,19 +75,10 @@ def _triples(question: str, step: ToolStep) -> list[Citation]:
 
 
 def _unwrapped(text: str) -> str:
-    """A line that is no table row and no list item goes on from the one before."""
-    lines = text.splitlines()
-    if sum(line.lstrip().startswith("|") for line in lines) > 1:
-        lines = [
-            line for line, after in zip(lines, [*lines[1:], ""], strict=True) if not (_is_rule(line) or _is_rule(after))
-        ]
-    return "".join(
-        f"{' ' if line[:1].isalnum() and not line[:3].rstrip('. )').isdigit() else chr(10)}{line}" for line in lines
-    )
-
-
-def _is_rule(line: str) -> bool:
-    return "--" in line and not line.strip("|-: ")
+    """A passage without its table's header and its headings, and with each paragraph on one line."""
+    text = re.sub(r"(?m)^\|.*\n\|[-:| ]+$", "", text)
+    text = re.sub(r"(?m)(?:\A|(?<=[.!?]\n))[A-Z][\w ]{0,40}\n(?=[A-Z][^\n]{40})", "", text)
+    return re.sub(r"(?<=[^\n|])\n(?=[^\W\d]|\d+[^\d.)])", " ", text)
 
 
 def _as_prose(sentence: str) -> str:

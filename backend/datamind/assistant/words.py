@@ -30,6 +30,10 @@ def terms(text: str) -> frozenset[str]:
     return frozenset(pairs | {lexicon.stem(word) for word in words if len(word) > 1 and word not in lexicon.GRAMMAR})
 
 
+# Words such as "get" or "show" fit any subject.
+LIGHT_TERMS = terms(" ".join([*lexicon.VERBS, "long", "often"]))
+
+
 def without(text: str, unwanted: Collection[str]) -> str:
     """The text less the words that have these stems."""
     kept = re.sub(r"[^\W\d_]+", lambda word: "" if lexicon.stem(word[0].casefold()) in unwanted else word[0], text)

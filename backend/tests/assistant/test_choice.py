@@ -68,6 +68,15 @@ async def test_a_wording_that_the_evidence_does_not_bear_out_gives_way_to_the_ev
     assert (turn.wording, chat.events[-2].type) == ("evidence", "discard")
 
 
+async def test_a_passage_is_not_made_to_speak_of_what_only_the_question_does(chat):
+    chat.script({"answer": ["A company bicycle laptop can be borrowed for 14 days."]})
+
+    turn = await chat("For how long can a company bicycle laptop be borrowed?")
+
+    assert turn.wording == "evidence"
+    assert "bicycle" not in turn.answer
+
+
 async def test_a_yes_or_no_question_gets_the_passage_itself(chat):
     model = chat.script({})
 
@@ -76,8 +85,6 @@ async def test_a_yes_or_no_question_gets_the_passage_itself(chat):
 
 
 async def test_a_rate_from_a_document_goes_through_the_calculator(chat):
-    chat.script({"rate": [{"quantity": "5", "rate": "3"}]})
-
     turn = await chat("What does parking cost for 5 hours?")
 
     assert calls(turn) == [("kb_search", "done"), ("calculator", "done")]

@@ -1,6 +1,7 @@
 import pytest
 
 from datamind.assistant.routing.commands import literal_lead
+from datamind.assistant.routing.rates import product_for
 from datamind.assistant.words import questions_in, sentences
 
 
@@ -48,3 +49,18 @@ def test_a_call_that_is_spelled_out_needs_no_model(message, tool, arguments):
 )
 def test_what_only_looks_like_one_is_not_taken_for_it(message):
     assert literal_lead(message) is None
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence", "expression"),
+    [
+        ("What do I get for 12 mi?", "Cycling is paid at 0.20 pounds per mile.", "12 * 0.2"),
+        ("How much for 3 days?", "The daily rate is 40 euros.", "3 * 40"),
+        ("What is the fee on $1,200?", "The fee is 2.5% of the price.", "1200 * 2.5%"),
+        ("What do I get for 12 km?", "Cycling is paid at 0.20 pounds per mile.", None),
+        ("What is the fee in ward 7?", "The fee is 2.5% of the price.", None),
+        ("How much for 2 hours?", "Cars pay 3 euros an hour, and vans 5 euros an hour.", None),
+    ],
+)
+def test_a_rate_is_applied_only_to_a_quantity_in_its_unit(question, sentence, expression):
+    assert product_for(question, [sentence]) == expression

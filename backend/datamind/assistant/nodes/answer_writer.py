@@ -4,8 +4,9 @@ import re
 
 from langgraph.runtime import Runtime
 
+from datamind.analysis.checking.numbers import numbers_in
 from datamind.assistant import words
-from datamind.assistant.checking import answer_problems, rewording_problems, supporting
+from datamind.assistant.checking import answer_problems, is_borrowed, rewording_problems, supporting
 from datamind.assistant.citing import quoted, with_marks
 from datamind.assistant.excerpts import excerpts
 from datamind.assistant.overview import overview_of
@@ -17,7 +18,10 @@ from datamind.prompts import render
 
 MAX_ANSWER_TOKENS = 80
 # The other tools' evidence is an answer as it stands. So is a list.
-_REWORDED = {"db_query_nl", "graph_neighbors", "graph_traverse", "kb_search", "memory_recall"}
+_TEXTS = {"kb_search", "memory_recall"}
+_REWORDED = {"db_query_nl", "graph_neighbors", "graph_traverse", *_TEXTS}
+# A passage whose lead scored less shares only a word or two with the question.
+_SURE = 0.45
 _MOST_LINES = 3
 _THANKS = re.compile(r"\W*(?:thanks|thank you|ok|okay|great|good|perfect)\b[^?]*", re.IGNORECASE)
 _GREETING = re.compile(r"\W*(?:hi|hello|hey|help|what can you do|who are you)\W*", re.IGNORECASE)
@@ -33,10 +37,17 @@ async def _answer(context: ChatContext, inquiry: Inquiry) -> Answer:
     if not inquiry.found:
         return await _no_answer(context, inquiry)
     shown = [each for step in inquiry.found for each in await excerpts(context, inquiry, step)]
+    is_text = inquiry.found[-1].tool in _TEXTS
+    if is_text and inquiry.followed[-1].score < _SURE:
+        return Answer(
+            f"I am not sure that your workspace answers this. The nearest is:\n{quoted(shown)}", is_found=False
+        )
     if _gains_from_rewording(context, inquiry, shown) and (draft := await _draft(context, inquiry.question, shown)):
         steps = [inquiry.found[0].model_copy(update={"evidence": []}), *inquiry.found[1:]]
         known = " ".join(each.text for each in shown)
-        if not [*answer_problems(draft, steps, known), *rewording_problems(draft, inquiry.question, shown)]:
+        problems = [*answer_problems(draft, steps, known), *rewording_problems(draft, inquiry.question, shown)]
+        is_off = is_text and is_borrowed(draft, inquiry.question, shown)
+        if not (problems or is_off or await _drops_a_name(context, inquiry, draft, shown)):
             context.emit(TokenEvent(text="\n"))
             # A query's result may rest on a definition, which the reader has to see.
             rests_on = [each for each in shown if each.source == "Memory" and inquiry.found[0].tool == "db_query_nl"]
@@ -47,12 +58,20 @@ async def _answer(context: ChatContext, inquiry: Inquiry) -> Answer:
 
 
 def _gains_from_rewording(context: ChatContext, inquiry: Inquiry, shown: list[Citation]) -> bool:
-    """A small model says yes to most questions, and no check could tell."""
+    """A small model says yes to most questions and misjudges which rule fits a number, and no check could tell."""
+    is_a_case = inquiry.found[-1].tool in _TEXTS and any(numbers_in(inquiry.question))
     return (
         all(step.tool in _REWORDED and not is_withheld(step, context.settings) for step in inquiry.found)
         and sum(len(each.text.splitlines()) for each in shown) <= _MOST_LINES
-        and not words.is_yes_or_no(inquiry.question)
+        and not (is_a_case or words.is_yes_or_no(inquiry.question))
     )
+
+
+async def _drops_a_name(context: ChatContext, inquiry: Inquiry, draft: str, shown: list[Citation]) -> bool:
+    """Part of a list, or a chain without one of its links, is another answer."""
+    from_graph = {each.number for step in inquiry.found if step.tool.startswith("graph") for each in step.evidence}
+    names = await context.workspace.graph.mentioned("\n".join(each.text for each in shown if each.number in from_graph))
+    return any(entity.name.casefold() not in f"{inquiry.question} {draft}".casefold() for entity in names)
 
 
 async def _draft(context: ChatContext, question: str, shown: list[Citation]) -> str | None:

@@ -23,6 +23,8 @@ _ORDER = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _ONLY_HERE = re.compile(r"\b(?:for|in) this (?:chat|conversation|session)\b|\bfor now\b", re.IGNORECASE)
+# What tells a statement from a search such as "total refunds by month".
+_STATES = re.compile(r"\b(?:is|are|has|have|must|should|we|our|i|my|always|never)\b.* .* |( \S+){4}[.!]$|。$", re.I)
 _STANDING = re.compile(r"\b(?:our|always|never|prefer|every|from now on)\b", re.IGNORECASE)
 
 
@@ -51,7 +53,7 @@ async def _lasts(context: ChatContext, sentence: str, stands_alone: bool) -> boo
     """A statement beside a question is mostly that question's circumstance."""
     if definition_in(sentence):
         return True
-    if not (context.llm and len(words.terms(sentence)) >= 3 and (stands_alone or _STANDING.search(sentence))):
+    if not (context.llm and _STATES.search(sentence) and (stands_alone or _STANDING.search(sentence))):
         return False
     try:
         prompt = render("lasting", sentence=sentence)

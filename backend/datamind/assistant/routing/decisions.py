@@ -1,14 +1,11 @@
 """The small, constrained decisions that a model makes on the way to a call."""
 
-import re
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from datamind.analysis.checking.numbers import numbers_in
 from datamind.assistant import words
 from datamind.assistant.citing import MARK
-from datamind.assistant.excerpts import excerpts
 from datamind.assistant.privacy import answer_for_model, is_withheld
 from datamind.assistant.routing.lead import Lead
 from datamind.assistant.state import ChatContext, Inquiry
@@ -31,7 +28,8 @@ async def pick(context: ChatContext, inquiry: Inquiry) -> Lead:
     close = {lead.tool: lead for lead in reversed(inquiry.leads) if lead.score >= inquiry.leads[0].score - _TOSS_UP}
     leads = sorted(close.values(), key=lambda lead: -lead.score)[:MOST_CHOICES]
     if len(leads) > 1:
-        schema = _one_of(tool=[lead.tool for lead in leads])
+        names: Any = Literal[tuple(lead.tool for lead in leads)]
+        schema = create_model("Choice", tool=(names, ...))
         options = [(TOOLS[lead.tool], lead.hint) for lead in leads]
         if choice := await _ask(context, render("tool_choice", question=inquiry.question, options=options), schema, 20):
             return close[choice.model_dump()["tool"]]
@@ -40,13 +38,9 @@ async def pick(context: ChatContext, inquiry: Inquiry) -> Lead:
 
 async def arguments_for(context: ChatContext, inquiry: Inquiry, lead: Lead) -> dict[str, Any] | None:
     """The lead's own, and the model's for any that it lacks. None if they cannot be had."""
-    if lead.tool == "calculator" and not lead.arguments:
-        return await _sum(context, inquiry)
     tool = TOOLS[lead.tool]
     fields = tool.arguments.model_fields
     lacking = [name for name, field in fields.items() if field.is_required() and name not in lead.arguments]
-    if "timezone" in fields and re.search(r"\bin \w", inquiry.question):
-        lacking.append("timezone")
     if not lacking:
         return lead.arguments
     failed = inquiry.made[-1] if inquiry.made else None
@@ -80,25 +74,6 @@ async def standing_alone(context: ChatContext, inquiries: list[Inquiry], questio
     written = await _ask(context, prompt, Standalone, 80)
     own, known = words.terms(question), words.terms(f"{asked} {answered} {question}")
     return written.question if written and own <= words.terms(written.question) <= known else question
-
-
-async def _sum(context: ChatContext, inquiry: Inquiry) -> dict[str, Any] | None:
-    """The user's number and a rate from the evidence. The model can only pick numbers that stand in either."""
-    found = [each.text for each in await excerpts(context, inquiry, inquiry.found[-1])]
-    given, rates = _numbers(inquiry.question), _numbers(" ".join(found))
-    schema = _one_of(quantity=[*given, "none"], rate=[*rates, "none"])
-    chosen = await _ask(context, render("rate", question=inquiry.question, found=found), schema, 40)
-    factors = list(chosen.model_dump().values()) if chosen else ["none"]
-    return None if "none" in factors else {"expression": " * ".join(factors)}
-
-
-def _one_of(**choices: list[str]) -> type[BaseModel]:
-    fields: dict[str, Any] = {name: (Literal[tuple(values)], ...) for name, values in choices.items()}
-    return create_model("Choice", **fields)
-
-
-def _numbers(text: str) -> list[str]:
-    return list(dict.fromkeys(f"{each.value:.15g}{'%' * each.is_percent}" for each in numbers_in(text)))
 
 
 async def _ask(context: ChatContext, prompt: Prompt, schema: type[Schema], max_tokens: int) -> Schema | None:

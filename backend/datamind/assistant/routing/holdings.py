@@ -8,8 +8,8 @@ from itertools import islice
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.tokens import words_of
 from datamind.assistant.routing.lead import Lead
-from datamind.assistant.words import terms
-from datamind.knowledge.background import background_for
+from datamind.assistant.words import LIGHT_TERMS, terms
+from datamind.knowledge.background import background_for, definition_in
 from datamind.knowledge.graph import Entity, Triple
 from datamind.knowledge.sql import Table
 from datamind.knowledge.workspace import Workspace
@@ -25,14 +25,16 @@ _STATISTICS = re.compile(
     r"|significan\w+|predict\w*|drives?|affects?|vary|varies|compare|over time|chart|plot|histogram|skew\w*)\b",
     re.IGNORECASE,
 )
-_MEANING = re.compile(r"\b(?:means?\W*$|mean by|meaning|meant|defin\w+|stands? for|counts? as|policy|rules?)", re.I)
+_MEANING = re.compile(r"\b(?:means?\W*$|mean by|meaning|meant|defin\w+|stands? for|counts? as)", re.I)
+_RULE = re.compile(r"\b(?:policy|policies|rules?|allowed)\b", re.IGNORECASE)
+_MONTHS = "january february march april may june july august september october november december"
+_DATED = re.compile(rf"\b(?:in|for|since|during) (?:{_MONTHS.replace(' ', '|')}|\d{{4}})\b", re.IGNORECASE)
 _METHOD = re.compile(
     r"\bhow (?:do|should|can|would) (?:i|we)\b|\bhow to\b|\b(?:steps|procedure|skill|checklist)\b", re.I
 )
 _RECOLLECTION = re.compile(r"\b(?:remember|recall|did i (?:say|tell)|i told you)\b", re.IGNORECASE)
 _COMPUTING_TERMS = terms(" ".join(lexicon.ANALYSIS))
-# Verbs such as "get" or "show" fit any surface.
-_LIGHT_TERMS = terms(" ".join(lexicon.VERBS))
+_AGGREGATES = terms("total sum average median")
 _NEAREST_TRIPLES = 200
 
 
@@ -47,7 +49,7 @@ class Survey:
     tables: list[Table]
 
     def share(self, held: Iterable[str]) -> float:
-        weights = {term: 0.3 if term in _LIGHT_TERMS else 1.0 for term in self.wanted}
+        weights = {term: 0.3 if term in LIGHT_TERMS else 1.0 for term in self.wanted}
         return sum(weights.get(term, 0) for term in set(held)) / (sum(weights.values()) or 1)
 
     async def documents(self) -> list[Lead]:
@@ -63,6 +65,9 @@ class Survey:
         for memory in await self.workspace.memory.recall(self.question, self.session, 3):
             held = self.wanted & terms(memory.text)
             score = self._by_words_and_meaning(held, memory.similarity) + bonus
+            # A definition answers what its term means. Whatever else is asked about the term only uses it.
+            if not bonus and (defined := definition_in(memory.text)) and self.wanted - terms(defined[0]):
+                score *= 0.6
             leads.append(Lead("memory_recall", score, {"query": self.question, "limit": 3}, held, shorten(memory.text)))
         return _best(leads)
 
@@ -87,10 +92,9 @@ class Survey:
         best = max(self.tables, key=lambda table: (len(held[table.name]), bool(terms(table.name) & self.wanted)))
         together = frozenset().union(*(held[table.name] for table in self.tables if table.database == best.database))
         is_statistical = bool(_STATISTICS.search(self.question))
-        neutral = self.wanted & (_COMPUTING_TERMS | _LIGHT_TERMS | terms(" ".join(_COMPUTES.findall(self.question))))
-        weight = (
-            0.3 if _MEANING.search(self.question) else 1 if _COMPUTES.search(self.question) or is_statistical else 0.8
-        )
+        neutral = self.wanted & (_COMPUTING_TERMS | LIGHT_TERMS | terms(" ".join(_COMPUTES.findall(self.question))))
+        weight = 1 if _COMPUTES.search(self.question) or is_statistical or _DATED.search(self.question) else 0.8
+        weight *= 0.3 if _MEANING.search(self.question) or _RULE.search(self.question) else 1
         hint = f"{best.name}({shorten(', '.join(column.name for column in best.columns), 100)})"
 
         arguments = {"question": self.question} | ({"database": best.database} if best.database else {})
@@ -121,7 +125,7 @@ class Survey:
         held_near, held_far = self._held_in(near), self._held_in(triples)
         tool, held = ("graph_traverse", held_far) if held_far - held_near else ("graph_neighbors", held_near)
         hint = max(triples, key=lambda each: len(self._held_in([each]))).sentence
-        score = self.share(named | held | self.wanted & _LIGHT_TERMS) if named or held else 0
+        score = self.share(named | held | self.wanted & LIGHT_TERMS) if named or held else 0
         # Knowing the name says little if no relation is about the rest of the question.
         score *= 1 if held or score > 0.99 else 0.7
         return Lead(
@@ -137,6 +141,7 @@ class Survey:
         names = [column.name for column in table.columns]
         held = terms(" ".join([table.name, *names]))
         held |= terms(" ".join(other for name in names for word in words_of(name) for other in lexicon.synonyms(word)))
+        held |= terms(_MONTHS) if any(column.is_date for column in table.columns) else frozenset()
         for column in table.columns:
             held |= frozenset().union(
                 *(own for label in column.labels if (own := terms(label)) <= terms(self.question))
@@ -151,7 +156,9 @@ class Survey:
     def _by_words_and_meaning(self, held: frozenset[str], similarity: float | None) -> float:
         """A passage that answers a question has a cosine of about 0.6 with it."""
         by_words = self.share(held)
-        return 0.85 * (by_words if similarity is None else (by_words + min(1, similarity / 0.6)) / 2)
+        # A text that lacks the figure that is asked for can only be about the data.
+        weight = 0.7 if self.wanted & _AGGREGATES - held else 0.85
+        return weight * (by_words if similarity is None else (by_words + min(1, similarity / 0.6)) / 2)
 
 
 def _best(leads: list[Lead]) -> list[Lead]:

@@ -5,12 +5,12 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from datamind.analysis.checking.numbers import numbers_in
 from datamind.assistant import words
 from datamind.assistant.excerpts import excerpts
 from datamind.assistant.routing.commands import PHRASES, likeness, literal_lead
 from datamind.assistant.routing.holdings import Survey
 from datamind.assistant.routing.lead import Lead
+from datamind.assistant.routing.rates import product_for
 from datamind.assistant.state import ChatContext, Inquiry
 from datamind.errors import DataMindError
 from datamind.knowledge.sql import Table
@@ -21,7 +21,7 @@ _LEAST_LIKENESS = 0.6
 # A second surface has to explain this much of what the first left open.
 _LEAST_FOR_A_SECOND = 0.6
 _MOST_ENTITIES = 3
-_RATE = re.compile(r"\d ?%|\d[^.;]{0,15}\b(?:per|each|an?) [^\W\d]+")
+_PLACE = re.compile(r"\bin ([^?.,]+?)(?: right)?(?: now| today)?\W*$", re.IGNORECASE)
 _FORGET = re.compile(r"\W*(?:please )?forget\b", re.IGNORECASE)
 
 
@@ -46,11 +46,11 @@ async def first_leads(context: ChatContext, question: str) -> list[Lead]:
 async def further_leads(context: ChatContext, inquiry: Inquiry) -> list[Lead]:
     """After a call that found something. Empty if that was all that the question needs."""
     question, last = inquiry.question, inquiry.found[-1]
-    found = " ".join(each.text for each in await excerpts(context, inquiry, last))
+    sentences = [each.text for each in await excerpts(context, inquiry, last)]
+    found = " ".join(sentences)
     if last.tool in ("kb_search", "memory_recall"):
-        given = {each.value for each in numbers_in(question)} - {each.value for each in numbers_in(found)}
-        needs_sum = given and _RATE.search(found) and not words.is_yes_or_no(question)
-        return [Lead("calculator", 1)] if needs_sum and context.llm else []
+        expression = await asyncio.to_thread(product_for, question, sentences)
+        return [Lead("calculator", 1, {"expression": expression})] if expression else []
 
     left_open = words.terms(question).difference(*(lead.covered for lead in inquiry.followed))
     survey = await _survey(context, question, left_open)
@@ -97,6 +97,7 @@ async def _commands(survey: Survey) -> list[Lead]:
     tool, score = max((await likeness(survey.workspace.embedding, text, PHRASES)).items(), key=lambda each: each[1])
     named = named or (survey.tables[0] if len(survey.tables) == 1 else None)
     known = {"table": named.name, "dataset": named.name, "database": named.database} if named else {}
+    known["timezone"] = place[1] if (place := _PLACE.search(survey.question)) else None
     arguments = {name: value for name, value in known.items() if value and name in TOOLS[tool].arguments.model_fields}
     return [Lead(tool, score + 0.1, arguments, survey.wanted)] if score >= _LEAST_LIKENESS else []
 

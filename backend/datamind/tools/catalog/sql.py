@@ -103,12 +103,14 @@ async def db_query_sql(context: Context, arguments: Select) -> Found:
 @tool("read")
 async def db_query_nl(context: Context, arguments: Ask) -> Answered:
     """Answer a question from the tables: look up, count, total, average or rank rows, across tables too."""
+    from datamind.analysis.linking.superlatives import with_measures
     from datamind.knowledge.sql.asking import Asker
 
     workspace = context.workspace
     background = partial(background_for, workspace, session=context.caller.conversation)
     asker = Asker(workspace.sql, background, may_show_private=workspace.settings.data.sample_rows > 0)
-    reading = await asker.read(arguments.question, arguments.database)
+    columns = [column.name for table in await workspace.sql.tables(arguments.database) for column in table.columns]
+    reading = await asker.read(with_measures(arguments.question, columns), arguments.database)
     async with context.model(without="write the SQL yourself for db_query_sql") as llm:
         rows = await asker.answer(reading, llm, context.record)
     return Answered(**dict(rows), knowledge=reading.notes)

@@ -227,3 +227,18 @@ async def test_tables_that_fit_equally_are_not_guessed_between(tools, add_csv):
         await add_csv(f"sales_{month}.csv", f"price\n{price}\n")
     with pytest.raises(QueryFailed, match="sales_feb, sales_jan equally"):
         await tools("db_query_nl", question="What is the total price?")
+
+
+@pytest.mark.parametrize(
+    ("question", "draft", "row"),
+    [
+        ("Which guest is the oldest?", "SELECT guest_id FROM guests ORDER BY age DESC LIMIT 1", ["Cy Khan", 12]),
+        (
+            "Which guest has the highest total price?",
+            "SELECT guest_id, SUM(price) FROM bookings GROUP BY guest_id ORDER BY SUM(price) DESC LIMIT 1",
+            ["Ada Khan", 4, 1100],
+        ),
+    ],
+)
+async def test_a_key_in_the_result_comes_with_its_name(ask, question, draft, row):
+    assert (await ask(question, draft))["rows"][0][: len(row)] == row

@@ -17,6 +17,7 @@ from datamind.knowledge.sql.asking.checks import drop_made_up, left_out, made_up
 from datamind.knowledge.sql.asking.doubt import Doubt
 from datamind.knowledge.sql.asking.linking import Links, likeliest, link, mentions_in
 from datamind.knowledge.sql.asking.meanings import spelled_out
+from datamind.knowledge.sql.asking.naming import name_the_keys
 from datamind.knowledge.sql.asking.repairs import repaired, sql_in, written
 from datamind.knowledge.sql.asking.shape import wrong_shape
 from datamind.knowledge.sql.asking.view import view_of
@@ -108,4 +109,5 @@ def _trusted(draft: str, reading: Reading) -> exp.Query:
     drop_made_up(tree, links)
     if doubts := list(dict.fromkeys(chain(left_out(tree, links), made_up(tree, links), wrong_shape(tree, links)))):
         raise Doubt(" ".join(doubts[:2]))
+    name_the_keys(tree, links)
     return tree
