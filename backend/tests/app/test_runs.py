@@ -78,6 +78,25 @@ def test_an_edited_script_runs_as_it_is_and_replaces_the_finding(server, model, 
     assert len(model.chats) == calls
 
 
+def test_an_edit_that_failed_or_is_left_out_never_takes_the_place_of_a_stale_finding(server, dataset):
+    run = server.start(dataset, MEAN)
+    original = server.ended(run)
+    edits = [server.ended(sibling(run, server.post(f"{run}/script", code=MEAN_MASS))) for _ in range(2)]
+    assert [each["edited"] for each in server.get(f"{dataset}/runs")] == [False, True, True]
+    server.http.patch(f"{dataset}/insights/{edits[-1]['insight_id']}", json={"in_report": False})
+    server.http.put(f"{dataset}/cleaning", json={"steps": [{"action": "drop_column", "column": "island"}]})
+    server.ended(sibling(run, server.post(f"{run}/script", code="print(df['nothing'])")))
+
+    def latest():
+        return [(each["run_id"], each["stale"]) for each in server.get(f"{dataset}/insights") if each["latest"]]
+
+    assert latest() == [(original["id"], True)]
+    assert server.get(f"{dataset}/report/state")["run_ids"] == []
+    again = server.ended(sibling(run, server.post(f"{run}/retry")))
+    assert latest() == [(again["id"], False)]
+    assert server.get(f"{dataset}/report/state")["run_ids"] == [again["id"]]
+
+
 def test_editing_and_deleting_a_question(server, dataset):
     run = server.start(dataset, MEAN)
     question = f"{dataset}/questions/{server.ended(run)['rq_id']}"

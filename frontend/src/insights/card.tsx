@@ -2,7 +2,7 @@ import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Code, FlaskConical, MessageCircleQuestion } from "lucide-react";
 import Link from "next/link";
-import { useState } from "react";
+import { Activity, useState } from "react";
 
 import { api } from "@/api/client";
 import { explanationQuery, insightsQuery, ofInsight } from "@/api/queries";
@@ -21,7 +21,6 @@ import { Loaded, Notice } from "@/ui/states";
 
 import { Chart } from "./chart";
 import { Passages } from "./passages";
-import { useLatest } from "./standing";
 import { ResultTable } from "./table";
 
 const VERDICT_TONES = {
@@ -103,22 +102,28 @@ const PANELS = {
   script: { label: "Script", icon: Code, Panel: Script },
   followUp: { label: "Follow up", icon: MessageCircleQuestion, Panel: FollowUp },
 };
+type PanelName = keyof typeof PANELS;
 
 function Footer(parts: Parts) {
-  const [open, setOpen] = useState<keyof typeof PANELS>();
-  const { stale, in_report } = parts.insight;
-  const isReplaced = !useLatest(useDataset().id).has(parts.insight) && in_report;
-  const Panel = open && PANELS[open].Panel;
+  const [open, setOpen] = useState<PanelName>();
+  // A panel that has been opened is hidden and not removed, so that what was typed stays.
+  const [opened, setOpened] = useState<Partial<typeof PANELS>>({});
+  const toggle = (name: PanelName) => {
+    setOpen(name === open ? undefined : name);
+    setOpened({ ...opened, [name]: PANELS[name] });
+  };
+  const { stale, latest, in_report } = parts.insight;
+  const isReplaced = !latest && in_report;
   return (
     <>
       <div className="flex flex-wrap items-center gap-x-0.5 gap-y-1 border-t px-2 py-1.5">
-        {(Object.keys(PANELS) as (keyof typeof PANELS)[]).map((name) => (
+        {(Object.keys(PANELS) as PanelName[]).map((name) => (
           <Button
             key={name}
             look="quiet"
             icon={PANELS[name].icon}
             aria-expanded={name === open}
-            onClick={() => setOpen(name === open ? undefined : name)}
+            onClick={() => toggle(name)}
           >
             {PANELS[name].label}
           </Button>
@@ -126,11 +131,13 @@ function Footer(parts: Parts) {
         {!stale && !isReplaced && <InReport insight={parts.insight} />}
         {!stale && isReplaced && <Badge className="mx-3 @md:ml-auto">Another run of it counts instead</Badge>}
       </div>
-      {Panel && (
-        <div className="border-t p-4">
-          <Panel {...parts} />
-        </div>
-      )}
+      {Object.entries(opened).map(([name, { Panel }]) => (
+        <Activity key={name} mode={name === open ? "visible" : "hidden"}>
+          <div className="border-t p-4">
+            <Panel {...parts} />
+          </div>
+        </Activity>
+      ))}
     </>
   );
 }

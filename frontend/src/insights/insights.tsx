@@ -16,19 +16,18 @@ import { Pager } from "@/ui/paging";
 import { Empty, Loaded, Loading, NoMatch, Notice } from "@/ui/states";
 
 import { InsightCard } from "./card";
+import { strongestFirst } from "./order";
 import { StaleNotice } from "./stale";
-import { strongestFirst, useLatest } from "./standing";
 
 const PER_PAGE = 10;
 
-type Holds = (insight: Insight, isLatest: boolean) => boolean;
 const FILTERS = {
-  all: { label: "All", holds: (_, isLatest) => isLatest },
-  supported: { label: "Supported", holds: ({ finding }, isLatest) => isLatest && finding.verdict === "supported" },
-  quality: { label: "Data quality", holds: ({ finding }, isLatest) => isLatest && finding.category !== "eda" },
+  all: { label: "All", holds: ({ latest }) => latest },
+  supported: { label: "Supported", holds: ({ latest, finding }) => latest && finding.verdict === "supported" },
+  quality: { label: "Data quality", holds: ({ latest, finding }) => latest && finding.category !== "eda" },
   out: { label: "Left out", holds: ({ in_report }) => !in_report },
-  earlier: { label: "Earlier versions", holds: (_, isLatest) => !isLatest },
-} satisfies Record<string, { label: string; holds: Holds }>;
+  earlier: { label: "Earlier versions", holds: ({ latest }) => !latest },
+} satisfies Record<string, { label: string; holds: (insight: Insight) => boolean }>;
 
 export function InsightsPage() {
   const { id } = useDataset();
@@ -44,11 +43,9 @@ export function InsightsPage() {
 }
 
 function Insights({ insights }: { insights: Insight[] }) {
-  const latest = useLatest(useDataset().id);
   const filter = useChoice("show", FILTERS);
   const search = useSearch();
-  const within = (choice: keyof typeof FILTERS) =>
-    insights.filter((insight) => FILTERS[choice].holds(insight, latest.has(insight)));
+  const within = (choice: keyof typeof FILTERS) => insights.filter(FILTERS[choice].holds);
   const found = within(filter).filter(({ finding }) =>
     search.matches(`${finding.headline} ${finding.question} ${finding.text}`),
   );

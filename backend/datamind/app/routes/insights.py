@@ -7,6 +7,7 @@ from pydantic import Field
 from sqlalchemy import Select, select, update
 
 from datamind.analysis.finding import Finding
+from datamind.analysis.records.findings import latest_answers
 from datamind.app.downloads import download, downloads
 from datamind.app.problems import problems
 from datamind.app.schemas import Body, Reply
@@ -35,6 +36,7 @@ class Insight(Reply):
     key_takeaways: list[str]
     finding: Finding = Field(description="Here its `chart` is the image's URL.")
     stale: bool = Field(description="The table has been read or cleaned differently since. No report includes it.")
+    latest: bool = Field(description="It stands for its question. The others are earlier versions, or left-out edits.")
     in_report: bool
     created_at: datetime
 
@@ -64,12 +66,12 @@ class Explanation(Reply):
 @router.get("")
 async def list_insights(dataset: AnyDataset, services: Served, page: Paged) -> list[Insight]:
     """The oldest first."""
-    return await _insights(services, page.of(_of(dataset).order_by(tables.Insight.created_at)))
+    return await _insights(services, dataset, page.of(_of(dataset).order_by(tables.Insight.created_at)))
 
 
 @router.get("/{insight_id}")
 async def get_insight(insight_id: str, dataset: AnyDataset, services: Served) -> Insight:
-    if found := await _insights(services, _of(dataset).where(tables.Insight.id == insight_id)):
+    if found := await _insights(services, dataset, _of(dataset).where(tables.Insight.id == insight_id)):
         return found[0]
     raise NotFound(f"This dataset has no insight with the id {insight_id!r}.")
 
@@ -133,13 +135,14 @@ def _of(dataset: tables.Dataset) -> Select[*tuple[Any, ...]]:
     )
 
 
-async def _insights(services: Services, query: Select[*tuple[Any, ...]]) -> list[Insight]:
+async def _insights(services: Services, dataset: tables.Dataset, query: Select[*tuple[Any, ...]]) -> list[Insight]:
     async with services.db.read() as session:
         rows = (await session.execute(query)).all()
     for row in rows:
         if row.finding["chart"]:
             row.finding["chart"] = _image_url(row.dataset_id, row.id)
-    return [Insight.model_validate(row) for row in rows]
+    latest = await latest_answers(services.db, dataset.id)
+    return [Insight.model_validate({**row._mapping, "latest": row.run_id in latest}) for row in rows]
 
 
 def _image_url(dataset_id: str, insight_id: str) -> str:

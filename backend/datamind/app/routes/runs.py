@@ -2,7 +2,7 @@ from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import APIRouter
-from pydantic import Field, StringConstraints
+from pydantic import BeforeValidator, Field, StringConstraints
 from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncSession
 
@@ -34,6 +34,9 @@ class Run(Reply):
     id: str
     rq_id: str = Field(validation_alias="question_id")
     question_text: str
+    edited: Annotated[bool, BeforeValidator(bool)] = Field(
+        validation_alias="script", description="It runs your own script in place of a generated one."
+    )
     status: RunStatus
     node: str | None = Field(description="The step that it is at.")
     attempts: int
