@@ -1,19 +1,30 @@
 """Lead each number in a finding's text back to the facts and result cells that it was rounded from."""
 
 import re
+from calendar import month_abbr, month_name
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from datamind.analysis.checking.numbers import Written, numbers_in
 from datamind.analysis.finding import Finding
+from datamind.methods.words import noun, shorten
 
 MAX_SOURCES = 4
 # These describe the method, however close a fact comes to them: "95% CI", "p < 0.001".
 _CONVENTION = re.compile(r"\d+%(?= (?:CI|confidence))")
 _BOUND = re.compile(r"\bp < $")
 _CLAUSE_END = re.compile(r"[,;.] | and | against | than ")
+_MONTH = rf"\b(?:{'|'.join([*month_name[1:], *month_abbr[1:]])})\b"
+_DATE_OR_TIME = (
+    r"\d{4}-\d\d(?:-\d\d)?|\d{1,4}/\d\d?/\d{1,4}|\d\d?:\d\d(?::\d\d(?:\.\d+)?)?|\bQ[1-4] \d{4}",
+    rf"(?:\d\d? )?{_MONTH} (?:\d\d?, )?\d{{4}}|\d\d? {_MONTH}",
+)
+_LONE_NUMBER = re.compile(r"[-−+]?[\d.,]+%?")
+# A value further than this share from the number has only been rounded to it coarsely, as 0.88 is to 1.
+_CLOSE = 0.01
 
 
 class Source(BaseModel):
@@ -30,14 +41,33 @@ class Passage(BaseModel):
 def trace(finding: Finding) -> list[Passage]:
     """The finding's text, cut so that each number with a source stands alone."""
     text, passages, done = finding.text, [], 0
+    in_names = _places_of_names(finding)
     for number in numbers_in(text):
-        if sources := _sources_of(number, finding):
+        if number.start not in in_names and (sources := _sources_of(number, finding)):
             passages += [
                 Passage(text=text[done : number.start], sources=[]),
                 Passage(text=number.text, sources=sources),
             ]
             done = number.start + len(number.text)
     return [passage for passage in [*passages, Passage(text=text[done:], sources=[])] if passage.text]
+
+
+def _places_of_names(finding: Finding) -> set[int]:
+    """Where the text gives a date, a column or a label. Digits there were not computed."""
+    texts = [value for value in finding.facts.values() if isinstance(value, str)]
+    texts += [label for name in finding.facts for label in re.findall(r"\[(.+?)\]", name)]
+    texts += [cell for table in finding.tables for row in table.rows for cell in row if isinstance(cell, str)]
+    columns = {form for name in finding.columns for form in (name, noun(name))}
+    names = {form for text in (*texts, *columns) if re.search(r"\d", text) for form in (text, shorten(text))}
+    patterns = [re.escape(name) for name in names if not _LONE_NUMBER.fullmatch(name)]
+    # A label that is only a number is told by its column: "class = 3".
+    patterns += [rf"{re.escape(name)} (?:= -?[\d.]*\d|\d)" for name in columns]
+    return {
+        place
+        for pattern in (*_DATE_OR_TIME, *patterns)
+        for match in re.finditer(rf"(?<!\d)(?<!\d[.,])(?:{pattern})(?![.,]?\d)", finding.text, re.IGNORECASE)
+        for place in range(*match.span())
+    }
 
 
 def _sources_of(number: Written, finding: Finding) -> list[Source]:
@@ -47,11 +77,14 @@ def _sources_of(number: Written, finding: Finding) -> list[Source]:
     if _BOUND.search(before):
         return [each for each in _evidence(finding) if each.name == "p-value" and each.value < number.value]
     clause = _words(_CLAUSE_END.split(before)[-1] + _CLAUSE_END.split(after)[0])
+    closely = replace(number, tolerance=max(_CLOSE * abs(number.value), 0.05 if number.is_percent else 0.005))
     for candidates in (_facts(finding), _evidence(finding), _cells(finding)):
-        if found := [each for each in candidates if number.matches(each.value)]:
+        rounded = (each for each in candidates if number.matches(each.value))
+        if found := [each for each in rounded if closely.matches(each.value) or _words(each.name) & clause]:
             named = [len(_words(each.name) & clause) for each in found]
             likeliest = [each for each, words in zip(found, named, strict=True) if words == max(named)]
-            return sorted(likeliest, key=lambda each: abs(abs(each.value) - abs(number.value)))[:MAX_SOURCES]
+            exact = [each for each in likeliest if each.value == number.value]
+            return sorted(exact or likeliest, key=lambda each: abs(abs(each.value) - abs(number.value)))[:MAX_SOURCES]
     return []
 
 

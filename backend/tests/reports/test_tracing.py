@@ -1,3 +1,5 @@
+import pytest
+
 from datamind.analysis.finding import Finding
 from datamind.methods.outcome import Evidence, Table
 from datamind.reports.tracing import trace
@@ -32,3 +34,21 @@ def test_a_convention_is_not_taken_for_a_fact_that_is_close_to_it():
     evidence = Evidence(test="t", p_value=1e-9, effect_name="d", effect=2, strength=0.7, magnitude="large")
     found = sources("It differs (95% CI given; p < 0.001).", facts={"share": 0.95, "slope": 0.001}, evidence=evidence)
     assert found == [("0.001", ["p-value"])]
+
+
+@pytest.mark.parametrize(
+    "name", ["2024-01-01", "01:01", "1 May 2024", "Q1 2024", "alert(1)", "tax 1%", "1-24", "class = 1", "class 1"]
+)
+def test_digits_in_a_date_a_column_or_a_label_lead_nowhere(name):
+    facts = {"p_value": 0.8778, "groups": 1, "rows": 2024, "mean[1-24]": 24}
+    found = sources(f"For {name} there are 2,024 rows.", facts=facts, columns=["alert(1)", "Tax 1%", "class"])
+    assert found == [("2,024", ["rows"])]
+
+
+def test_coarse_rounding_claims_only_a_fact_that_the_words_name():
+    facts = {"r": 0.71, "mean": 3.2}
+    assert sources("It rose in 1 of 3 shops, and the mean is 3.", facts=facts) == [("3", ["mean"])]
+
+
+def test_an_exact_fact_goes_before_one_that_only_rounds_to_it():
+    assert sources("Values start at 0.01.", facts={"skewness": 0.007, "min": 0.01}) == [("0.01", ["min"])]
