@@ -99,6 +99,7 @@ def _finding(state: AnalysisState, context: RunContext, remedies: list[Step]) ->
     outcomes, evidence = result.outcomes, result.evidence
     assumptions = [*(plan.assumptions if plan else []), *state["meanings"].assumptions]
     assumed = [Caveat(kind="assumption", text=text) for text in assumptions]
+    assumed += [Caveat(kind="left_out", text=plan.left_out)] if plan and plan.left_out else []
     verdict: Verdict = "unchecked"
     if plan:
         verdict = context.family.judge(plan, evidence) if evidence else "descriptive"

@@ -10,7 +10,9 @@ CHART_LABELS_FILE = "chart.json"
 
 Fact = bool | int | float | str
 Magnitude = Literal["negligible", "small", "medium", "large"]
-CaveatKind = Literal["reversal", "small_sample", "missing_data", "dependent_rows", "outlier_driven", "assumption"]
+CaveatKind = Literal[
+    "reversal", "small_sample", "missing_data", "dependent_rows", "outlier_driven", "assumption", "left_out"
+]
 
 
 class Record(BaseModel):

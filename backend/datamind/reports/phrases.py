@@ -30,6 +30,7 @@ CAVEATS: dict[CaveatKind, str] = {
     "dependent_rows": "Rows are not independent",
     "outlier_driven": "Driven by outliers",
     "assumption": "Assumption",
+    "left_out": "Columns left out",
 }
 STATUSES: dict[Status, str] = {"failed": "Failed", "declined": "Declined", "cancelled": "Cancelled"}
 

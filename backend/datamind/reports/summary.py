@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from datamind.analysis.finding import Finding
+from datamind.analysis.quality import at_stage
 from datamind.datasets.clean.summary import summarise_changes
 from datamind.datasets.store import Dataset
 from datamind.methods.words import capital, count
@@ -56,11 +57,12 @@ def summarise(dataset: Dataset, findings: Sequence[Finding], key: Sequence[Findi
     checks = [finding for finding in findings if finding.category == "preprocessing" and is_firm(finding)]
     told = {finding.headline for finding in key}
     others = [finding for finding in explored if is_firm(finding) and finding.headline not in told]
+    unclear = [finding for finding in explored if finding.verdict == "not_supported"]
     cleaned = summarise_changes(dataset.changes).removeprefix("Cleaning ") if dataset.changes else ""
     notes = [
-        Term("Also found" if key else "At a glance", _headlines(others)),
-        Term("No clear effect", _headlines([finding for finding in explored if finding.verdict == "not_supported"])),
-        Term("Data quality", _headlines(checks)),
+        Term("Also found" if key else "At a glance", _headlines(others, dataset)),
+        Term("No clear effect", _headlines(unclear, dataset)),
+        Term("Data quality", _headlines(checks, dataset)),
         Term("Cleaning", capital(cleaned)),
         Term(_COVERAGE, _coverage(findings)),
     ]
@@ -93,10 +95,17 @@ def _point(place: int, finding: Finding) -> Point:
     return Point(place, title, "" if figures == f"{title}." else figures, flags)
 
 
-def _headlines(findings: Sequence[Finding]) -> str:
-    titles = [f"{phrases.title(finding)}." for finding in findings if finding.headline]
+def _headlines(findings: Sequence[Finding], dataset: Dataset) -> str:
+    titles = [f"{phrases.title(finding)}{_scope(finding, dataset)}." for finding in findings if finding.headline]
     more = [f"The report has {len(titles) - MAX_HEADLINES} more."] if len(titles) > MAX_HEADLINES else []
     return " ".join([*titles[:MAX_HEADLINES], *more])
+
+
+def _scope(finding: Finding, dataset: Dataset) -> str:
+    """What a headline would mislead without."""
+    if finding.rerun and at_stage(dataset, finding.rerun.stage).changes != dataset.changes:
+        return " (before cleaning)"
+    return " (some columns were left out)" if any(caveat.kind == "left_out" for caveat in finding.caveats) else ""
 
 
 def _coverage(findings: Sequence[Finding]) -> str:

@@ -199,9 +199,9 @@ def columns_tested(call: Call) -> list[str]:
     return [name for names in named for name in ([names] if isinstance(names, str) else names)]
 
 
-def question_for(call: Call, origin: Origin, steps: Sequence[Step] = ()) -> Question:
+def question_for(call: Call, origin: Origin, steps: Sequence[Step] = (), left_out: str = "") -> Question:
     """The question that a call answers after `steps`, in the method's own words."""
-    method, plan = (METHODS | _SEARCHES)[call.method], Plan(steps=list(steps), calls=[call])
+    method, plan = (METHODS | _SEARCHES)[call.method], Plan(steps=list(steps), calls=[call], left_out=left_out)
     names = {"value": "the number of rows"} | {parameter: _listed(value) for parameter, value in call.columns.items()}
     template = method.question
     if call.where:

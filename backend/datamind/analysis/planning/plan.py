@@ -89,6 +89,8 @@ class Plan(Part):
     calls: list[Call]
     # What had to be assumed about the question's words, as sentences.
     assumptions: list[str] = []
+    # Which columns a search was not given, and why.
+    left_out: str = ""
 
     @property
     def columns(self) -> list[str]:

@@ -26,6 +26,7 @@ class Lead:
     only: Condition | None = None
     where: Condition | None = None
     follows: "Lead | None" = None
+    left_out: str = ""
 
     @cached_property
     def variables(self) -> list[Variable]:

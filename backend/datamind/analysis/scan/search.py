@@ -12,6 +12,7 @@ from datamind.analysis.scan.goal import Goal, read_goal
 from datamind.analysis.scan.guards import Guards
 from datamind.analysis.scan.interest import column_interest, span_interest
 from datamind.analysis.scan.leads import Lead
+from datamind.analysis.scan.left_out import left_out_of
 from datamind.analysis.scan.obvious import OBVIOUS, discount_if_explained, discount_if_named, discount_twins
 from datamind.analysis.scan.pairs import PairTests
 from datamind.analysis.scan.sample import pairs_passed_over, read_sample
@@ -29,7 +30,8 @@ _TARGET_INTEREST = 0.4
 
 def search(dataset: Dataset, goal_text: str | None, count: int) -> tuple[list[Question], Family]:
     profile, goal = dataset.profile, read_goal(goal_text)
-    sample, interest = _prepare(dataset, goal)
+    whole, interest = _prepare(dataset, goal)
+    sample = without_copies(whole, interest)
     tautologies, times = find_tautologies(sample), axes(sample.times, interest)
     guards = Guards(times[0] if times else None, sample.entities)
     pairs = PairTests(sample, tautologies, guards, interest)
@@ -56,6 +58,11 @@ def search(dataset: Dataset, goal_text: str | None, count: int) -> tuple[list[Qu
     everything = family()
     ranking = replace(ranking, cutoff=everything.cutoff)
     chosen = ranking.choose([*tested, *_overviews(sample, ranking, tested)], count)
+    obvious = [lead for lead in tested if lead.weight <= OBVIOUS]
+    chosen = [
+        replace(lead, left_out=left_out_of(lead, whole, tautologies, obvious)) if lead.method == "drivers" else lead
+        for lead in chosen
+    ]
     return [_question(as_a_low_segment(lead), profile) for lead in chosen], everything
 
 
@@ -64,7 +71,7 @@ def _prepare(dataset: Dataset, goal: Goal) -> tuple[Sample, Mapping[str, float]]
     sample = read_sample(dataset.table, dataset.profile, interest)
     spans = durations(sample.times, interest)
     interest |= {span.name: span_interest(span.name, goal) for span in spans}
-    return without_copies(replace(sample, measures=[*sample.measures, *spans]), interest), interest
+    return replace(sample, measures=[*sample.measures, *spans]), interest
 
 
 def _is_by_outcome(gap: Lead, interest: Mapping[str, float]) -> bool:
@@ -96,4 +103,4 @@ def _question(lead: Lead, profile: Profile) -> Question:
     if call.method in METHODS and METHODS[call.method].is_guarded and "within" not in call.columns:
         within = confounders(sorted(lead.names), profile)
         call = call.model_copy(update={"columns": call.columns | ({"within": within} if within else {})})
-    return question_for(call, "scan", lead.plan.steps)
+    return question_for(call, "scan", lead.plan.steps, lead.left_out)

@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from datamind.analysis.scan.formulas import formulas
-from datamind.analysis.scan.variables import Category, Mask, Number, Sample, Time, correlation_of, crosstab
+from datamind.analysis.scan.variables import Category, Mask, Number, Sample, Time, Variable, correlation_of, crosstab
 from datamind.datasets.profile.headings import parse_heading, vocabulary
 from datamind.methods.columns import NO, YES, Floats, Ints
 
@@ -29,7 +29,10 @@ COORDINATES = vocabulary("lat latitude lon lng longitude easting northing")
 
 @dataclass(frozen=True)
 class Tautologies:
+    """`terms` are the pairs that come from a formula: its result, and one of its terms."""
+
     pairs: frozenset[frozenset[str]]
+    terms: tuple[tuple[str, str], ...]
 
     def between(self, *names: str) -> bool:
         return any(frozenset(pair) in self.pairs for pair in combinations(names, 2))
@@ -47,16 +50,25 @@ def without_copies(sample: Sample, interest: Mapping[str, float]) -> Sample:
     return replace(sample, measures=measures, categories=categories, rates=rates)
 
 
+def copies_of(variable: Variable, sample: Sample) -> list[str]:
+    """The other columns that say the same thing. A yes/no column is compared as a category."""
+    name = variable.name
+    same = [b.name for a in sample.measures if a.name == name for b in sample.measures if _same_measure(a, b)]
+    same += [b.name for a in sample.categories if a.name == name for b in sample.categories if _same_category(a, b)]
+    return [each for each in same if each != name]
+
+
 def find_tautologies(sample: Sample) -> Tautologies:
     measures, categories = sample.measures, sample.categories
-    pairs = [(result, term) for result, terms in formulas(measures) for term in terms]
+    terms = tuple((result, term) for result, its_terms in formulas(measures) for term in its_terms)
+    pairs = list(terms)
     pairs += [(a.name, b.name) for a, b in combinations(sample.rates, 2) if _exclude_each_other(a, b)]
     pairs += combinations([each.name for each in measures if parse_heading(each.name).has(COORDINATES)], 2)
     pairs += [(a.name, b.name) for a, b in combinations(categories, 2) if _by_definition(a, b)]
     pairs += [(a.name, b.name) for a, b in product(measures, categories) if _is_banded(a, b)]
     for time in sample.times:
         pairs += [(time.name, name) for name in _read_off(time, sample)]
-    return Tautologies(frozenset(map(frozenset, pairs)))
+    return Tautologies(frozenset(map(frozenset, pairs)), terms)
 
 
 def share_a_word(first: str, second: str) -> bool:

@@ -118,6 +118,18 @@ async def test_an_outcome_column_gets_its_drivers(orders, random, supported):
     assert (first.method, first.facts["strongest"]) == ("drivers", "speed")
 
 
+async def test_the_drivers_say_which_columns_they_leave_out_and_why(orders, random, scan):
+    table = orders.assign(
+        price=random.uniform(5, 90, len(orders)).round(2),
+        quantity=random.integers(1, 20, len(orders)),
+        income=lambda t: t["price"] * t["quantity"],
+        tax=lambda t: 0.05 * t["income"],
+    )
+    found = await scan(table, "Why is income low?")
+    (plan,) = (each.plan for each in found.questions if each.plan.calls[0].method == "drivers")
+    assert plan.left_out == "Price and quantity are each part of the formula of income. Tax is income in another form."
+
+
 async def test_a_wide_table_keeps_its_best_pair_and_pays_for_the_rest(random, scan):
     table = pd.DataFrame(random.normal(size=(200, 120))).add_prefix("gene_")
     table["gene_110"] += table["gene_95"]
