@@ -53,6 +53,17 @@ async def test_everyday_wording_is_understood(check, table, text, expected):
     await check(table, text, expected.item() if isinstance(expected, np.generic) else expected)
 
 
+@cases(
+    orders={
+        "How are the rows divided by payment in Oslo?": "counts",
+        "Which columns go most closely with price in Oslo?": "drivers",
+    }
+)
+async def test_a_follow_up_in_the_scans_own_words_is_planned(plan, table, text, expected):
+    made = await plan(table, text)
+    assert (made.calls[0].method, made.scope) == (expected, "where city is Oslo")
+
+
 async def test_a_column_of_rates_may_be_called_one(check):
     await check("parcels", "What is the average damage rate?", parcels.damage.mean())
 
