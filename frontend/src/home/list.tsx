@@ -54,6 +54,7 @@ export function DatasetList() {
 
 function Row({ dataset }: { dataset: Dataset }) {
   const { id, filename, status, error, insight_count, active_jobs } = dataset;
+  const [warning] = dataset.warnings;
   return (
     <li className="flex flex-wrap items-center gap-x-4 gap-y-2 py-3 pr-2 pl-4">
       <div className="min-w-0 flex-1 basis-64">
@@ -64,6 +65,7 @@ function Row({ dataset }: { dataset: Dataset }) {
           {status === "processing" && <ReadingProgress id={id} />}
           {status === "failed" && <p className="text-danger">{withFieldNames(error ?? "")}</p>}
           {status === "ready" && `${sizeOf(dataset)} · added ${moment(dataset.created_at)}`}
+          {status === "ready" && warning && <p className="line-clamp-2 text-warning">{withFieldNames(warning)}</p>}
         </div>
       </div>
       <div className="flex items-center gap-3 max-sm:w-full">

@@ -27,13 +27,17 @@ def read_workbook(path: Path, wanted: str | None, remarks: Remarks) -> Table:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             sheet = _first_table(book) if wanted is None else book.get_sheet_by_name(_name(book.sheet_names, wanted))
             others = [name for name in book.sheet_names if name != sheet.name]
+            is_a_guess = wanted is None and any(
+                _is_a_table(book.get_sheet_by_name(name)) for name in _visible(book) if name in others
+            )
     except PasswordError as error:
         raise UnreadableData("The workbook has a password. Save a copy without one.") from error
     except CalamineError as error:
         raise UnreadableData(
             f"It is damaged, has a password or is not a workbook ({error}). Save it again as .xlsx or CSV."
         ) from error
-    remarks.note(f"Read the sheet {sheet.name!r}." + (f" Use --sheet for {quoted(others, 20)}." if others else ""))
+    remark = remarks.warn if is_a_guess else remarks.note
+    remark(f"Read the sheet {sheet.name!r}." + (f" Use --sheet for {quoted(others, 20)}." if others else ""))
     if not sheet.height:
         raise UnreadableData(f"The sheet {sheet.name!r} is empty. Choose another with --sheet, or another file.")
     check_cells(sheet.height * sheet.width)
@@ -73,18 +77,27 @@ def _name(names: list[str], wanted: str) -> str:
 
 def _first_table(book: CalamineWorkbook) -> CalamineSheet:
     """The first sheet that is neither hidden nor a page about the data; failing that, the largest."""
-    names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     passed = []
-    for name in names or book.sheet_names:
+    for name in _visible(book):
         sheet = book.get_sheet_by_name(name)
-        if sheet.height > 1 and sheet.width > 1 and not ABOUT_THE_DATA.search(name.replace("_", " ")):
-            filled = [sum(value != "" for value in row) for row in sheet.to_python(nrows=200)]
-            if sum(count > 1 for count in filled) > max(1, sum(count == 1 for count in filled)):
-                return sheet
+        if _is_a_table(sheet):
+            return sheet
         passed.append(sheet)
     if not passed:
         raise UnreadableData("The workbook has no sheets. Save it again as .xlsx or CSV.")
     return max(passed, key=lambda sheet: sheet.height * sheet.width)
+
+
+def _visible(book: CalamineWorkbook) -> list[str]:
+    """Or all the sheets, where all are hidden."""
+    return [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible] or book.sheet_names
+
+
+def _is_a_table(sheet: CalamineSheet) -> bool:
+    if sheet.height < 2 or sheet.width < 2 or ABOUT_THE_DATA.search(sheet.name.replace("_", " ")):
+        return False
+    filled = [sum(value != "" for value in row) for row in sheet.to_python(nrows=200)]
+    return sum(count > 1 for count in filled) > max(1, sum(count == 1 for count in filled))
 
 
 def _has_error_cells(path: Path) -> bool:

@@ -113,6 +113,12 @@ def test_the_sheet_is_named_and_can_be_chosen(read, workbook):
     assert read(content, sheet="pets").data == read(content, sheet="3").data == {"legs": [4]}
 
 
+def test_passing_over_another_table_is_warned_of(read, workbook):
+    content = workbook({"North": ROWS, "South": ROWS})
+    assert read(content).warnings == "Read the sheet 'North'. Use --sheet for 'South'."
+    assert not read(content, sheet="North").warnings
+
+
 def test_merged_cells_fill_the_rows_they_span(read, workbook):
     rows = [["team", "n"], [None, 1], [None, 2], ["blue", 4]]
     content = workbook({"S": rows}, lambda book: book.worksheets()[0].merge_range("A2:A3", "red"))
