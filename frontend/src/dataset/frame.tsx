@@ -78,11 +78,7 @@ function Frame({ dataset, children }: { dataset: Dataset; children: ReactNode })
             <ReadingProgress id={id} />
           </Card>
         )}
-        {status === "failed" && (
-          <Notice tone="danger" title="It could not be read">
-            {withFieldNames(error ?? "")}
-          </Notice>
-        )}
+        {status === "failed" && <Notice tone="danger">{withFieldNames(error ?? "")}</Notice>}
         {/* Hidden and not removed while a file is read again, so that what was typed stays. */}
         {dataset.row_count === null ? (
           <Activity mode={status === "failed" && dataset.sha256 ? "visible" : "hidden"}>

@@ -1,10 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
+import { ZoomIn } from "lucide-react";
 
 import { chartQuery } from "@/api/queries";
 import { useDataset } from "@/dataset/current";
 import { useBlobSource } from "@/lib/blob";
 import { Enlarged } from "@/ui/dialog";
+import { Scroller } from "@/ui/scroller";
 import { Loaded } from "@/ui/states";
 
 interface Props {
@@ -24,10 +26,16 @@ export function Chart({ insight, title, description }: Props) {
             trigger={
               <button type="button" title="Enlarge" className="block w-full cursor-zoom-in! rounded-md">
                 <Picture image={image} description={description} className="max-h-[28rem]" />
+                <span className="mt-1 flex items-center justify-center gap-1 text-xs text-muted sm:hidden">
+                  <ZoomIn /> Tap to enlarge
+                </span>
               </button>
             }
           >
-            <Picture image={image} description={description} className="max-h-[80dvh] p-3" />
+            <Scroller label="Chart" className="max-h-[80dvh]">
+              <Picture image={image} description={description} className="min-w-2xl p-3 lg:max-h-[80dvh]" />
+            </Scroller>
+            <p className="border-t px-4 py-2 text-xs text-muted sm:hidden">Scroll sideways for the rest.</p>
           </Enlarged>
         )}
       </Loaded>

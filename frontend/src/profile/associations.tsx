@@ -9,6 +9,7 @@ import { Empty } from "@/ui/states";
 
 const MAX_COLUMNS = 16;
 const STRONGEST = 10;
+const WORTH_LISTING = 0.1;
 const MEASURES: Record<Association["measure"], string> = {
   pearson: "Pearson’s r",
   correlation_ratio: "Correlation ratio",
@@ -38,18 +39,22 @@ export function Associations({ profile }: { profile: Profile }) {
   const paired = [...new Set(pairs.flatMap(({ first, second }) => [first, second]))];
   const chosen = new Set(paired.slice(0, MAX_COLUMNS));
   const names = profile.schema_summary.map((column) => column.name).filter((name) => chosen.has(name));
+  const strongest = pairs.filter((pair) => Math.abs(pair.value) >= WORTH_LISTING).slice(0, STRONGEST);
   const scope = paired.length > MAX_COLUMNS ? `The ${MAX_COLUMNS} columns with the strongest pairs. ` : "";
   return (
     <div className="grid items-start gap-4 xl:grid-cols-[minmax(0,1fr)_20rem]">
       <Card
         title="Heat map"
-        hint={`${scope}0 is no association and 1 a perfect one. Only two numbers can have a negative one.`}
+        hint={`${scope}0 is no association and 1 a perfect one. Below 0, one column of numbers falls as the other rises.`}
       >
         <HeatMap names={names} pairs={pairs.filter(({ first, second }) => chosen.has(first) && chosen.has(second))} />
       </Card>
       <Card title="Strongest pairs">
+        {!strongest.length && (
+          <p className="p-4 text-[13px] text-muted">No pair reaches {twoDecimals(WORTH_LISTING)}.</p>
+        )}
         <ol className="divide-y text-[13px]">
-          {pairs.slice(0, STRONGEST).map((pair, place) => (
+          {strongest.map((pair, place) => (
             <li key={place} className="flex items-center justify-between gap-3 px-4 py-2">
               <div className="min-w-0">
                 {pair.first} <span className="text-muted">and</span> {pair.second}

@@ -67,7 +67,7 @@ export function Columns({ profile }: { profile: Profile }) {
           <table className="data-table min-w-4xl">
             <thead>
               <tr>
-                <Sorter by="place" className="w-0" />
+                <Sorter by="place" className="w-0 max-md:hidden" />
                 <Sorter by="name" />
                 <Sorter by="type" />
                 <th>Distribution</th>
@@ -115,9 +115,14 @@ function Row({ column, profile }: { column: Column; profile: Profile }) {
   const shown = stats && { column, stats, values: profile.row_count - column.nulls };
   return (
     <tr>
-      <td className="text-muted tabular-nums">{column.place + 1}</td>
+      <td className="text-muted tabular-nums max-md:hidden">{column.place + 1}</td>
       <th scope="row" className="max-w-64">
         {column.name}
+        {/* On a narrow screen their own columns are out of sight. */}
+        <div className="space-y-1 font-normal md:hidden">
+          {!!column.nulls && <p className="text-xs text-muted">{percent(column.nulls, profile.row_count)} missing</p>}
+          <Alerts alerts={column.alerts} />
+        </div>
       </th>
       <td>
         <span className="block capitalize">{column.role}</span>
@@ -131,14 +136,18 @@ function Row({ column, profile }: { column: Column; profile: Profile }) {
       </td>
       <td className="number">{number(column.distinct)}</td>
       <td className="w-56">
-        <div className="flex flex-wrap gap-1">
-          {column.alerts.map((alert, place) => (
-            <Hint key={place} content={alert.text} className="flex rounded">
-              <Badge tone="warning">{ALERTS[alert.kind]}</Badge>
-            </Hint>
-          ))}
-        </div>
+        <Alerts alerts={column.alerts} />
       </td>
     </tr>
   );
 }
+
+const Alerts = ({ alerts }: { alerts: Alert[] }) => (
+  <div className="flex flex-wrap gap-1">
+    {alerts.map((alert, place) => (
+      <Hint key={place} content={alert.text} className="flex rounded">
+        <Badge tone="warning">{ALERTS[alert.kind]}</Badge>
+      </Hint>
+    ))}
+  </div>
+);

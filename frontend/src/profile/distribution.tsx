@@ -1,8 +1,9 @@
-import type { ColumnSchema, ColumnStats, Histogram } from "@/api/schema";
-import { cell, count, number, percent } from "@/lib/format";
+import type { ColumnSchema, ColumnStats, DateRange, Histogram } from "@/api/schema";
+import { cell, count, duration, number, percent } from "@/lib/format";
 import { Hint } from "@/ui/hint";
 
 const COMMONEST = 3;
+const HOUR_MS = 3_600_000;
 
 interface Props {
   column: ColumnSchema;
@@ -21,6 +22,7 @@ function ends(stats: ColumnStats): string[] {
 
 export function Distribution({ column, stats, values }: Props) {
   if (hasRange(column) && stats.histogram) return <Bars histogram={stats.histogram} ends={ends(stats)} />;
+  if (hasRange(column) && stats.dates) return <FirstAndLast {...stats.dates} />;
   if (!values || column.distinct === values) {
     return <span className="text-xs text-muted">{values ? "Every value is different" : "No values"}</span>;
   }
@@ -38,6 +40,22 @@ export function Distribution({ column, stats, values }: Props) {
       ))}
     </ul>
   );
+}
+
+const FirstAndLast = ({ first, last }: DateRange) => (
+  <dl className="grid grid-cols-[auto_1fr] gap-x-3 text-xs whitespace-nowrap tabular-nums">
+    <dt className="text-muted">First</dt>
+    <dd>{first.replace("T", " ")}</dd>
+    <dt className="text-muted">Last</dt>
+    <dd>{last.replace("T", " ")}</dd>
+  </dl>
+);
+
+function spanOf({ type }: ColumnSchema, { first, last }: DateRange): string {
+  const instant = (text: string) => Date.parse(type === "time" ? `1970-01-01T${text}` : text);
+  const hours = (instant(last) - instant(first)) / HOUR_MS;
+  if (hours >= 24) return count(Math.round(hours / 24), "day");
+  return hours >= 2 ? count(Math.round(hours), "hour") : duration(hours * HOUR_MS);
 }
 
 function Bars({ histogram: { counts }, ends }: { histogram: Histogram; ends: string[] }) {
@@ -69,6 +87,14 @@ export function Typical({ column, stats }: Props) {
     top_values: [commonest],
   } = stats;
   const format = formatOf(stats);
+  if (hasRange(column) && stats.dates && !numbers) {
+    return (
+      <>
+        <span className="block tabular-nums">{spanOf(column, stats.dates)}</span>
+        <span className="block text-xs text-muted">from first to last</span>
+      </>
+    );
+  }
   if (!hasRange(column) || !numbers) {
     if (!commonest || commonest.count < 2 || hasRange(column)) return null;
     return (

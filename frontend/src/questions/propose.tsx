@@ -1,17 +1,19 @@
 import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
-import { Plus, Sparkles } from "lucide-react";
+import { Play, Plus, Sparkles } from "lucide-react";
 import { useState } from "react";
 
 import { showsOwnError } from "@/api/cache";
 import { api } from "@/api/client";
 import { isActive, jobsQuery, ofDataset, questionsQuery } from "@/api/queries";
+import type { Question } from "@/api/schema";
 import { useDataset } from "@/dataset/current";
+import { useStart } from "@/runs/start";
 import { Button } from "@/ui/button";
 import { Card } from "@/ui/card";
 import { Field, Form, Input } from "@/ui/fields";
-import { Failure } from "@/ui/states";
+import { Failure, Notice } from "@/ui/states";
 
-import { addQuestion } from "./requests";
+import { addQuestion, runQuestions } from "./requests";
 
 export function Propose({ usesRecall }: { usesRecall: boolean }) {
   const { id } = useDataset();
@@ -43,12 +45,12 @@ export function Propose({ usesRecall }: { usesRecall: boolean }) {
         </Button>
         <Failure error={propose.error} className="w-full" />
       </Form>
-      <AddOwn />
+      <AddOwn usesRecall={usesRecall} />
     </Card>
   );
 }
 
-function AddOwn() {
+function AddOwn({ usesRecall }: { usesRecall: boolean }) {
   const { id } = useDataset();
   const cache = useQueryClient();
   const [text, setText] = useState("");
@@ -75,6 +77,26 @@ function AddOwn() {
         Add question
       </Button>
       <Failure error={add.error} className="w-full" />
+      <div role="status" className="w-full empty:-mt-2">
+        {add.data?.map((question) => (
+          <Added key={question.id} question={question} usesRecall={usesRecall} />
+        ))}
+      </div>
     </Form>
+  );
+}
+
+/** Its place in the list may be far below, or on another page. */
+function Added({ question, usesRecall }: { question: Question; usesRecall: boolean }) {
+  const start = useStart((id) => runQuestions(id, [question.id], usesRecall));
+  const action = (
+    <Button icon={Play} busy={start.isPending} onClick={() => start.mutate()}>
+      Run it now
+    </Button>
+  );
+  return (
+    <Notice tone="accent" title="Added to the list below" action={action}>
+      {question.question_text}
+    </Notice>
   );
 }

@@ -7,6 +7,8 @@ import type { Metrics, RunDetail } from "@/api/schema";
 import { useDataset } from "@/dataset/current";
 import { InsightCard } from "@/insights/card";
 import { count, duration, moment, number } from "@/lib/format";
+import { AskForm } from "@/questions/ask";
+import { Badge } from "@/ui/badge";
 import { Button } from "@/ui/button";
 import { Card, type Figure, Figures } from "@/ui/card";
 import { Disclosure } from "@/ui/disclosure";
@@ -38,7 +40,7 @@ export function RunView({ run }: { run: string }) {
 }
 
 function Progress({ run }: { run: RunDetail }) {
-  const { id, status, question_text, reason, steps, executions, created_at } = run;
+  const { id, status, edited, question_text, reason, steps, executions, created_at } = run;
   const lastScript = executions.at(-1)?.code;
   return (
     <Card className="divide-y">
@@ -47,13 +49,20 @@ function Progress({ run }: { run: RunDetail }) {
           <div className="min-w-0 flex-1 basis-64">
             <h2 className="text-base font-semibold">{question_text}</h2>
             <p className="mt-1.5 flex items-center gap-2 text-[13px] text-muted">
-              <RunBadge status={status} /> {moment(created_at)}
+              <RunBadge status={status} /> {edited && <Badge>Your script</Badge>} {moment(created_at)}
             </p>
           </div>
           <CancelOrRetry run={run} />
         </div>
         {reason && status !== "cancelled" && (
           <Notice tone={status === "failed" ? "danger" : "warning"}>{reason}</Notice>
+        )}
+        {(status === "declined" || (status === "failed" && !edited)) && (
+          <AskForm
+            label="Ask it in other words"
+            hint="Name the columns, and what to compute from them."
+            defaultValue={question_text}
+          />
         )}
       </div>
       {!!steps.length && <Steps run={run} />}

@@ -126,9 +126,10 @@ function Row({ run, isShown }: { run: Run; isShown: boolean }) {
   );
 }
 
-function progressOf({ status, node, attempts, started_at, finished_at }: Run): string {
+function progressOf({ status, edited, node, attempts, started_at, finished_at }: Run): string {
   return [
     STATUSES[status].label,
+    edited && "Your script",
     status === "running" && node && nodeName(node),
     attempts > 1 && count(attempts, "attempt"),
     started_at && finished_at && duration(Date.parse(finished_at) - Date.parse(started_at)),

@@ -26,6 +26,7 @@ export function Hint({
       </Tooltip.Trigger>
       <Tooltip.Portal>
         <Tooltip.Content
+          side="bottom"
           sideOffset={6}
           collisionPadding={8}
           className="z-50 max-w-[min(24rem,calc(100vw-1rem))] rounded-md border bg-surface px-3 py-2 text-[13px] shadow-lg"

@@ -15,7 +15,7 @@ export const Scroller = ({
     role="group"
     aria-label={label}
     tabIndex={0}
-    className={clsx("relative overflow-auto -outline-offset-2!", className)}
+    className={clsx("relative overflow-auto -outline-offset-2! has-[>table]:scroll-shadows", className)}
   >
     {children}
   </div>
