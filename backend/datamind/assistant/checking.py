@@ -15,11 +15,13 @@ _FOR_A_NUMBER = re.compile(r"\bhow (?:many|much|long|often|far|old)\b", re.IGNOR
 _COMPUTED_WITH = ("sql", "question", "expression", "value")
 
 
-def answer_problems(draft: str, steps: Sequence[ToolStep], also_known: str) -> list[str]:
+def answer_problems(draft: str, question: str, steps: Sequence[ToolStep], also_known: str) -> list[str]:
     """What is wrong with a draft, in words that its writer can act on."""
     done = [step for step in steps if step.status in ("done", "empty")]
     evidence = {each.number: each for step in done for each in step.evidence}
-    used = [str(step.arguments[name]) for step in done for name in _COMPUTED_WITH if name in step.arguments]
+    computed_with = " ".join(str(step.arguments.get(name, "")) for step in done for name in _COMPUTED_WITH)
+    # A number from the question may be repeated only if a tool used it: "Is the mean 42?" proves nothing.
+    used = [each.text for each in numbers_in(question) if each.value in {n.value for n in numbers_in(computed_with)}]
     known = "\n".join([also_known, *used, *(f"{each.source} {each.text}" for each in evidence.values())])
     wrong = unsupported_numbers(MARK.sub("", _LIST_NUMBER.sub("", draft)), _lengths(done), known)
     return [
@@ -44,6 +46,19 @@ def is_borrowed(draft: str, question: str, shown: Sequence[Citation]) -> bool:
     """Whether it makes a passage speak of what only the question does, as if the leave policy were about parking."""
     own = terms(" ".join(f"{each.source} {each.text}" for each in shown)) | LIGHT_TERMS
     return len(terms(draft) & terms(question) - own) > 1
+
+
+def is_reversed(draft: str, subject: str, relation: str, other: str) -> bool:
+    """Whether it turns "A supplied by B" into "A supplies B", or into "B is supplied by A"."""
+    verb, _, preposition = relation.partition("_")
+    for first, second in ((subject, other), (other, subject)):
+        between = re.search(rf"{re.escape(first)}([^.;]*?){re.escape(second)}", draft, re.IGNORECASE)
+        if between and terms(verb) and terms(verb) <= terms(between[1]):
+            said = between[1].casefold().split()
+            is_as_stored = preposition in said if preposition else "by" not in said
+            if is_as_stored != (first == subject) and (is_as_stored or preposition in ("", "by")):
+                return True
+    return False
 
 
 def supporting(draft: str, question: str, evidence: Sequence[Citation]) -> list[Citation]:

@@ -1,13 +1,16 @@
-"""With `sample_rows = 0` a model gets no rows, and a query or a script can return any."""
+"""With `sample_rows = 0` a model gets no rows, and a query, a finding or a warning can quote any."""
 
 from datamind.assistant.turn import ToolStep, Turn
 from datamind.config import Settings
 
-_CAN_HOLD_ROWS = {"db_query_sql", "db_query_nl", "dataset_ask", "dataset_analyze", "dataset_profile", "insight_search"}
+_CAN_QUOTE_CELLS = ("db_query_", "db_import_", "db_save_", "dataset_", "insight_")
 
 
 def is_withheld(step: ToolStep, settings: Settings) -> bool:
-    return not settings.data.sample_rows and step.tool in _CAN_HOLD_ROWS
+    if settings.data.sample_rows:
+        return False
+    # Findings are entities of the graph too.
+    return step.tool.startswith(_CAN_QUOTE_CELLS) or (step.tool.startswith("graph_") and "finding" in str(step.result))
 
 
 def answer_for_model(turn: Turn, settings: Settings) -> str:

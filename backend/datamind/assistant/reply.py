@@ -25,7 +25,7 @@ async def reply(toolbox: Toolbox, conversation_id: str, message: str, emit: List
             "or save the text as a file and add that."
         )
     db, started = toolbox.context.workspace.db, time.monotonic()
-    caller = Caller(approve, conversation=conversation_id, message=message)
+    caller = Caller(approve, conversation=conversation_id)
     steps: list[ToolStep] = []
 
     async def finish(**outcome: Any) -> Turn:
@@ -48,7 +48,7 @@ async def reply(toolbox: Toolbox, conversation_id: str, message: str, emit: List
                 await conversations.turns_of(db, conversation_id),
                 replace(toolbox.context, caller=caller).record,
             )
-            context = ChatContext(toolbox, models.code, caller, history, emit, record, steps)
+            context = ChatContext(toolbox, models.code, caller, message, history, emit, record, steps)
             state = ChatState(questions=[], pending=[], made=[], inquiries=[], exchanges=[], problems=[])
             limit = step_limit(context.settings.chat.max_calls)
             ended = await chat_graph().ainvoke(state, {"recursion_limit": limit}, context=context)

@@ -17,6 +17,7 @@ class ChatContext:
     toolbox: Toolbox
     llm: LLM | None
     caller: Caller
+    message: str
     history: list[Turn]
     emit: Listener
     record: Recorder
@@ -46,6 +47,7 @@ class Request:
     tool: str
     # None where a model wrote something that is no JSON object.
     arguments: dict[str, Any] | None
+    is_quoting_user: bool = False
 
 
 @dataclass(frozen=True)

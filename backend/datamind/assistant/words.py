@@ -4,13 +4,15 @@ import re
 from collections.abc import Collection
 
 from datamind.analysis.linking import lexicon, tokens
+from datamind.knowledge.cjk import CJK
 
-_IDEOGRAPHS = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]+")
+_IDEOGRAPHS = re.compile(f"[{CJK}]+")
 _ASKING = "what|whats|which|who|whom|whose|when|where|why|how"
 _YES_OR_NO = "is|are|was|were|am|do|does|did|can|could|may|must|will|would|should|has|have"
 _COMMANDS = (
     "add|analy[sz]e|calculate|chart|check|compare|compute|convert|count|define|delete|describe|draw|explain|export"
-    "|find|forget|get|give|help|import|index|list|load|look|plot|profile|read|remove|replace|append|run|save|search"
+    "|find|forget|drop|erase|note(?! that|:)"
+    "|get|give|help|import|index|list|load|look|plot|profile|read|remove|replace|append|run|save|search"
     "|select|show|summari[sz]e|tell|please"
 )
 _REQUEST = re.compile(rf"^\W*(?:{_ASKING}|{_YES_OR_NO}|{_COMMANDS})\b|[?？吗呢]", re.IGNORECASE)
@@ -46,6 +48,10 @@ def sentences(text: str) -> list[str]:
 
 def is_request(sentence: str) -> bool:
     return bool(_REQUEST.search(sentence))
+
+
+def is_removal(question: str) -> bool:
+    return bool(re.match(r"\W*(?:(?:please|can you|could you) )*(?:delete|remove|drop|erase)\b", question, re.I))
 
 
 def is_yes_or_no(question: str) -> bool:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import sys
 import threading
 from concurrent.futures import Future
@@ -21,12 +22,23 @@ def approver(live: Live) -> "Approver | None":
         with live.paused():
             err.print(plain(f"{reason}\n{json.dumps(arguments, ensure_ascii=False)}", "yellow"), soft_wrap=True)
             err.print("Allow it? [y/N] ", end="")
-            return (await read_line() or "").strip().lower() in ("y", "yes")
+            return (await _typed()).strip().lower() in ("y", "yes")
 
     return approve if sys.stdin.isatty() else None
 
 
-async def read_line(prompt: str = "") -> str | None:
+async def _typed() -> str:
+    """With no thread, which would outlive a Ctrl-C and swallow the next line."""
+    loop, entered = asyncio.get_running_loop(), asyncio.Event()
+    loop.add_reader(sys.stdin, entered.set)
+    try:
+        await entered.wait()
+    finally:
+        loop.remove_reader(sys.stdin)
+    return os.read(sys.stdin.fileno(), 4096).decode(errors="replace")
+
+
+async def read_line(prompt: str) -> str | None:
     """None at the end of the input. Not in asyncio's pool, whose threads would make Ctrl-C wait for a line."""
     line: Future[str | None] = Future()
     line.set_running_or_notify_cancel()

@@ -34,9 +34,10 @@ class Caller:
     approve: Approver | None = None
     # Shared by the calls that serve one request.
     trace_id: str = field(default_factory=new_id)
-    # Set when the assistant calls: its conversation, and what the user typed last.
+    # Set when the assistant calls.
     conversation: str | None = None
-    message: str = ""
+    # The call stores a statement that the user has just typed, and no model chose or wrote it.
+    is_quoting_user: bool = False
 
 
 @dataclass(frozen=True)

@@ -131,6 +131,37 @@ async def test_a_definition_is_remembered_before_the_question_beside_it(chat):
     assert chat.asked == []
 
 
+@pytest.mark.parametrize(
+    ("message", "saved"),
+    [
+        ("For this chat, remember that wards close at six.", [("wards close at six.", "session")]),
+        ("Burden means cost times 2 for this chat.", [("Burden means cost times 2.", "session")]),
+        ("Remember this: wards close at six", [("wards close at six", "profile")]),
+        ("Can you remember that wards close at six?", [("wards close at six", "profile")]),
+        ("Remember my definition of burden?", []),
+        ("Note the total cost by ward", []),
+    ],
+)
+async def test_only_a_statement_is_remembered(chat, message, saved):
+    await chat(message)
+
+    assert [(each.text, each.scope) for each in await chat.tools.workspace.memory.everything()] == saved
+
+
+@pytest.mark.parametrize(
+    ("draft", "wording"),
+    [
+        ("Team Blue manages Oncology.", "model"),
+        ("Oncology manages Team Blue.", "evidence"),
+        ("Team Blue is managed by Oncology.", "evidence"),
+    ],
+)
+async def test_a_relation_is_not_turned_round(chat, draft, wording):
+    chat.script({"answer": [draft]})
+
+    assert (await chat("Who manages Oncology?")).wording == wording
+
+
 async def test_the_model_decides_which_statements_last(chat):
     chat.script({"lasting": [{"kind": "lasting"}, {"kind": "passing"}]})
 
@@ -153,8 +184,9 @@ async def test_forgetting_asks_first_and_names_the_memory(chat):
 
 
 async def test_an_outage_and_a_stop_are_stored_as_turns(chat, db):
-    chat.script({"answer": [ModelUnavailable("The model has stopped.")]})
-    await chat(LOAN)
+    chat.script({name: [ModelUnavailable("The model has stopped.")] for name in ("sql", "answer")})
+    await chat("What is the total cost?")
+    assert "14 days" in (await chat(LOAN)).answer
     waiting = asyncio.Event()
 
     async def never(call):
@@ -167,11 +199,11 @@ async def test_an_outage_and_a_stop_are_stored_as_turns(chat, db):
     answering.cancel()
     await asyncio.wait([answering])
 
-    failed, stopped = await conversations.turns_of(db, chat.id)
+    failed, _, stopped = await conversations.turns_of(db, chat.id)
     assert (failed.status, failed.answer, calls(failed)) == (
         "failed",
         "The model has stopped.",
-        [("kb_search", "done")],
+        [("db_query_nl", "failed")],
     )
     assert (stopped.status, calls(stopped)) == ("cancelled", [("kb_search", "cancelled")])
 

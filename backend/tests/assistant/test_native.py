@@ -32,6 +32,13 @@ async def test_a_number_that_no_tool_gave_gets_one_more_try_and_then_the_evidenc
     assert (quoted.answer, quoted.wording) == ("total: 2,100 [1]", "evidence")
 
 
+async def test_a_number_that_the_model_put_into_its_own_query_proves_nothing(chat):
+    query = [("db_query_sql", {"sql": "SELECT MIN(ward) AS ward FROM visits WHERE cost > 55"})]
+    native(chat, query, "Parking costs 55 euros [1].", "Parking costs 55 euros [1].")
+
+    assert (await chat("What does parking cost?")).answer == "ward: Cardiology [1]"
+
+
 async def test_a_model_that_never_stops_calling_is_stopped(chat):
     chat.configure(chat={"max_calls": 3})
     model = native(chat, TOTAL * 2, TOTAL * 2, "It cost 2,100 [1].")
@@ -81,5 +88,5 @@ async def test_without_sample_rows_no_row_reaches_the_model(chat):
     turn = await chat("Show me a row.")
     await chat("What else?")
 
-    assert turn.answer == "cost: 900 [1]"
+    assert turn.answer == "Here it is.\ncost: 900 [1]"
     assert not any("900" in repr((request.prompt, request.exchanges)) for request in model.sent)

@@ -1259,7 +1259,7 @@ export interface components {
              * Kind
              * @enum {string}
              */
-            kind: "reversal" | "small_sample" | "missing_data" | "dependent_rows" | "outlier_driven" | "assumption";
+            kind: "reversal" | "small_sample" | "missing_data" | "dependent_rows" | "outlier_driven" | "assumption" | "left_out";
             /** Text */
             text: string;
         };
@@ -1959,6 +1959,11 @@ export interface components {
              * @description The table has been read or cleaned differently since. No report includes it.
              */
             stale: boolean;
+            /**
+             * Latest
+             * @description It stands for its question. The others are earlier versions, or left-out edits.
+             */
+            latest: boolean;
             /** In Report */
             in_report: boolean;
             /**
@@ -2606,6 +2611,11 @@ export interface components {
             /** Question Text */
             question_text: string;
             /**
+             * Edited
+             * @description It runs your own script in place of a generated one.
+             */
+            edited: boolean;
+            /**
              * Status
              * @enum {string}
              */
@@ -2644,6 +2654,11 @@ export interface components {
             rq_id: string;
             /** Question Text */
             question_text: string;
+            /**
+             * Edited
+             * @description It runs your own script in place of a generated one.
+             */
+            edited: boolean;
             /**
              * Status
              * @enum {string}

@@ -1,4 +1,5 @@
 import asyncio
+from contextlib import suppress
 from pathlib import Path
 
 from fastapi import APIRouter, Request
@@ -7,6 +8,7 @@ from datamind.app.guard import is_multipart
 from datamind.app.problems import malformed, problems
 from datamind.app.services import Paged, Served, Services
 from datamind.app.upload import FILE_BODY, receive_upload
+from datamind.errors import DataMindError
 from datamind.jobs.tasks.ingest import uploads_folder
 from datamind.knowledge.kb import DocumentInfo, Excerpt, read_document
 from datamind.tools.catalog.documents import Ingested
@@ -29,12 +31,19 @@ async def add_document(request: Request, services: Served) -> Ingested:
         # First, so that a file which cannot be read replaces nothing.
         await asyncio.to_thread(read_document, file.path, file.name)
         uploads.mkdir(exist_ok=True)
-        kept = file.path.replace(uploads / file.name)
-    try:
-        return Ingested.model_validate(await services.on_request("kb_add_file", path=str(kept)))
-    finally:
-        # A hook may refuse it, and a copy of another document is not added.
-        await _drop_if_unused(services, kept)
+        kept, earlier = uploads / file.name, file.path.with_name("earlier")
+        with suppress(FileNotFoundError):
+            kept.replace(earlier)
+        file.path.replace(kept)
+        try:
+            return Ingested.model_validate(await services.on_request("kb_add_file", path=str(kept)))
+        except DataMindError:
+            with suppress(FileNotFoundError):
+                earlier.replace(kept)
+            raise
+        finally:
+            # A hook may refuse it, and a copy of another document is not added.
+            await _drop_if_unused(services, kept)
 
 
 @router.get("")

@@ -18,11 +18,12 @@ from datamind.prompts import render
 # More statements than this are a pasted text, and not the user's own words.
 _MOST_STATEMENTS = 4
 _ORDER = re.compile(
-    r"\W*(?:(?:please|can you|could you|also),? )*(?:remember|note|keep in mind|don['’]?t forget|记住)"
-    r"(?P<here> (?:for|in) this (?:chat|conversation|session))?(?: that\b)?[:,：， ]+(?P<fact>.+?)\??",
+    r"\W*(?P<polite>(?:can|could) you )?(?:(?:please|also),? )*"
+    r"(?:(?:remember|keep in mind|don['’]?t forget)(?: that| this(?=:))?[:, ]+|note(?: that |: ?)|请?记住[：，]?)"
+    r"(?!(?:what|when|where|who|which|how)\b)(?P<fact>.+?)(?(polite)\??|(?<!\?))",
     re.IGNORECASE | re.DOTALL,
 )
-_ONLY_HERE = re.compile(r"\b(?:for|in) this (?:chat|conversation|session)\b|\bfor now\b", re.IGNORECASE)
+_ONLY_HERE = re.compile(r",? ?\b(?:(?:just|only) )?(?:(?:for|in) this (?:chat|conversation|session)|for now)\b,?", re.I)
 # What tells a statement from a search such as "total refunds by month".
 _STATES = re.compile(r"\b(?:is|are|has|have|must|should|we|our|i|my|always|never)\b.* .* |( \S+){4}[.!]$|。$", re.I)
 _STANDING = re.compile(r"\b(?:our|always|never|prefer|every|from now on)\b", re.IGNORECASE)
@@ -34,19 +35,19 @@ class Judgement(BaseModel):
 
 async def fact_extractor(state: ChatState, runtime: Runtime[ChatContext]) -> Update:
     context = runtime.context
-    sentences = words.sentences(context.caller.message)
+    sentences = words.sentences(context.message)
     statements = [each for each in sentences if not words.is_request(each)]
     may_extract = context.settings.chat.remember and len(statements) <= _MOST_STATEMENTS
     saves, rest = [], []
     for sentence in sentences:
-        scope = "session" if _ONLY_HERE.search(sentence) else "profile"
-        if (order := _ORDER.fullmatch(sentence)) and not re.match(r"(?i)wh(?:at|en|ere|o|ich)|how", order["fact"]):
-            saves.append(Request("memory_save", {"text": order["fact"], "scope": scope}))
-        elif may_extract and sentence in statements and await _lasts(context, sentence, statements == sentences):
-            saves.append(Request("memory_save", {"text": sentence, "scope": scope}))
+        said, is_only_here = _ONLY_HERE.subn("", sentence)
+        order = _ORDER.fullmatch(said := said.strip())
+        if order or (may_extract and sentence in statements and await _lasts(context, said, statements == sentences)):
+            arguments = {"text": order["fact"] if order else said, "scope": "session" if is_only_here else "profile"}
+            saves.append(Request("memory_save", arguments, is_quoting_user=True))
         else:
             rest.append(sentence)
-    return {"pending": saves, "questions": words.questions_in(rest) if rest or saves else [context.caller.message]}
+    return {"pending": saves, "questions": words.questions_in(rest) if rest or saves else [context.message]}
 
 
 async def _lasts(context: ChatContext, sentence: str, stands_alone: bool) -> bool:

@@ -67,15 +67,15 @@ async def _opening(context: ChatContext) -> dict[str, Any]:
         for turn in context.history[-MAX_TURNS:]
     ]
     lately = [step.tool for turn in context.history[-1:] for step in turn.steps if step.tool in TOOLS]
-    likeliest = [name for name in await likeliest_tools(workspace.embedding, caller.message) if name not in _ALWAYS]
+    likeliest = [name for name in await likeliest_tools(workspace.embedding, context.message) if name not in _ALWAYS]
     columns = [column.name for table in await workspace.sql.tables() for column in table.columns]
     return {
         "tools": list(dict.fromkeys([*_ALWAYS, *likeliest[:_OTHERS], *lately])),
         "overview": await overview_of(workspace, caller.conversation),
-        "notes": [note.text for note in await background_for(workspace, caller.message, columns, caller.conversation)],
+        "notes": [note.text for note in await background_for(workspace, context.message, columns, caller.conversation)],
         "remembered": [step.arguments["text"] for step in context.steps if step.status == "done"],
         "history": history,
-        "message": caller.message,
+        "message": context.message,
     }
 
 
@@ -86,7 +86,9 @@ def _told(context: ChatContext, made: Made) -> str:
         text = told.get(step.status, "It failed. Check the names and the syntax.")
     else:
         text = _lines(step) or step.problem or ""
-    return f"{text}\nWhat there is:\n{_lines(made.schema)}" if made.schema and made.schema.evidence else text
+    if made.schema and made.schema.evidence and not is_withheld(made.schema, context.settings):
+        return f"{text}\nWhat there is:\n{_lines(made.schema)}"
+    return text
 
 
 def _lines(step: ToolStep) -> str:

@@ -1,5 +1,7 @@
 """Run the pending calls through the dispatch point. A call that fails comes back as data."""
 
+from dataclasses import replace
+
 from langgraph.runtime import Runtime
 
 from datamind.assistant.citing import numbered
@@ -43,9 +45,9 @@ async def _run(context: ChatContext, request: Request) -> ToolStep:
     context.steps.append(step)
     context.emit(StepEvent(place=place, step=step))
     ending: dict[str, object]
-    outage = None
+    outage, caller = None, replace(context.caller, is_quoting_user=request.is_quoting_user)
     try:
-        outcome = await context.toolbox.call(request.tool, request.arguments, context.caller)
+        outcome = await context.toolbox.call(request.tool, request.arguments, caller)
     except DataMindError as error:
         ending = {"status": "refused" if isinstance(error, Refused) else "failed", "problem": str(error)}
         outage = error if isinstance(error, ModelUnavailable) and context.llm else None

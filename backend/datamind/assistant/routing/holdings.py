@@ -1,5 +1,6 @@
 """Ask each surface how much of a question it holds. None of this calls a model."""
 
+import asyncio
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -84,9 +85,8 @@ class Survey:
         """A word that a definition or a dictionary ties to a column counts as that column."""
         columns = [column.name for table in self.tables for column in table.columns]
         notes = await background_for(self.workspace, self.question, columns, self.session)
-        held = {
-            table.name: self._held_by(table, [(note.term, note.meaning) for note in notes]) for table in self.tables
-        }
+        meanings = [(note.term, note.meaning) for note in notes]
+        held = await asyncio.to_thread(lambda: {table.name: self._held_by(table, meanings) for table in self.tables})
         if not any(held.values()):
             return []
         best = max(self.tables, key=lambda table: (len(held[table.name]), bool(terms(table.name) & self.wanted)))
@@ -127,7 +127,7 @@ class Survey:
         hint = max(triples, key=lambda each: len(self._held_in([each]))).sentence
         score = self.share(named | held | self.wanted & LIGHT_TERMS) if named or held else 0
         # Knowing the name says little if no relation is about the rest of the question.
-        score *= 1 if held or score > 0.99 else 0.7
+        score *= 1 if held or score > 0.99 else 0.5
         return Lead(
             tool, score * (0.8 if _COMPUTES.search(self.question) else 1), {"entity": entity.name}, named | held, hint
         )
@@ -146,10 +146,11 @@ class Survey:
             held |= frozenset().union(
                 *(own for label in column.labels if (own := terms(label)) <= terms(self.question))
             )
+        described = {column.name for each in self.tables for column in each.columns}
         for term, meaning in meanings:
             if term in names:
                 held |= terms(meaning)
-            elif any(terms(name) <= terms(meaning) for name in names):
+            elif term not in described and any(own and own <= terms(meaning) for own in map(terms, names)):
                 held |= terms(term)
         return held & self.wanted
 

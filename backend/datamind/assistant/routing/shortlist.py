@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from datamind.assistant import words
 from datamind.assistant.excerpts import excerpts
-from datamind.assistant.routing.commands import PHRASES, likeness, literal_lead
+from datamind.assistant.routing.commands import PHRASES, likeness
 from datamind.assistant.routing.holdings import Survey
 from datamind.assistant.routing.lead import Lead
+from datamind.assistant.routing.literal import literal_lead
 from datamind.assistant.routing.rates import product_for
 from datamind.assistant.state import ChatContext, Inquiry
 from datamind.errors import DataMindError
@@ -22,13 +23,15 @@ _LEAST_LIKENESS = 0.6
 _LEAST_FOR_A_SECOND = 0.6
 _MOST_ENTITIES = 3
 _PLACE = re.compile(r"\bin ([^?.,]+?)(?: right)?(?: now| today)?\W*$", re.IGNORECASE)
-_FORGET = re.compile(r"\W*(?:please )?forget\b", re.IGNORECASE)
+_FORGET = re.compile(r"\W*(?:please )?forget\b(?![^,]*, (?:show|give|tell|what|how|just)\b)", re.IGNORECASE)
 
 
 async def first_leads(context: ChatContext, question: str) -> list[Lead]:
     """The best first."""
     if certain := await asyncio.to_thread(literal_lead, question) or await _forgetting(context, question):
         return [certain]
+    if words.is_removal(question):
+        return []
     survey = await _survey(context, question, words.terms(question))
     in_graph, in_tables = await survey.graph(question), await survey.table_leads()
     leads = [*await _commands(survey), *await survey.documents(), *await survey.memories(), *await survey.skills()]

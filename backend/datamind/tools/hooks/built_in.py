@@ -1,7 +1,5 @@
 """The hooks that every call passes, after the user's own, so that no rewrite gets around them."""
 
-import re
-
 from datamind.errors import Refused
 from datamind.tools.context import Context
 from datamind.tools.hooks.hook import Ask, Decision, Deny, ToolCall
@@ -27,22 +25,14 @@ async def destructive_sql(context: Context, call: ToolCall) -> Decision:
 
 async def assistants_writes(context: Context, call: ToolCall) -> Decision:
     """A document or a cell can talk a model into anything, so only the user's own words are stored unasked."""
-    if not call.by_assistant or call.effect == "read":
+    if not call.by_assistant or call.effect == "read" or context.caller.is_quoting_user:
         return None
-    if call.name == "memory_save" and call.arguments["scope"] != "global":
-        quoted = _words(call.arguments["text"])
-        if quoted.strip() and quoted in _words(context.caller.message):
-            return None
     if call.name == "memory_forget":
         memories = await context.workspace.memory.everything()
         for memory in (each for each in memories if each.id == call.arguments["id"]):
             return Ask(f"This deletes the memory “{memory.text}”")
     loses = call.effect == "destroy" or call.arguments.get("if_exists") == "replace"
     return Ask("This removes or replaces something that you stored." if loses else "This adds to your workspace.")
-
-
-def _words(text: str) -> str:
-    return " ".join(["", *re.findall(r"\w+|[-+*/%<>=]", text.casefold()), ""])
 
 
 BUILT_IN = (allowed_paths, destructive_sql, assistants_writes)
