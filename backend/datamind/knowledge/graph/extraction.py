@@ -5,21 +5,17 @@ import re
 from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
-from semantic_text_splitter import TextSplitter
 
 from datamind.knowledge.graph.names import Finder, key, label, tidy
 from datamind.knowledge.graph.store import identity
 from datamind.knowledge.graph.triple import Statement
+from datamind.knowledge.kb.chunking import prose_chunks
 from datamind.llm import LLM, Recorder
 from datamind.prompts import render
 
 MAX_TEXT = 20_000
-# A small model skips most of what a longer piece says.
-_PIECE = 400
 _MOST_IN_A_PIECE = 12
 _TOKENS_A_TRIPLE = 80
-# The splitter would rather cut at the end of a line than at the end of a sentence.
-_WRAPPED = re.compile(r"(?<=[\w,]) ?\r?\n *(?=\w)")
 _NOBODY = re.compile(r"i|we|you|he|she|it|they|this|that|these|those|them|him|her")
 
 
@@ -49,7 +45,8 @@ def version_of(text: str) -> str:
 async def extract(llm: LLM, record: Recorder, text: str) -> Extraction:
     kept: dict[tuple[str, str, str], Statement] = {}
     dropped = 0
-    for piece in TextSplitter(_PIECE).chunks(_WRAPPED.sub(" ", text)):
+    # A small model skips most of what a longer piece says.
+    for piece in prose_chunks(text.replace("\r\n", "\n")):
         prompt = render("triples", text=piece)
         reply = await llm.structured(prompt, Reply, max_tokens=_MOST_IN_A_PIECE * _TOKENS_A_TRIPLE, record=record)
         for read in reply.triples:
