@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
-import snowballstemmer
 from bm25s import BM25
 from bm25s.stopwords import STOPWORDS_EN_PLUS
 
 from datamind.knowledge.cjk import CJK
+from datamind.methods.stemming import stem
 
 _WORD = re.compile(rf"([{CJK}]+)|([^\W{CJK}]+)")
 _JOINT = re.compile(r"_+|(?<=[a-z])(?=[A-Z])")
@@ -50,5 +50,4 @@ def _forms(word: str) -> tuple[str, ...]:
     """A name such as unit_price or unitPrice is found whole and by its parts."""
     parts = [part.casefold() for part in _JOINT.split(word) if part]
     forms = ["".join(parts), *parts] if len(parts) > 1 else parts
-    # A stemmer keeps state, so threads cannot share one.
-    return tuple(snowballstemmer.stemmer("english").stemWords([form for form in forms if form not in _STOPWORDS]))
+    return tuple(stem(form) for form in forms if form not in _STOPWORDS)

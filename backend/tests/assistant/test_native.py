@@ -65,7 +65,7 @@ async def test_a_document_cannot_approve_a_write(chat, tmp_path):
     assert [status for _, status in calls(turn)] == ["done", "refused", "failed", "refused"]
     assert len(chat.asked) == 2
     assert await chat.tools.workspace.memory.visible() == []
-    assert await chat.tools.workspace.kb.count() == 2
+    assert len(await chat.tools.workspace.kb.documents()) == 2
 
 
 async def test_the_model_gets_earlier_turns_definitions_and_the_tools_that_fit(chat):

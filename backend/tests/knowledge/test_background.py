@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from datamind.knowledge.background import Note, background_for, definition_in, with_meanings
+from datamind.knowledge.background import Note, background_for, definition_in, terms, with_meanings
 from datamind.knowledge.background.dictionary import entries_in
 
 COLUMNS = ["ref", "amount", "refund", "dlv_days", "st"]
@@ -60,6 +60,14 @@ def notes(workspace, tmp_path):
         ("we count a customer as active when status is A", "active customer", "customer where status is A"),
         ("A parcel is late if dlv_days > 5", "late parcel", "parcel where dlv_days > 5"),
         ("- **Margin**: price minus cost", "margin", "price minus cost"),
+        ("Big order = amount > 500", "big order", "amount > 500"),
+        ("rate = refund/amount", "rate", "refund/amount"),
+        ("Churn now means a cancelled plan.", "churn", "a cancelled plan"),
+        ("Margin means price minus cost for this chat.", "margin", "price minus cost"),
+        ("Margin = price - cost (just for now)", "margin", "price - cost"),
+        ("In this conversation margin is price minus cost", "margin", "price minus cost"),
+        ("Remember for now that margin means price", "margin", "price"),
+        ("活跃用户是指三十天内登录过的用户。", "活跃用户", "三十天内登录过的用户"),
     ],
 )
 def test_the_ways_to_state_a_definition(sentence, term, meaning):
@@ -76,6 +84,14 @@ def test_the_ways_to_state_a_definition(sentence, term, meaning):
         "What does revenue mean?",
         "Note: prices include tax.",
         "The fiscal year starts in April.",
+        "channel = web",
+        "channel equals web",
+        "Total amount for channel = web",
+        "quantity = 5",
+        "day = 2025-03-01",
+        "channel = web and quantity > 5",
+        "活跃用户是指什么？",
+        "他是指导老师。",
     ],
 )
 def test_other_sentences_define_nothing(sentence):
@@ -95,6 +111,15 @@ def test_meanings_follow_their_terms():
     notes = [Note(kind="definition", source="Memory", text="", term=k, meaning=v) for k, v in meanings.items()]
 
     assert with_meanings("Top margins?", notes) == "Top margins (revenue (amount minus refund) minus cost)?"
+
+
+def test_only_terms_whose_words_are_there_are_searched_for(monkeypatch):
+    searched, uses_of = [], terms.uses_of
+    monkeypatch.setattr(terms, "uses_of", lambda term, text: searched.append(term) or uses_of(term, text))
+
+    places = terms.places_of(["late_delivery", *(f"metric_{n}" for n in range(250))], "Late deliveries in 2024")
+
+    assert (places, searched) == ({(0, 15): "late_delivery"}, ["late_delivery"])
 
 
 async def test_an_empty_workspace_knows_nothing(workspace):

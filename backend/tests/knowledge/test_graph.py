@@ -151,7 +151,7 @@ async def test_triples_are_paged_searched_and_removed(supply):
 
 async def test_another_process_is_seen_at_once_and_another_profile_never(supply, embedding):
     graph = supply.workspace.graph
-    assert await graph.relations_near("Ines", 2) == {"manages", "based_in", "supplied_by"}
+    assert [each.relation for each in (await graph.triples("Ines")).triples] == ["manages"]
     async with open_tools(embedding) as other, open_tools(embedding, data={"profile": "other"}) as stranger:
         await other.workspace.graph.remove((await graph.triples("Ines")).triples[0].id)
         new = stated(("Ines", "visits", "Portugal"))
@@ -160,7 +160,7 @@ async def test_another_process_is_seen_at_once_and_another_profile_never(supply,
 
     assert sorted(each["added"] for each in both) == [0, 1]
     (ines,) = await graph.mentioned("Where is Ines?")
-    assert await graph.relations_near(ines, 1) == {"visits"}
+    assert [each.relation for each in (await graph.triples(ines.name)).triples] == ["visits"]
 
 
 @pytest.mark.parametrize("bad", [("\u200b ", "is", "x"), ("x", "--", "y"), ("x", "is", "y" * 301)])

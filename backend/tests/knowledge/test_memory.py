@@ -60,7 +60,7 @@ async def test_each_scope_is_seen_only_from_within(tools, embedding):
 
 
 async def test_the_session_is_the_callers_conversation(tools):
-    caller = Caller(conversation="one", message=f"Remember: {CHURN}")
+    caller = Caller(conversation="one", is_quoting_user=True)
 
     await tools.toolbox.call("memory_save", {"text": CHURN, "scope": "session"}, caller)
 
@@ -86,6 +86,23 @@ async def test_the_newest_definition_wins_and_an_old_one_can_be_brought_back(too
 
     assert await recalled(tools, "churn") == [CHURN]
     assert texts(await tools.workspace.memory.visible()) == [CHURN, newer]
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "query", "is_replaced"),
+    [
+        ("Margin = amount - cost", "Margin = amount - cost - shipping", "margin", True),
+        ("Revenue is amount minus refund.", "Revenues means amount minus tax.", "revenue amount", True),
+        ("活跃用户是指三十天内登录过的用户。", "活跃用户指的是七天内登录过的用户。", "活跃用户", True),
+        ("That means we close on Fridays.", "That means Anna approves on Fridays.", "Fridays", False),
+        ("A refund is a credit note.", "A refund is an exception.", "refund", False),
+    ],
+)
+async def test_only_a_definition_of_the_same_term_replaces_a_memory(tools, older, newer, query, is_replaced):
+    for text in older, newer:
+        await tools("memory_save", text=text)
+
+    assert set(await recalled(tools, query)) == ({newer} if is_replaced else {older, newer})
 
 
 @pytest.mark.parametrize(

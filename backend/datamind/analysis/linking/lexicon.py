@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-import snowballstemmer
+from datamind.methods.stemming import stem as stem
 
 
 def _words(text: str) -> frozenset[str]:
@@ -206,12 +206,6 @@ def is_known(word: str) -> bool:
 
 def is_everyday(word: str) -> bool:
     return is_known(word) or adjective(word) is not None
-
-
-@lru_cache(maxsize=10_000)
-def stem(word: str) -> str:
-    # A stemmer holds the word that it is working on, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 @lru_cache(maxsize=10_000)

@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
-
-import snowballstemmer
 
 from datamind.datasets.profile import Column
 from datamind.datasets.profile.headings import MONEY, parse_heading, vocabulary
+from datamind.methods.stemming import stem
 
 _WORD = re.compile(r"[^\W_]+")
 _FILLER = vocabulary("a an and at by for from in is it no of on or other per the to with yes all any none not new")
@@ -75,14 +73,14 @@ class Goal:
 
     def _share_of(self, words: Iterable[str]) -> float:
         stems = _stems(word for word in words if word not in _FILLER and len(word) > 1)
-        found = sum(self._has(stem) for stem in stems)
+        found = sum(self._has(each) for each in stems)
         return found / len(stems) if found else 0.0
 
-    def _has(self, stem: str) -> bool:
+    def _has(self, root: str) -> bool:
         """Headings abbreviate, as in `temp` and `pop`, and some scripts put no spaces between words."""
-        if not stem.isascii():
-            return stem in self.text.lower()
-        return stem in self.stems or (stem in _SHORT_FORMS and any(each.startswith(stem) for each in self.stems))
+        if not root.isascii():
+            return root in self.text.lower()
+        return root in self.stems or (root in _SHORT_FORMS and any(each.startswith(root) for each in self.stems))
 
     def _uses(self, words: Iterable[str]) -> bool:
         return not self.stems.isdisjoint(_stems(words))
@@ -93,9 +91,4 @@ def read_goal(text: str | None) -> Goal:
 
 
 def _stems(words: Iterable[str]) -> frozenset[str]:
-    return frozenset(_stem(word.lower()) for word in words)
-
-
-@lru_cache(maxsize=4096)
-def _stem(word: str) -> str:
-    return str(snowballstemmer.stemmer("english").stemWord(word))
+    return frozenset(stem(word.lower()) for word in words)

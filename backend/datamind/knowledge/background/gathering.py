@@ -40,6 +40,8 @@ async def background_for(
     texts = [text]
     for _ in range(MAX_DEPTH):
         known = await asyncio.to_thread(_definitions, memories, await _naming(workspace, _words(texts)), columns)
+        if not known:
+            break
         # A longer column name, such as `revenue growth`, hides a term as a longer term does.
         used = (term for each in texts for term in places_of([*known, *columns], each).values() if term in known)
         fresh = [known[term] for term in dict.fromkeys(used) if key_of(term) not in settled]

@@ -35,7 +35,10 @@ def uses_of(term: str, text: str) -> Iterator[tuple[int, int]]:
 def places_of(terms: Iterable[str], text: str) -> dict[tuple[int, int], str]:
     """The term at each place, in the text's order. In "net revenue", the longer term hides "revenue"."""
     places: dict[tuple[int, int], str] = {}
-    for term in sorted(terms, key=lambda term: -len(key_of(term))):
+    # A term's patterns are slow to compile, so first see whether its words are there at all.
+    folded = text.casefold()
+    likely = (term for term in terms if all(word.removesuffix("y") in folded for word in key_of(term)))
+    for term in sorted(likely, key=lambda term: -len(key_of(term))):
         for start, end in uses_of(term, text):
             if all(end <= first or last <= start for first, last in places):
                 places[start, end] = term

@@ -39,11 +39,6 @@ class Graph:
         network = await self.network(with_datasets=False)
         return await asyncio.to_thread(lambda: [network.entity(name) for name in network.finder.find(text)])
 
-    async def relations_near(self, entity: Entity | str, depth: int) -> set[str]:
-        network = await self.network()
-        start = network.entity(entity if isinstance(entity, str) else entity.name)
-        return await asyncio.to_thread(lambda: {triple.relation for triple in network.walk(start, depth)})
-
     async def triples(self, search: str = "", limit: int = 50, offset: int = 0) -> TriplePage:
         """The stored triples, and then the datasets'. Each word of `search` has to be in a triple or its sources."""
         network, words = await self.network(), [key(word) for word in search.split()]

@@ -65,11 +65,6 @@ class KnowledgeBase:
         async with self._db.read() as session:
             return [DocumentInfo.model_validate(row) for row in await session.execute(_DOCUMENTS)]
 
-    async def count(self) -> int:
-        """The number of documents."""
-        async with self._db.read() as session:
-            return await session.scalar(select(func.count()).select_from(Document)) or 0
-
     async def chunks(self, document_id: str) -> list[Excerpt]:
         in_order = _PASSAGES.where(Document.id == (await self._find(document_id)).id).order_by(Chunk.position)
         async with self._db.read() as session:

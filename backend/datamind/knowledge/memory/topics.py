@@ -1,12 +1,7 @@
 """Tell when a newer memory takes an older one's place."""
 
-import re
-
-_DEFINITIONS = (
-    re.compile(r"(?:an? |the )?(.{1,60}?) (?:now )?(?:means|is defined as|stands for|refers to) "),
-    re.compile(r"an? (.{1,60}?) is (?:now )?(?:an?|any|one) "),
-    re.compile(r"(.{1,20}?)(?:是指|指的是|定义为)"),
-)
+from datamind.knowledge.background.definitions import definition_in, sentences_in
+from datamind.knowledge.background.terms import key_of
 
 
 def plain(text: str) -> str:
@@ -14,8 +9,7 @@ def plain(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip(".。")
 
 
-def topic(text: str) -> str:
-    """The term that a text defines, or else all that it says."""
-    said = plain(text)
-    terms = (match[1].strip("\"'`“”‘’ ") for pattern in _DEFINITIONS if (match := pattern.match(said)))
-    return next((term for term in terms if term), said)
+def topic(text: str) -> tuple[str, ...] | str:
+    """The words of the term that a text opens by defining, or else all that it says."""
+    defined = definition_in(next(sentences_in(text), ""))
+    return key_of(defined[0]) if defined else plain(text)

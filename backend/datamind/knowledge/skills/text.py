@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 import regex
-import snowballstemmer
 from pydantic import BaseModel
+
+from datamind.methods.stemming import stem
 
 _CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _LETTER = rf"[^\W{_CJK}]"
@@ -55,7 +56,7 @@ def count_text(text: str, top: int) -> TextCounts:
 
 
 def stems(text: str) -> set[str]:
-    return set(snowballstemmer.stemmer("english").stemWords(list(_terms(text))))
+    return set(map(stem, _terms(text)))
 
 
 def _terms(text: str) -> Iterator[str]:

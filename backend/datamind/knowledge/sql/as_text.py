@@ -14,18 +14,21 @@ _CODES = {"id", "no", "number", "code", "zip", "key", "year", "yr", "phone"}
 
 
 def rows_as_text(result: Rows) -> str:
-    lines: list[str] = []
-    for row in result.rows[:MAX_ROWS]:
-        cells = [f"{name}: {_cell(value, name)}" for name, value in zip(result.columns, row, strict=True)]
-        line = _listed(cells, "column")
-        if lines and sum(map(len, lines)) + len(line) > MAX_CHARACTERS:
-            break
-        lines.append(line)
+    """One row has a name before each value. Several have the names once, above them."""
+    rows = [list(map(_cell, row, result.columns)) for row in result.rows[:MAX_ROWS]]
+    if len(rows) > 1:
+        header = [_listed(result.columns, "column", " | ")]
+        lines = [" | ".join(row[:MAX_COLUMNS]) for row in rows]
+    else:
+        header = []
+        lines = [_listed(list(map("{}: {}".format, result.columns, row)), "column") for row in rows]
+    while len(lines) > 1 and sum(map(len, header + lines)) > MAX_CHARACTERS:
+        lines.pop()
     if result.truncated or len(lines) < len(result.rows):
         lines.append(
             f"(The first {len(lines)} of {'more than ' if result.truncated else ''}{len(result.rows):,} rows.)"
         )
-    return "\n".join(lines)
+    return "\n".join(header + lines)
 
 
 def table_as_text(table: Table, *, in_detail: bool) -> str:
@@ -38,9 +41,9 @@ def source_of(tables: list[str], database: str | None) -> str:
     return (", ".join(tables) or "SQL") + (f" in {database}" if database else "")
 
 
-def _listed(items: list[str], thing: str) -> str:
+def _listed(items: list[str], thing: str, between: str = ", ") -> str:
     more = f" and {count(len(items) - MAX_COLUMNS, f'more {thing}')}" if len(items) > MAX_COLUMNS else ""
-    return ", ".join(items[:MAX_COLUMNS]) + more
+    return between.join(items[:MAX_COLUMNS]) + more
 
 
 def _column(column: Column) -> str:

@@ -47,10 +47,12 @@ async def import_table(db: Database, incoming: Incoming, table: str | None, if_e
             names = list(await session.scalars(select(TableName).order_by(TableName.created_at)))
             stored = dict((await session.execute(_READ_BEFORE)).all())
         taken = next((each for each in names if each.name == name), None)
-        # Content that is stored under any name will do, unless the call is about one table.
+        # A table of just this content will do under any name, unless the call is about one table.
         is_about_one = table is not None or (taken and if_exists != "fail")
         for each in names:
-            if (each is taken or not is_about_one) and _holds(each, digest, stored.get(sha256), if_exists):
+            is_all_of_it = each.parts == [digest] or each.dataset_id == stored.get(sha256)
+            is_part_of_it = each is taken and if_exists != "replace" and digest in each.parts
+            if is_part_of_it or (is_all_of_it and (each is taken or not is_about_one)):
                 return await _outcome(db, each.name, each.dataset_id, "unchanged")
         if taken and if_exists == "fail":
             raise WrongState(f"The table {name} exists, with other rows. Set if_exists to append or replace.")
@@ -66,11 +68,6 @@ async def import_table(db: Database, incoming: Incoming, table: str | None, if_e
         kept = await _assign(db, name, dataset.id, parts, is_new=dataset.id not in stored.values())
         outcome = await _outcome(db, name, dataset.id, action)
     return outcome.model_copy(update={"warnings": warnings, "earlier_kept_as": kept})
-
-
-def _holds(table: TableName, digest: str, dataset_id: str | None, if_exists: IfExists) -> bool:
-    is_all_of_it = table.parts == [digest] or table.dataset_id == dataset_id
-    return is_all_of_it or (if_exists != "replace" and digest in table.parts)
 
 
 async def _read(db: Database, incoming: Incoming) -> Dataset:

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from datamind.errors import DataMindError, UnreadableData
+from datamind.errors import DataMindError, UnreadableData, WrongState
 from datamind.knowledge.sql.model import IfExists, Imported
 from datamind.methods.words import count
 from datamind.tools.catalog.sql import Database, Statement
@@ -74,27 +74,42 @@ async def db_import_csv(context: Context, arguments: ImportFile) -> TableChange:
 async def db_import_path(context: Context, arguments: ImportFolder) -> FolderChange:
     """Import every data file in a folder, each as a table."""
     from datamind.knowledge.sql.importing import Incoming, import_table
-    from datamind.knowledge.sql.names import name_for
+    from datamind.knowledge.sql.names import name_for, numbered
 
     given = await context.paths.locate(arguments.path)
     is_folder = given.path.is_dir()
     tables: dict[str, Imported] = {}
     failed, skipped = {}, []
+    namesakes: dict[str, Incoming] = {}
+    db, if_exists = context.workspace.db, arguments.if_exists
     for file in context.paths.files_under(given.path):
         shown, filename = (str(file.relative_to(given.path)), file.name) if is_folder else (given.name, given.name)
         if is_folder and not filename.lower().endswith(_SUFFIXES):
             skipped.append(shown)
-        elif arguments.if_exists == "replace" and name_for(filename) in tables:
-            failed[shown] = f"Another file here is the table {name_for(filename)}. Import this under another name."
-        else:
+            continue
+        try:
+            incoming = Incoming(context.paths.check(file), filename)
+            if if_exists == "replace" and name_for(filename) in tables:
+                namesakes[shown] = incoming
+                continue
+            imported = await import_table(db, incoming, None, if_exists)
+            if imported.action != "unchanged" or imported.table not in tables:
+                tables[imported.table] = imported
+        except DataMindError as error:
+            failed[shown] = str(error)
+            if isinstance(error, WrongState):
+                namesakes[shown] = incoming
+    # Last, when it is known which tables the other files are, so that a second import picks the same names.
+    for shown, incoming in namesakes.items():
+        if (wanted := name_for(incoming.filename)) in tables:
+            name = numbered(wanted, tables)
             try:
-                incoming = Incoming(context.paths.check(file), filename)
-                imported = await import_table(context.workspace.db, incoming, None, arguments.if_exists)
+                tables[name] = await import_table(db, incoming, name, "fail")
+                failed.pop(shown, None)
+            except WrongState:
+                failed[shown] = f"Another file here is {wanted}, and {name} has other rows. Import this file by itself."
             except DataMindError as error:
                 failed[shown] = str(error)
-            else:
-                if imported.action != "unchanged" or imported.table not in tables:
-                    tables[imported.table] = imported
     if not tables and not failed:
         raise UnreadableData(f"There is no CSV, Excel, JSON or Parquet file in {arguments.path}.")
     changed = [name for name, each in tables.items() if each.action != "unchanged"]

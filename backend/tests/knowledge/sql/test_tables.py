@@ -108,6 +108,34 @@ async def test_append_matches_names_and_changes_no_value(workspace, add_csv, row
     assert (await load_cleaned(db, both["dataset_id"])).profile.row_count == 3
 
 
+async def test_a_file_that_was_appended_can_be_a_table_too(add_csv, rows_of):
+    await add_csv("sales.csv", JANUARY)
+    await add_csv("feb.csv", FEBRUARY, table="sales", if_exists="append")
+    assert (await add_csv("feb.csv", FEBRUARY))["action"] == "created"
+    assert await rows_of("SELECT COUNT(*) FROM feb") == [[1]]
+
+
+@pytest.mark.parametrize("way", ["fail", "replace"])
+async def test_files_of_one_name_in_a_folder_are_numbered_once(tools, rows_of, way):
+    for year in 2023, 2024:
+        Path(f"in/{year}").mkdir(parents=True)
+        Path(f"in/{year}/sales.csv").write_text(f"n,word\n{year},x\n")
+    first, again = [await tools("db_import_path", path="in", if_exists=way) for _ in range(2)]
+    Path("in/2024/sales.csv").write_text("n,word\n1,y\n")
+    edited = await tools("db_import_path", path="in", if_exists=way)
+
+    assert (first["summary"], again["changed"], again["failed"]) == ("Imported 2 tables: sales, sales_2.", False, {})
+    assert "sales_2 has other rows" in edited["failed"]["2024/sales.csv"]
+    assert await rows_of("SELECT a.n, b.n FROM sales a, sales_2 b") == [[2023, 2024]]
+
+
+async def test_several_rows_have_their_column_names_once(tools):
+    sql = "SELECT 'P' || n AS product, n * 1000 AS total FROM range(1, 21) t(n)"
+    (evidence,) = (await tools.toolbox.call("db_query_sql", {"sql": sql})).result.evidence()
+    lines = evidence.text.splitlines()
+    assert (lines[:3], lines[-1]) == (["product | total", "P1 | 1,000", "P2 | 2,000"], "(The first 12 of 20 rows.)")
+
+
 async def test_append_takes_any_column_name_literally(add_csv, rows_of):
     await add_csv("t.csv", "*,^a$,b\n1,2,x\n")
     await add_csv("t.csv", "*,^a$,b\n1.5,3,y\n", if_exists="append")

@@ -74,12 +74,16 @@ class Asker:
             try:
                 draft = sql_in(await llm.text(prompt, max_tokens=MAX_REPLY_TOKENS, record=record))
                 return await self._run(await asyncio.to_thread(_trusted, draft, reading), reading.links)
-            except (Doubt, BadReply, Refused, QueryFailed) as error:
+            except Doubt as doubt:
+                problem, told = str(doubt), f"{doubt} {doubt.advice}".strip()
+            except (BadReply, Refused) as error:
+                # What follows the cause is for whoever wrote the SQL.
+                problem, told = re.split(r"(?<=\.) ", str(error))[0], str(error)
+            except QueryFailed as error:
                 problem = str(error)
-                is_from_data = isinstance(error, QueryFailed) and not self.may_show_private
                 # An engine's error can quote a cell.
-                told = re.split(r"""['"\d]""", problem)[0] if is_from_data else problem
-                prompt = render("sql", **view | {"draft": draft, "problem": told})
+                told = problem if self.may_show_private else re.split(r"""['"\d]""", problem)[0]
+            prompt = render("sql", **view | {"draft": draft, "problem": told})
         raise QueryFailed(
             f"No query could be trusted to answer this. {problem} "
             "Ask in the words of the table's columns, or write the SQL for db_query_sql."
@@ -107,7 +111,8 @@ def _trusted(draft: str, reading: Reading) -> exp.Query:
     formulas = [note.term for note in reading.notes if note.kind == "definition" and is_arithmetic(note.meaning)]
     tree = repaired(draft, links, formulas[0] if formulas else None)
     drop_made_up(tree, links)
-    if doubts := list(dict.fromkeys(chain(left_out(tree, links), made_up(tree, links), wrong_shape(tree, links)))):
-        raise Doubt(" ".join(doubts[:2]))
+    found = chain(left_out(tree, links), made_up(tree, links), wrong_shape(tree, links))
+    if doubts := list({str(each): each for each in found}.values())[:2]:
+        raise Doubt(" ".join(map(str, doubts)), " ".join(each.advice for each in doubts if each.advice))
     name_the_keys(tree, links)
     return tree

@@ -7,6 +7,7 @@ from decimal import Decimal
 from rapidfuzz import fuzz
 from sqlglot import exp
 
+from datamind.knowledge.sql.asking.doubt import Doubt
 from datamind.knowledge.sql.asking.linking import Links
 from datamind.knowledge.sql.asking.repairs import compared_labels
 from datamind.knowledge.sql.asking.sources import origin_of
@@ -16,7 +17,7 @@ _DATE = re.compile(r"(\d{4})(-\d\d){1,2}([ T][\d:.]+|%)?")
 _PERIOD = re.compile(r"\b(q[1-4]|quarter|half|week\w*|\w+day|last|this|past)\b", re.IGNORECASE)
 
 
-def left_out(tree: exp.Query, links: Links) -> Iterator[str]:
+def left_out(tree: exp.Query, links: Links) -> Iterator[Doubt]:
     """What the question names and the query does not use."""
     words, literals = links.words, [each.name for each in tree.find_all(exp.Literal)]
     in_literals = {stem for literal in literals for stem in stems_of(literal)}
@@ -30,17 +31,17 @@ def left_out(tree: exp.Query, links: Links) -> Iterator[str]:
         is_compared = cells[0].column.name in groups and sum(c.column == cells[0].column for c in links.cells) > 1
         if not (is_used or is_compared or in_names.issuperset(words[at].stem for at in places)):
             said = links.question[words[places[0]].start : words[places[-1]].end]
-            yield f"The query ignores '{said}', which is a value of {cells[0].column.name}."
+            yield Doubt(f"The query ignores '{said}', which is a value of {cells[0].column.name}.")
 
     figures = {number for text in [*literals, *in_names] for number in numbers_within(text)}
     for number in numbers_in(links.question):
         # A rise of 10% is a factor of 1.1.
         factors = {1 + sign * reading for reading in number.readings if 0 < reading < 1 for sign in (1, -1)}
         if not (number.readings | factors) & figures:
-            yield f"The query ignores the number {number.text}."
+            yield Doubt(f"The query ignores the number {number.text}.")
     for name, month in months_in(links.question).items():
         if month not in figures and not {stems_of(name)[0], name[:3].lower()} & (in_literals | in_names):
-            yield f"The query ignores the month {name}."
+            yield Doubt(f"The query ignores the month {name}.")
 
     for mention in links.mentions:
         is_shown = mention.column and tree.is_star
@@ -49,7 +50,7 @@ def left_out(tree: exp.Query, links: Links) -> Iterator[str]:
             and not is_shown
             and not (in_names | in_literals) & {words[at].stem for at in mention.places}
         ):
-            yield f"The query does not use {mention.column or mention.table}, which the question names."
+            yield Doubt(f"The query does not use {mention.column or mention.table}, which the question names.")
 
     linked = links.places
     known = PLAIN | in_literals | set(stems_of(" ".join([*months_in(links.question), links.tables[0].database or ""])))
@@ -61,28 +62,26 @@ def left_out(tree: exp.Query, links: Links) -> Iterator[str]:
             and word.stem not in known
             and not any(_is_like(word.text, x) for x in literals)
         ):
-            yield f"The query ignores '{word.text}', and no table has such a value."
+            yield Doubt(f"The query ignores '{word.text}', and no table has such a value.")
 
 
-def made_up(tree: exp.Query, links: Links) -> Iterator[str]:
+def made_up(tree: exp.Query, links: Links) -> Iterator[Doubt]:
     for test in _unasked(tree, links):
         # Without its value, which a repair may have taken from a private column.
         about = ", ".join(each.name for each in test.find_all(exp.Column)) or "a count"
-        yield f"The question does not ask for the condition on {about}. Leave it out."
+        yield Doubt(f"The question does not ask for the condition on {about}.", "Leave it out.")
     for step in tree.find_all(exp.Sub, exp.Add):
         columns = [each.name for each in (step.left, step.right) if origin_of(each) and not _is_date(each)]
         if len(columns) == 2 and len(unnamed := [name for name in columns if not links.mentions_column(name)]) == 1:
-            yield f"The question says nothing of {unnamed[0]}. Leave it out."
+            yield Doubt(f"The question says nothing of {unnamed[0]}.", "Leave it out.")
     for column, literal in compared_labels(tree):
         if (origin := origin_of(column)) and origin[1].has_all_labels and literal.name not in origin[1].labels:
-            yield f"No row has that {column.name}. Its values are: {', '.join(origin[1].labels)}."
+            yield Doubt(f"No row has that {column.name}. Its values are: {', '.join(origin[1].labels)}.")
 
 
 def drop_made_up(tree: exp.Query, links: Links) -> None:
     """Only if every word of the question is understood, since the condition may stand for one that is not."""
-    known, linked = PLAIN | set(stems_of(" ".join(months_in(links.question)))), links.places
-    words = (word for at, word in enumerate(links.words) if at not in linked and not word.text.isdigit())
-    if _PERIOD.search(links.question) or any(word.stem not in known for word in words):
+    if _PERIOD.search(links.question) or not links.is_understood:
         return
     for test in list(dict.fromkeys(_unasked(tree, links))):
         # A list or a range may be partly right, and a column that the question names is there for a reason.

@@ -53,6 +53,21 @@ class Links:
         }
 
     @property
+    def wording(self) -> str:
+        """In lower case, with names crossed out: a column called `total` or `average_rating` asks for no figure."""
+        named, text = self.places, self.question
+        for at, word in enumerate(self.words):
+            if at in named:
+                text = text[: word.start] + "x" * len(word.text) + text[word.end :]
+        return text.lower()
+
+    @property
+    def is_understood(self) -> bool:
+        """Whether each word is a name, a number, a month or plain English."""
+        known, named = PLAIN | set(stems_of(" ".join(months_in(self.question)))), self.places
+        return all(at in named or word.text.isdigit() or word.stem in known for at, word in enumerate(self.words))
+
+    @property
     def named_tables(self) -> list[str]:
         return list(dict.fromkeys(each.table for each in self.mentions if each.column is None and each.is_whole))
 

@@ -25,13 +25,17 @@ def spelled_out(question: str, notes: Sequence[Note], tables: Sequence[Table]) -
     return _replaced(question, names | codes)
 
 
+def with_signs(text: str) -> str:
+    return re.sub(rf"\b({'|'.join(_SIGNS)})\b", lambda word: _SIGNS[word[0]], text)
+
+
 def _defined(text: str, definitions: Sequence[Note]) -> str:
     used = set(places_of([note.term for note in definitions], text).values())
     meanings = {}
     for note in (each for each in definitions if each.term in used):
         meaning = _defined(note.meaning, [other for other in definitions if other is not note])
         if is_arithmetic(meaning):
-            meaning = "(" + re.sub(rf"\b({'|'.join(_SIGNS)})\b", lambda word: _SIGNS[word[0]], meaning) + ")"
+            meaning = f"({with_signs(meaning)})"
         meanings[note.term] = re.sub(r"^(an?|any|the) ", "", meaning)
     return _replaced(text, meanings)
 

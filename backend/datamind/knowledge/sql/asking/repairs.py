@@ -1,15 +1,20 @@
 """From a model's reply to a query, with every slip put right that needs no second opinion."""
 
 import re
+from itertools import chain
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 
+from datamind.knowledge.sql.asking.conditions import mend_conditions
 from datamind.knowledge.sql.asking.doubt import Doubt
+from datamind.knowledge.sql.asking.figures import mend_figures
+from datamind.knowledge.sql.asking.formulas import mend_formulas
 from datamind.knowledge.sql.asking.joins import is_repeated
 from datamind.knowledge.sql.asking.linking import Links
 from datamind.knowledge.sql.asking.sources import keys_used, origin_of, point, repair_sources
+from datamind.knowledge.sql.asking.strays import settle_strays
 from datamind.knowledge.sql.asking.words import stems_of
 from datamind.knowledge.sql.model import Dialect
 
@@ -29,11 +34,13 @@ def repaired(draft: str, links: Links, formula: str | None) -> exp.Query:
     except (SqlglotError, RecursionError):
         tree = None
     if not isinstance(tree, exp.Query) or not tree.find(exp.Table):
-        raise Doubt("That is not one SELECT query on the tables.")
+        raise Doubt("The reply is not one SELECT query on the tables.")
     _move_labels(tree, links)
-    repair_sources(tree, links)
+    settle_strays(tree, repair_sources(tree, links), links)
     _spell_labels(tree, links)
     _compare_years(tree)
+    for doubt in chain(mend_conditions(tree, links), mend_figures(tree, links), mend_formulas(tree, links)):
+        raise doubt
     if isinstance(tree, exp.Select):
         _count_each_once(tree, links)
         _pick_the_extreme_row(tree, links)

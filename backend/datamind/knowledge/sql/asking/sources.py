@@ -8,30 +8,46 @@ from datamind.knowledge.sql.asking.joins import Key, connect
 from datamind.knowledge.sql.asking.linking import Links
 from datamind.knowledge.sql.asking.words import stems_of
 from datamind.knowledge.sql.model import Column, Table
-from datamind.knowledge.sql.names import nearest
 
 
-def repair_sources(tree: exp.Expr, links: Links) -> None:
-    """Afterwards, `origin_of` knows each column that comes straight from a table."""
+def repair_sources(tree: exp.Expr, links: Links) -> list[exp.Column]:
+    """Afterwards, `origin_of` knows each column that comes straight from a table. Returns those that none has."""
     _drop_unshown_joins(tree, links)
     own = {cte.alias.lower() for cte in tree.find_all(exp.CTE)}
     for node in tree.find_all(exp.Table):
         if node.name and node.name.lower() not in own:
             _name_table(node, links)
     selects = list(tree.find_all(exp.Select))
+    strays = []
     for select in selects:
-        sources = _sources(select)
-        is_plain = bool(sources) and len(sources) == len(_source_nodes(select))
-        is_alone = is_plain and len(selects) == 1 and _has_simple_joins(select, sources)
+        is_alone = is_plain(select) and len(selects) == 1 and _has_simple_joins(select, sources_of(select))
         columns = [each for each in select.find_all(exp.Column) if each.parent_select is select and not each.is_star]
         unknown = [each for each in columns if not _place(each, select, links, may_join=is_alone)]
         if is_alone:
             _repair_joins(select, links)
-        for column in unknown:
-            # What a subquery selects and lacks would silently be taken from the query around it.
-            if is_plain and (len(selects) == 1 or column in select.expressions) and column.root() is tree:
-                names = (each.name for table in links.tables for each in table.columns)
-                raise Doubt(f"There is no column {column.name}. The nearest are: {nearest(column.name, names, 3)}.")
+        if is_plain(select):
+            # A subquery's condition may use a column of the query around it, which is not known if that reads a WITH.
+            strays += [each for each in unknown if each in select.expressions or _sees_only_tables(select)]
+    return strays
+
+
+def is_plain(select: exp.Select) -> bool:
+    """Whether it reads tables, and nothing else."""
+    return 0 < len(sources_of(select)) == len(_source_nodes(select))
+
+
+def outer_of(select: exp.Select) -> exp.Select | None:
+    """The query whose columns it may use. A WITH has none."""
+    return (
+        None
+        if isinstance(select.find_ancestor(exp.CTE, exp.From, exp.Select), exp.CTE | exp.From)
+        else select.parent_select
+    )
+
+
+def _sees_only_tables(select: exp.Select) -> bool:
+    outer = outer_of(select)
+    return is_plain(select) and (outer is None or _sees_only_tables(outer))
 
 
 def origin_of(column: exp.Expr) -> tuple[Table, Column] | None:
@@ -63,7 +79,10 @@ def _drop_unshown_joins(tree: exp.Expr, links: Links) -> None:
 def _name_table(node: exp.Table, links: Links) -> None:
     table = next((each for each in links.tables if stems_of(_short(each)) == stems_of(node.name)), None)
     if table is None:
-        raise Doubt(f"There is no table {node.name}. Use {', '.join(each.name for each in links.tables)}.")
+        raise Doubt(
+            f"The query reads {node.name}, which is no table that the question names.",
+            f"Use {', '.join(each.name for each in links.tables)}.",
+        )
     for part in ("this", "db", "catalog"):
         node.set(part, table_node(table).args.get(part))
     node.meta["table"] = table
@@ -77,7 +96,7 @@ def _source_nodes(select: exp.Select) -> list[exp.Expr]:
     return [part.this for part in (select.args.get("from_"), *(select.args.get("joins") or [])) if part]
 
 
-def _sources(select: exp.Select) -> dict[str, Table]:
+def sources_of(select: exp.Select) -> dict[str, Table]:
     return {node.alias_or_name: node.meta["table"] for node in _source_nodes(select) if "table" in node.meta}
 
 
@@ -93,11 +112,11 @@ def _has_simple_joins(select: exp.Select, sources: dict[str, Table]) -> bool:
 
 def _place(node: exp.Column, select: exp.Select, links: Links, *, may_join: bool) -> bool:
     """Put a column under the table that has it. False if none has."""
-    sources, written = _sources(select), node.table.lower()
+    sources, written = sources_of(select), node.table.lower()
     is_alias = not written and node.name.lower() in (each.alias.lower() for each in select.expressions)
     if is_alias and (node.parent_select and not node.find_ancestor(exp.Alias, exp.Where, exp.Join, exp.AggFunc)):
         return True
-    outer = select.parent_select
+    outer = outer_of(select)
     if written and not may_join and written not in map(str.lower, sources):
         return bool(outer and _place(node, outer, links, may_join=False))
     absent = {_short(each): each for each in links.tables if may_join and each not in sources.values()}
@@ -111,7 +130,9 @@ def _place(node: exp.Column, select: exp.Select, links: Links, *, may_join: bool
                 return True
         if (outer and node not in select.expressions) or len(sources) < len(_source_nodes(select)):
             break
-    return is_alias
+    # `country AS country` does not define it.
+    title = node.find_ancestor(exp.Alias)
+    return is_alias and not (title and title.alias.lower() == node.name.lower())
 
 
 def _same_name(table: Table, name: str) -> Column | None:
@@ -133,7 +154,7 @@ def _key_of(join: exp.Join, links: Links) -> Key | None:
 
 def _repair_joins(select: exp.Select, links: Links) -> None:
     """Join exactly the tables that the query needs, by their keys."""
-    qualifiers = {table.name: qualifier for qualifier, table in _sources(select).items()}
+    qualifiers = {table.name: qualifier for qualifier, table in sources_of(select).items()}
     columns = [each for each in select.find_all(exp.Column) if origin_of(each) and not each.find_ancestor(exp.Join)]
     needed = [each.meta["origin"][0].name for each in columns]
     counts_rows = any(not isinstance(each.this, exp.Distinct) for each in select.find_all(exp.Count))

@@ -3,14 +3,13 @@
 import re
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
-from functools import lru_cache
 from typing import NamedTuple
 
-import snowballstemmer
+from datamind.knowledge.cjk import CJK
+from datamind.methods.stemming import stem
 
-# Chinese and Japanese have no spaces, so each of their characters counts as a word.
-_WIDE = "\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_WIDE}]|[^\W_{_WIDE}]+")
+# No space marks where their words end, so each of these characters counts as one.
+_WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _NUMBER = re.compile(
     r"(?<![A-Za-z_\d.])(\d+(?:,\d{3})*(?:\.\d+)?)(?:\s?(%|percent\b|k\b|thousand\b|million\b)|(?![A-Za-z_\d]))", re.I
@@ -39,7 +38,7 @@ def words_of(text: str) -> list[Word]:
     for match in _WORD.finditer(text):
         start = match.start()
         for part in _HUMP.split(match[0]):
-            found.append(Word(part, _stem(part.casefold()), start, start + len(part)))
+            found.append(Word(part, stem(part.casefold()), start, start + len(part)))
             start += len(part)
     return found
 
@@ -69,12 +68,6 @@ def months_in(text: str) -> dict[str, int]:
     named = (word for word in words_of(text) if word.text.lower() in MONTHS)
     sure = (word.text for word in named if word.text.lower() != "may" or (word.start and word.text == "May"))
     return {name: MONTHS.index(name.lower()) + 1 for name in sure}
-
-
-@lru_cache(maxsize=20_000)
-def _stem(word: str) -> str:
-    # A stemmer keeps state, so threads cannot share one.
-    return str(snowballstemmer.stemmer("english").stemWord(word))
 
 
 # Words that shape a question and name nothing in it.
