@@ -3,6 +3,7 @@
 import pytest
 
 from datamind import Ask, Deny, Rewrite
+from datamind.config import load_settings
 from datamind.errors import InvalidSetting, NeedsApproval, NotFound, Refused
 from datamind.tools import audit
 from datamind.tools.context import Caller
@@ -114,8 +115,18 @@ async def test_a_broken_hook_stops_the_call(tools, hook):
     ("setting", "cause"),
     [("hooks.py:other", "has no function other"), ("gone.py:check", "cannot be loaded"), ("check", "FILE.py:function")],
 )
-def test_a_hook_that_cannot_be_loaded_is_an_error(tmp_path, setting, cause):
+def test_a_hook_that_cannot_be_loaded_is_an_error(tmp_path, monkeypatch, setting, cause):
     (tmp_path / "hooks.py").write_text("def check(call): pass")
+    monkeypatch.setenv("DATAMIND__TOOLS__HOOKS", f"hooks.py:check, {setting}")
 
     with pytest.raises(InvalidSetting, match=cause):
-        load_hooks(f"hooks.py:check, {setting}")
+        load_hooks(load_settings().tools.hooks)
+
+
+def test_a_folders_own_settings_cannot_run_its_code(tmp_path):
+    (tmp_path / "hooks.py").write_text("open('ran', 'w')")
+    (tmp_path / ".env").write_text("DATAMIND__TOOLS__HOOKS=hooks.py:check")
+
+    with pytest.raises(InvalidSetting, match="move the line to your environment"):
+        load_hooks(load_settings().tools.hooks)
+    assert not (tmp_path / "ran").exists()
