@@ -45,6 +45,10 @@ class SandboxUnavailable(DataMindError):
     """The sandbox cannot start, or lacks a protection that the script needs."""
 
 
+class HostUnavailable(DataMindError):
+    """Codex is missing or not logged in, or cannot start with DataMind's MCP server."""
+
+
 class RecallUnavailable(DataMindError):
     """The embedding model cannot be loaded, or the index cannot be used."""
 

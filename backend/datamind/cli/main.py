@@ -14,10 +14,12 @@ from datamind.cli.commands.ask import ask
 from datamind.cli.commands.audit import audit
 from datamind.cli.commands.chat import chat
 from datamind.cli.commands.clean import clean
+from datamind.cli.commands.codex import codex
 from datamind.cli.commands.connect import connect
 from datamind.cli.commands.doctor import doctor
 from datamind.cli.commands.execute import execute
 from datamind.cli.commands.experiment import experiment
+from datamind.cli.commands.mcp import mcp
 from datamind.cli.commands.password import password
 from datamind.cli.commands.profile import profile
 from datamind.cli.commands.read import read
@@ -48,6 +50,8 @@ app.add_typer(tool, name="tool")
 app.add_typer(audit, name="audit")
 app.command()(connect)
 app.command()(serve)
+app.command()(mcp)
+app.add_typer(codex, name="codex")
 app.command()(password)
 app.command()(doctor)
 
