@@ -32,6 +32,9 @@ class Runtime:
     settings: Settings
     db: Database
     _stack: AsyncExitStack
+    working_folder: Path = field(default_factory=Path.cwd)
+    # Callers that arrive together share one start.
+    _starting: asyncio.Lock = field(default_factory=asyncio.Lock)
     _sandbox: Sandbox | None = None
     _embeddings: dict[str, "Embedding"] = field(default_factory=dict)
     _recall_index: "RecallIndex | None" = None
@@ -40,8 +43,9 @@ class Runtime:
 
     async def sandbox(self) -> Sandbox:
         """The sandbox warms up in the background, so ask for it early."""
-        if self._sandbox is None:
-            self._sandbox = await self._stack.enter_async_context(Sandbox(self.settings.sandbox))
+        async with self._starting:
+            if self._sandbox is None:
+                self._sandbox = await self._stack.enter_async_context(Sandbox(self.settings.sandbox))
         return self._sandbox
 
     async def model(self, spec: str, progress: Progress) -> ModelChoice:
@@ -67,14 +71,16 @@ class Runtime:
 
         if self._workspace is None:
             name = self.settings.knowledge.embedder or self.settings.recall.embedder
-            self._workspace = Workspace(self.db, self.settings, self.embedding(name, progress), self._stack)
+            embedding = self.embedding(name, progress)
+            self._workspace = Workspace(self.db, self.settings, embedding, self._stack, self.working_folder)
         return self._workspace
 
     async def models(self, progress: Progress) -> "Models":
         from datamind.analysis.models import open_models
 
-        if self._models is None:
-            self._models = await open_models(self.db, self.settings.llm, lambda spec: self.model(spec, progress))
+        async with self._starting:
+            if self._models is None:
+                self._models = await open_models(self.db, self.settings.llm, lambda spec: self.model(spec, progress))
         return self._models
 
     async def analyst(self, progress: Progress, listener: "Listener") -> "Analyst":
@@ -99,7 +105,7 @@ class Runtime:
         async def analyst() -> AsyncIterator["Analyst"]:
             yield await self.analyst(progress, listener)
 
-        return open_toolbox(self.workspace(progress), Path.cwd(), models, analyst)
+        return open_toolbox(self.workspace(progress), self.working_folder, models, analyst)
 
     async def workshop(self) -> "Workshop":
         """The job queue, running, with what its jobs need. Only a server asks for it."""
@@ -111,6 +117,6 @@ class Runtime:
 
 
 @asynccontextmanager
-async def open_runtime(settings: Settings) -> AsyncIterator[Runtime]:
+async def open_runtime(settings: Settings, working_folder: Path | None = None) -> AsyncIterator[Runtime]:
     async with open_database(settings.data.folder) as db, AsyncExitStack() as stack:
-        yield Runtime(settings, db, stack)
+        yield Runtime(settings, db, stack, working_folder or Path.cwd())

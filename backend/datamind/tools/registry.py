@@ -2,10 +2,10 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 
 from datamind.errors import NotFound
-from datamind.tools.catalog import analysis, documents, graph, memory, skills, sql, sql_import, utilities
+from datamind.tools.catalog import analysis, documents, graph, memory, scripts, skills, sql, sql_import, utilities
 from datamind.tools.tool import Tool
 
-_GROUPS = (documents, sql, sql_import, graph, skills, utilities, memory, analysis)
+_GROUPS = (documents, sql, sql_import, graph, skills, utilities, memory, analysis, scripts)
 
 TOOLS: Mapping[str, Tool] = {tool.name: tool for group in _GROUPS for tool in group.TOOLS}
 

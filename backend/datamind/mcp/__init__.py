@@ -1,0 +1,1 @@
+"""The tools, served to coding agents over the Model Context Protocol."""
