@@ -8,6 +8,7 @@ from fastapi_offline import FastAPIOffline
 from datamind import __version__
 from datamind.app.dashboard import Dashboard
 from datamind.app.guard import Guard
+from datamind.app.mcp_endpoint import McpEndpoint
 from datamind.app.problems import problems, translate_errors
 from datamind.app.routes import (
     chat,
@@ -41,12 +42,13 @@ _DESCRIPTION = """While the padlocks are open, get a token from `/auth/login` an
 """
 
 
-def create_app(services: Services) -> FastAPI:
+def create_app(services: Services, mcp: McpEndpoint) -> FastAPI:
     app = describe_api()
     app.state.services = services
     app.add_middleware(Guard, settings=services.workshop.settings.server, tokens=services.tokens)
     app.mount("/ui", Dashboard())
     app.add_route("/", RedirectResponse("/ui/"), include_in_schema=False)  # type: ignore[arg-type]
+    app.add_route("/mcp", mcp, include_in_schema=False)  # type: ignore[arg-type]
     return app
 
 

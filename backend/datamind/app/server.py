@@ -6,7 +6,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, aclosing, nullcontext
 from dataclasses import dataclass
 
 import uvicorn
@@ -17,6 +17,7 @@ from datamind.app.auth.gate import Gate
 from datamind.app.auth.tokens import Tokens
 from datamind.app.chats import Chats
 from datamind.app.events import open_feed
+from datamind.app.mcp_endpoint import McpEndpoint
 from datamind.app.services import Services
 from datamind.config import ServerSettings, Settings
 from datamind.errors import InvalidSetting
@@ -45,10 +46,10 @@ async def serve(settings: Settings, on_ready: Callable[[Welcome], None]) -> None
         async with open_runtime(settings) as runtime, open_feed(runtime.db) as feed:
             workshop, gate = await runtime.workshop(), Gate(runtime.db)
             toolbox = open_toolbox(workshop.workspace, None, workshop.models.use, lambda: workshop.analyst(settings))
-            chats = Chats(toolbox)
+            chats, mcp = Chats(toolbox), McpEndpoint(toolbox, workshop)
             user, address = await prepare_user(runtime.db, settings.auth), _address(listener)
             config = uvicorn.Config(
-                create_app(Services(workshop, feed, gate, Tokens(runtime.db.folder), toolbox, chats)),
+                create_app(Services(workshop, feed, gate, Tokens(runtime.db.folder), toolbox, chats), mcp),
                 lifespan="off",
                 # At the default level, uvicorn logs each WebSocket's address, and the token in it.
                 log_level="warning",
@@ -61,16 +62,17 @@ async def serve(settings: Settings, on_ready: Callable[[Welcome], None]) -> None
             )
             # What has been imported by now never dies, and walking it would stall every request.
             gc.freeze()
-            server = _Server(config, workshop, chats)
+            server = _Server(config, workshop, chats, mcp)
             link = None if user.has_chosen_password else f"{address}/ui/#code={gate.new_code()}"
             on_ready(Welcome(address, user.email, link, workshop))
-            await server.serve([listener])
+            async with aclosing(mcp):
+                await server.serve([listener])
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, workshop: Workshop, chats: Chats) -> None:
+    def __init__(self, config: uvicorn.Config, workshop: Workshop, chats: Chats, mcp: McpEndpoint) -> None:
         super().__init__(config)
-        self._workshop, self._chats = workshop, chats
+        self._workshop, self._chats, self._mcp = workshop, chats, mcp
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) is not signal.SIG_IGN:
                 asyncio.get_running_loop().add_signal_handler(number, self.handle_exit, number, None)
@@ -81,6 +83,7 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # First, so that the requests which wait for a job are answered.
+        self._mcp.stop_calls()
         await self._chats.stop()
         await self._workshop.worker.stop()
         await super().shutdown(sockets)

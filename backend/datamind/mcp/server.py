@@ -11,11 +11,11 @@ from mcp import types
 from mcp.server import Server, ServerRequestContext
 
 from datamind import __version__
-from datamind.config import Settings
-from datamind.errors import DataMindError
+from datamind.errors import DataMindError, Stopping
 from datamind.mcp import results
 from datamind.mcp.approval import Approval, AskAndRetry
 from datamind.mcp.listing import describe
+from datamind.mcp.models import is_named
 from datamind.prompts import render
 from datamind.tools.context import Caller
 from datamind.tools.hooks.hook import Ask, Decision, Deny, ToolCall
@@ -28,17 +28,8 @@ _ABOUT_OTHER_PROFILES = {"memory_list_profiles"}
 _log = logging.getLogger(__name__)
 
 
-def chosen_models(settings: Settings) -> Settings:
-    """The host does the reasoning, so `auto` is no reason to start a model."""
-    question, code, wording = (spec if is_named(spec) else "none" for spec in settings.llm.specs)
-    return settings.but(llm={"question_model": question, "code_model": code, "wording_model": wording})
-
-
-def is_named(spec: str) -> bool:
-    return spec.strip().lower() not in ("auto", "none")
-
-
-def create_server(toolbox: Toolbox) -> Server[Any]:
+def create_server(toolbox: Toolbox, stopping: asyncio.Event) -> Server[Any]:
+    """Setting `stopping` ends every call with an error."""
     settings = toolbox.context.workspace.settings
     toolbox = replace(toolbox, hooks=[*toolbox.hooks, _own_profile])
     has_model = is_named(settings.llm.code_model or settings.llm.model)
@@ -52,7 +43,7 @@ def create_server(toolbox: Toolbox) -> Server[Any]:
     ) -> types.CallToolResult | types.InputRequiredResult:
         caller = Caller(Approval(request, params, settings.data.profile))
         try:
-            outcome = await _cancelled_once(toolbox.call(params.name, params.arguments or {}, caller))
+            outcome = await _until(stopping, toolbox.call(params.name, params.arguments or {}, caller))
             return await asyncio.to_thread(results.success, outcome)
         except AskAndRetry as asking:
             return asking.result
@@ -81,13 +72,16 @@ def _own_profile(call: ToolCall) -> Decision:
     return None
 
 
-async def _cancelled_once(call: Coroutine[Any, Any, Outcome]) -> Outcome:
-    """AnyIO cancels again at every await, which would cut short a tool's rollback and its audit entry."""
-    task = asyncio.create_task(call)
+async def _until(stopping: asyncio.Event, call: Coroutine[Any, Any, Outcome]) -> Outcome:
+    """In a task of its own: AnyIO cancels again at every await, which would cut short a rollback or an audit entry."""
+    task, stop = asyncio.create_task(call), asyncio.create_task(stopping.wait())
     try:
-        return await asyncio.shield(task)
-    except asyncio.CancelledError:
+        await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
+    finally:
         task.cancel()
+        stop.cancel()
         with anyio.CancelScope(shield=True):
-            await asyncio.gather(task, return_exceptions=True)
-        raise
+            await asyncio.gather(task, stop, return_exceptions=True)
+    if task.cancelled():
+        raise Stopping("The DataMind server is stopping. Call again once it is back.")
+    return task.result()

@@ -13,7 +13,8 @@ from mcp import stdio_server
 
 from datamind.config import Settings
 from datamind.llm.progress import no_progress
-from datamind.mcp.server import chosen_models, create_server
+from datamind.mcp.models import without_auto
+from datamind.mcp.server import create_server
 from datamind.runtime import open_runtime
 
 
@@ -22,8 +23,8 @@ async def serve(settings: Settings, working_folder: Path) -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is not signal.SIG_IGN:
             asyncio.get_running_loop().add_signal_handler(number, stdin.end)
-    async with open_runtime(chosen_models(settings), working_folder) as runtime:
-        server = create_server(runtime.toolbox(no_progress, lambda change: None))
+    async with open_runtime(without_auto(settings), working_folder) as runtime:
+        server = create_server(runtime.toolbox(no_progress, lambda change: None), stdin.ended)
         try:
             async with stdio_server(stdin, stdout) as streams:
                 await server.run(*streams, server.create_initialization_options())
@@ -36,6 +37,7 @@ class _Input(anyio.AsyncFile[str]):
 
     def __init__(self, descriptor: int) -> None:
         super().__init__(os.fdopen(descriptor, encoding="utf-8", errors="replace"))
+        self.ended = asyncio.Event()
         self._lines: asyncio.Queue[str] = asyncio.Queue()
         threading.Thread(target=self._read, args=[asyncio.get_running_loop()], daemon=True).start()
 
@@ -43,6 +45,7 @@ class _Input(anyio.AsyncFile[str]):
         return await self._lines.get()
 
     def end(self) -> None:
+        self.ended.set()
         self._lines.put_nowait("")
 
     def _read(self, loop: asyncio.AbstractEventLoop) -> None:
