@@ -4,6 +4,7 @@ import asyncio
 import importlib
 from contextlib import nullcontext
 from dataclasses import replace
+from typing import Any
 
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -35,8 +36,10 @@ class McpEndpoint:
             await Response(status_code=405, headers={"Allow": "POST, DELETE"})(scope, receive, send)
             return
         self._running = self._running or asyncio.create_task(self._run())
-        first, _ = await asyncio.wait([self._handler, self._running], return_when=asyncio.FIRST_COMPLETED)
-        if self._running in first:
+        either: list[asyncio.Future[Any]] = [self._handler, self._running]
+        await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
+        if self._running.done():
+            # Raises what ended it.
             self._running.result()
         await self._handler.result()(scope, receive, send)
 

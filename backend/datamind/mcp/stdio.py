@@ -26,8 +26,8 @@ async def serve(settings: Settings, working_folder: Path) -> None:
     async with open_runtime(without_auto(settings), working_folder) as runtime:
         server = create_server(runtime.toolbox(no_progress, lambda change: None), stdin.ended)
         try:
-            async with stdio_server(stdin, stdout) as streams:
-                await server.run(*streams, server.create_initialization_options())
+            async with stdio_server(stdin, stdout) as (reading, writing):
+                await server.run(reading, writing, server.create_initialization_options())
         except* ConnectionError:
             pass  # The host has gone without closing stdin first.
 
