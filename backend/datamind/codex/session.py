@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import shlex
 import sys
 import uuid
 from collections.abc import Iterator, Mapping
@@ -9,9 +10,10 @@ from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-import psutil
 import tomli_w
+from filelock import AsyncFileLock
 
+from datamind.codex.processes import end, process_tree
 from datamind.codex.server import NAME, server_entry
 from datamind.codex.turn import Turn, read_turn
 from datamind.config import load_settings
@@ -34,7 +36,6 @@ _FIXED = {
     # Or a model that cannot be reached is tried for ever.
     "features.unbounded_connection_retries": False,
 }
-_EXIT_SECONDS = 5
 
 
 class CodexSession:
@@ -56,7 +57,8 @@ class CodexSession:
         self._workspace = Path(workspace).expanduser().resolve()
         if not self._workspace.is_dir():
             raise InvalidSetting(f"The workspace {self._workspace} is not a folder. Give the folder of your files.")
-        self._data = load_settings(data={"home": data_root, "profile": profile}).data
+        settings = load_settings(data={"home": data_root, "profile": profile})
+        self._data, self._start_lock = settings.data, settings.llm.cache_dir / "codex-start.lock"
         self._model, self._config, self._env = model, dict(_dotted(config or {})), dict(env or {})
         self._id = uuid.uuid4().hex
         self._thread: AsyncThread | None = None
@@ -77,7 +79,7 @@ class CodexSession:
             stack.push_async_callback(self._close, codex)
             try:
                 self._thread = await self._start(codex)
-            except (CodexError, BrokenPipeError) as error:
+            except (CodexError, OSError) as error:
                 raise HostUnavailable(self._explain(error)) from error
             self._stack = stack.pop_all()
         return self
@@ -109,7 +111,9 @@ class CodexSession:
         from codex_cli_bin import bundled_codex_path
         from openai_codex import ApprovalMode, Sandbox
 
-        login = await codex.account()
+        # Of two that start at once in a new Codex home, one fails to make its database.
+        async with AsyncFileLock(self._start_lock):
+            login = await codex.account()
         if login.requires_openai_auth and login.account is None:
             raise HostUnavailable(f"Codex is not logged in. Run `{bundled_codex_path()} login` and try again.")
         return await codex.thread_start(
@@ -124,16 +128,17 @@ class CodexSession:
     def _explain(self, error: Exception) -> str:
         if "required MCP server" not in str(error):
             return f"Codex did not start. Check its config.toml and this session's `config`. It said: {error}"
-        command = f"DATAMIND__DATA__HOME={self._data.home} {sys.executable} -m datamind.mcp"
-        return f"An MCP server did not start. To see why, run `{command} --profile {self._data.profile}`. {error}"
+        words = [sys.executable, "-m", "datamind.mcp", "--profile", self._data.profile]
+        command = shlex.join(["env", f"DATAMIND__DATA__HOME={self._data.home}", *words])
+        return f"An MCP server did not start. If it is DataMind's, `{command}` shows why. Codex said: {error}"
 
     async def _close(self, codex: "AsyncCodex") -> None:
         self._thread = None
         # The SDK ends Codex without waiting for what Codex started.
-        started = _descendants(self._id)
+        started = process_tree(self._id)
         with suppress(BrokenPipeError):
             await codex.close()
-        await asyncio.to_thread(_end, started)
+        await end(started)
 
 
 async def _run(thread: "AsyncThread", prompt: str) -> Turn:
@@ -153,18 +158,3 @@ def _dotted(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, 
             yield from _dotted(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
-
-
-def _descendants(mark: str) -> list[psutil.Process]:
-    """Of the child process whose command line has this mark."""
-    for child in psutil.Process().children():
-        with suppress(psutil.Error):
-            if any(mark in word for word in child.cmdline()):
-                return child.children(recursive=True)
-    return []
-
-
-def _end(processes: list[psutil.Process]) -> None:
-    for process in psutil.wait_procs(processes, timeout=_EXIT_SECONDS)[1]:
-        with suppress(psutil.NoSuchProcess):
-            process.kill()
