@@ -74,7 +74,7 @@ class TripleRecord(Row):
     __table_args__ = (UniqueConstraint("source", "version", "subject", "relation", "object"),)
 
     source: Mapped[str]
-    # The hash of the text that a model read it from. Empty for a triple that was given.
+    # The hash of the text or the file that a model read it from. Empty for a triple that was given.
     version: Mapped[str] = mapped_column(default="")
     subject: Mapped[str]
     subject_type: Mapped[str]
