@@ -156,7 +156,7 @@ async def test_without_the_embedder_a_skill_is_found_by_its_words(db):
 async def test_the_shipped_skills_name_only_real_tools(workspace):
     listing = await workspace.skills.list()
 
-    assert len(listing.skills) == 5
+    assert len(listing.skills) == 6
     for skill in listing.skills:
         named = set(re.findall(r"`(\w+)`", (await workspace.skills.get(skill.name)).body))
         assert named
