@@ -25,6 +25,7 @@ from datamind.cli.commands.profile import profile
 from datamind.cli.commands.read import read
 from datamind.cli.commands.reindex import reindex
 from datamind.cli.commands.replay import replay
+from datamind.cli.commands.revision import revision
 from datamind.cli.commands.serve import serve
 from datamind.cli.commands.tool import tool
 from datamind.errors import DataMindError
@@ -48,6 +49,7 @@ app.command()(replay)
 app.command()(chat)
 app.add_typer(tool, name="tool")
 app.add_typer(audit, name="audit")
+app.add_typer(revision, name="revision")
 app.command()(connect)
 app.command()(serve)
 app.command()(mcp)

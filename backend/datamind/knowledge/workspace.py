@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from datamind.knowledge.graph import Graph
     from datamind.knowledge.kb import KnowledgeBase
     from datamind.knowledge.memory import Memory
+    from datamind.knowledge.revisions.pinned import Checkouts
     from datamind.knowledge.skills import Skills
     from datamind.knowledge.sql import Sql
 
@@ -57,3 +58,9 @@ class Workspace:
         from datamind.knowledge.skills import Skills
 
         return Skills(self.db.folder, self.embedding, self.working_folder)
+
+    @cached_property
+    def checkouts(self) -> "Checkouts":
+        from datamind.knowledge.revisions.pinned import Checkouts
+
+        return Checkouts(self)

@@ -2,11 +2,12 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from datamind.db import tables
+from datamind.db import Database, tables
 from datamind.db.base import new_id
+from datamind.db.revision_tables import Operation
 from datamind.errors import ModelUnavailable
 from datamind.knowledge.workspace import Workspace
 from datamind.llm import LLM, ModelCall
@@ -46,6 +47,31 @@ class Context:
     models: UseModels
     analyst: UseAnalyst
     caller: Caller = field(default_factory=Caller)
+    operation: Operation | None = None
+
+    @property
+    def live_db(self) -> Database:
+        """The profile's own, even where `workspace` is a pinned revision."""
+        return self.paths.db
+
+    @property
+    def operation_id(self) -> str:
+        return self.operation.id if self.operation else ""
+
+    @property
+    def pinned(self) -> str | None:
+        """The revision that a read operation sees."""
+        return self.operation.revision if self.operation and self.operation.mode == "read" else None
+
+    async def as_pinned(self, revision: str) -> "Context":
+        workspace = await self.workspace.checkouts.of(revision)
+
+        @asynccontextmanager
+        async def analyst() -> AsyncIterator["Analyst"]:
+            async with self.analyst() as live:
+                yield replace(live, db=workspace.db, workspace=workspace, recall_index=None)
+
+        return replace(self, workspace=workspace, analyst=analyst)
 
     @asynccontextmanager
     async def model(self, without: str) -> AsyncIterator[LLM]:
@@ -59,5 +85,5 @@ class Context:
     async def record(self, call: ModelCall) -> None:
         """A prompt quotes documents and rows, so it is kept only with a conversation, and goes when that does."""
         if self.caller.conversation:
-            async with self.workspace.db.write() as session:
+            async with self.live_db.write() as session:
                 session.add(tables.ModelCallRecord(conversation_id=self.caller.conversation, **asdict(call)))

@@ -52,6 +52,8 @@ class Change(Result):
         return [Evidence(source="Receipt", text=self.summary)]
 
 
+_OPERATION_ID = {"type": "string", "description": "From datamind_operation_begin. Leave it out for live data."}
+
 Run = Callable[[Context, Any], Awaitable[Result]]
 
 
@@ -62,9 +64,18 @@ class Tool:
     effect: Effect
     arguments: type[Arguments]
     run: Run
+    # Whether an `operation_id` means something to it. The dispatcher takes one for any tool.
+    takes_operation: bool = True
 
     @property
     def parameters(self) -> dict[str, Any]:
+        own = self.own_parameters
+        return (
+            own | {"properties": own["properties"] | {"operation_id": _OPERATION_ID}} if self.takes_operation else own
+        )
+
+    @property
+    def own_parameters(self) -> dict[str, Any]:
         schema = self.arguments.model_json_schema()
         return {key: value for key, value in schema.items() if key not in ("title", "description")}
 
@@ -77,11 +88,11 @@ class Tool:
         }
 
 
-def tool(effect: Effect) -> Callable[[Run], Tool]:
+def tool(effect: Effect, *, takes_operation: bool = True) -> Callable[[Run], Tool]:
     """Make a tool of `async def name(context, arguments)`. Its docstring is what a model is told about it."""
 
     def make(run: Run) -> Tool:
         description = " ".join((inspect.getdoc(run) or "").split())
-        return Tool(run.__name__, description, effect, get_type_hints(run)["arguments"], run)
+        return Tool(run.__name__, description, effect, get_type_hints(run)["arguments"], run, takes_operation)
 
     return make

@@ -5,6 +5,7 @@ import copy
 import hashlib
 import inspect
 import json
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,6 +15,8 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from datamind.errors import DataMindError, InvalidSetting, NeedsApproval, Refused
+from datamind.knowledge.revisions import operations
+from datamind.knowledge.revisions.shapes import FetchedSkill
 from datamind.knowledge.workspace import Workspace
 from datamind.tools import audit
 from datamind.tools.context import Caller, Context, UseAnalyst, UseModels
@@ -33,6 +36,8 @@ class Receipt(BaseModel):
     trace_id: str
     entry: int = Field(description="The number of the call's entry in the audit log.")
     digest: str = Field(description="That entry's digest, which vouches for the whole log up to it.")
+    operation_id: str | None = None
+    skills: list[FetchedSkill] = Field(default=[], description="Those that the operation has fetched.")
 
 
 @dataclass(frozen=True)
@@ -52,11 +57,22 @@ class Toolbox:
     async def call(self, name: str, arguments: object, caller: Caller | None = None) -> Outcome:
         """Raises a DataMindError if the call is malformed, is refused or fails."""
         tool, context = tool_named(name), replace(self.context, caller=caller or Caller())
+        operation_id, arguments = _without_operation(arguments)
         valid = _validate(tool, arguments)
         log = partial(_log, context, tool)
         decisions: list[str] = []
         try:
+            if operation_id:
+                context = replace(context, operation=await operations.resume(context.live_db, operation_id))
+                log = partial(_log, context, tool)
+            if context.pinned and tool.effect != "read":
+                raise Refused(
+                    f"{tool.name} writes, and this is a read operation. Leave out operation_id, or call "
+                    'datamind_operation_begin with the mode "write".'
+                )
             valid = await self._screen(context, tool, valid, decisions)
+            if context.pinned and tool.takes_operation:
+                context = await context.as_pinned(context.pinned)
             result = await tool.run(context, valid)
         except asyncio.CancelledError:
             await asyncio.shield(log(valid, decisions, "cancelled", ""))
@@ -114,6 +130,17 @@ async def _decide(hook: Hook, call: ToolCall) -> Decision:
     return decision
 
 
+def _without_operation(arguments: object) -> tuple[str | None, object]:
+    if not isinstance(arguments, Mapping):
+        return None, arguments
+    rest = dict(arguments)
+    given = rest.pop("operation_id", None)
+    # An empty one must not quietly read live data.
+    if given is not None and not (isinstance(given, str) and re.fullmatch(r"[ -~]{1,80}", given)):
+        raise InvalidSetting("operation_id has to be the text that datamind_operation_begin gave, or be left out.")
+    return given, rest
+
+
 def _validate(tool: Tool, arguments: object) -> Arguments:
     takes = f"It takes {', '.join(tool.arguments.model_fields) or 'no arguments'}."
     if not isinstance(arguments, Mapping):
@@ -130,7 +157,7 @@ async def _log(
     context: Context, tool: Tool, arguments: Arguments, decisions: list[str], outcome: str, detail: str
 ) -> Receipt:
     trace_id = context.caller.trace_id
-    fields = {
+    fields: dict[str, Any] = {
         "trace_id": trace_id,
         "by": "assistant" if context.caller.conversation else "user",
         "tool": tool.name,
@@ -139,8 +166,12 @@ async def _log(
         "outcome": outcome,
         "detail": _short(detail),
     }
+    within: dict[str, Any] = {}
+    if operation := context.operation:
+        within = {"operation_id": operation.id, "skills": operation.skills}
+        fields |= within | {"revision": operation.revision}
     entry = await audit.append(context.workspace.db, fields)
-    return Receipt(tool=tool.name, trace_id=trace_id, entry=entry.seq, digest=entry.digest)
+    return Receipt(tool=tool.name, trace_id=trace_id, entry=entry.seq, digest=entry.digest, **within)
 
 
 def _short(value: object) -> object:

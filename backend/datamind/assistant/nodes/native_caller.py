@@ -51,7 +51,7 @@ async def _ask(context: ChatContext, values: dict[str, Any], exchanges: list[Exc
     assert context.llm, "only a model calls tools"
     return await context.llm.with_tools(
         render("assistant", **values),
-        [ToolSpec(name, TOOLS[name].description, TOOLS[name].parameters) for name in values["tools"]],
+        [ToolSpec(name, TOOLS[name].description, TOOLS[name].own_parameters) for name in values["tools"]],
         exchanges,
         max_tokens=MAX_REPLY_TOKENS,
         record=context.record,

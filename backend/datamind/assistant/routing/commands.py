@@ -13,7 +13,7 @@ from datamind.assistant import words
 from datamind.assistant.routing.lead import Lead
 from datamind.errors import DataMindError, RecallUnavailable
 from datamind.knowledge.kb import SUFFIXES
-from datamind.tools.registry import TOOLS
+from datamind.tools.registry import FOR_HOSTS, TOOLS
 from datamind.vectors import Embedding
 
 PHRASES: Mapping[str, list[str]] = tomllib.loads(files(__package__).joinpath("phrases.toml").read_text("utf-8"))
@@ -58,8 +58,10 @@ def literal_lead(question: str) -> Lead | None:
 
 
 async def likeliest_tools(embedding: Embedding, message: str) -> list[str]:
-    """Every tool, by how like the message its description or one of its phrases is."""
-    described = {name: [tool.description, *PHRASES.get(name, [])] for name, tool in TOOLS.items()}
+    """Every tool of the assistant's, by how like the message its description or one of its phrases is."""
+    described = {
+        name: [tool.description, *PHRASES.get(name, [])] for name, tool in TOOLS.items() if name not in FOR_HOSTS
+    }
     literal = await asyncio.to_thread(literal_lead, message)
     scores = await likeness(embedding, message, described) | ({literal.tool: literal.score} if literal else {})
     return sorted(scores, key=lambda name: -scores[name])

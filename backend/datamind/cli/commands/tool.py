@@ -12,6 +12,8 @@ from datamind.errors import InvalidSetting, NeedsApproval
 
 tool = typer.Typer(no_args_is_help=True, help="Use documents, SQL, the graph, skills and memory, with no chat.")
 
+Yes = Annotated[bool, typer.Option("--yes", help="Approve the call if a hook asks.")]
+
 
 @tool.command("list")
 def list_tools(as_json: flags.AsJson = False) -> None:
@@ -29,7 +31,7 @@ def list_tools(as_json: flags.AsJson = False) -> None:
 def call(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A name from `tool list`.", show_default=False)],
     arguments: Annotated[str, typer.Argument(metavar="JSON", help="Its arguments, or - to read them in.")] = "{}",
-    yes: Annotated[bool, typer.Option("--yes", help="Approve the call if a hook asks.")] = False,
+    yes: Yes = False,
     model: flags.Model = None,
     as_json: flags.AsJson = False,
 ) -> None:
@@ -38,7 +40,10 @@ def call(
         given = from_json(sys.stdin.buffer.read() if arguments == "-" else arguments.encode(errors="replace"))
     except ValueError as error:
         raise InvalidSetting(f"""The arguments are not JSON: {error}. Write them as '{{"query": "x"}}'.""") from error
+    print_json(call_tool(name, given, yes=yes, model=model), indent=None if as_json else 2)
 
+
+def call_tool(name: str, given: object, *, yes: bool = False, model: str | None = None) -> dict[str, Any]:
     async def work(session: Session) -> dict[str, Any]:
         from datamind.tools.context import Caller, approve_all
 
@@ -49,4 +54,4 @@ def call(
             raise NeedsApproval(f"{error} Add --yes to give it.") from error
         return outcome.to_json()
 
-    print_json(run_session(work, llm={"model": model}), indent=None if as_json else 2)
+    return run_session(work, llm={"model": model})

@@ -1,6 +1,7 @@
 """A profile's graph. Each call sees what any process has written, and rebuilds only if something was."""
 
 import asyncio
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from datamind.db import Database
@@ -14,8 +15,8 @@ if TYPE_CHECKING:
 
 
 class Graph:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, *, with_findings: bool = True) -> None:
+        self._db, self._with_findings = db, with_findings
         self._built: dict[bool, tuple[tuple[int, Holdings | None], Network]] = {}
         self._turn = asyncio.Lock()
 
@@ -26,6 +27,8 @@ class Graph:
 
         async with self._turn:
             held = await holdings(self._db) if with_datasets else None
+            if held and not self._with_findings:
+                held = replace(held, findings=[])
             # Read before the rows, so that a write between the two costs a rebuild and is not missed.
             state = await store.stamp(self._db), held
             if with_datasets not in self._built or self._built[with_datasets][0] != state:

@@ -69,6 +69,22 @@ async def upsert(db: Database, statements: Sequence[Statement], source: str, ver
     return written
 
 
+async def replace_source(session: AsyncSession, source: str, version: str, statements: Sequence[Statement]) -> bool:
+    """Make these all that was read from a file, and say whether that changed anything."""
+    fields = ("subject", "subject_type", "relation", "object", "object_type", "version")
+    wanted = [
+        {name: getattr(each, name) or "" for name in fields[:-1]} | {"version": version}
+        for each in {identity(each): each for each in statements}.values()
+    ]
+    theirs = (TripleRecord.source == source) & (TripleRecord.version != "")
+    held = await session.execute(select(*(getattr(TripleRecord, name) for name in fields)).where(theirs))
+    if set(map(tuple, held)) == {tuple(each.values()) for each in wanted}:
+        return False
+    await session.execute(delete(TripleRecord).where(theirs))
+    session.add_all(TripleRecord(source=source, **each) for each in wanted)
+    return True
+
+
 async def remove(db: Database, triple_id: str) -> None:
     """Remove a triple, whichever sources state it."""
     async with db.write() as session:
@@ -88,7 +104,9 @@ async def forget(db: Database, source: str) -> int:
             raise NotFound(
                 f"No stored triple has the source {source!r}. {others}A dataset's triples go when the dataset does."
             )
-        removed = delete(TripleRecord).filter_by(source=spellings[key(source)]).returning(TripleRecord)
+        # The uris of two files may differ only in case.
+        exact = await session.scalar(select(TripleRecord.source).filter_by(source=source).limit(1))
+        removed = delete(TripleRecord).filter_by(source=exact or spellings[key(source)]).returning(TripleRecord)
         return len({identity(row) for row in await session.scalars(removed)})
 
 

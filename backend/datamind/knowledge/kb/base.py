@@ -18,6 +18,7 @@ from datamind.knowledge.kb.index import Index
 from datamind.knowledge.kb.naming import places_naming
 from datamind.knowledge.kb.shapes import Added, DocumentInfo, Excerpt, Passage
 from datamind.vectors import Embedding
+from datamind.vectors.store import MemoryStore
 
 _PASSAGES = select(Chunk.id, Document.name.label("document"), Document.uri, Chunk.heading, Chunk.page, Chunk.text).join(
     Document
@@ -29,9 +30,10 @@ _DOCUMENTS = select(
 
 
 class KnowledgeBase:
-    def __init__(self, db: Database, embedding: Embedding, stack: AsyncExitStack) -> None:
+    def __init__(self, db: Database, embedding: Embedding, stack: AsyncExitStack, *, in_memory: bool = False) -> None:
+        """With `in_memory`, no index is kept on disk."""
         self._db = db
-        self._index = Index(db, embedding)
+        self._index = Index(db, embedding, MemoryStore() if in_memory else None)
         stack.callback(self._index.close)
 
     async def add(self, path: Path, name: str) -> Added:

@@ -48,9 +48,9 @@ class _State(NamedTuple):
 class Index:
     """It loads nothing while there are no documents."""
 
-    def __init__(self, db: Database, embedding: Embedding) -> None:
+    def __init__(self, db: Database, embedding: Embedding, store: Store | None = None) -> None:
         self._db, self._embedding = db, embedding
-        self._mirror = Mirror(db, Chunk, FOLDER, embedding.key)
+        self._mirror = Mirror(db, Chunk, FOLDER, embedding.key, store)
         self._words: tuple[_State, WordIndex] | None = None
         self._fallback = Fallback("Documents")
         self._turn = asyncio.Lock()

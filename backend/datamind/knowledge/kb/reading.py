@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,6 +48,18 @@ def read_document(path: Path, name: str) -> Contents:
     if not (chunks := [chunk for section in sections for chunk in section.excerpts()]):
         raise UnreadableData(f"{name} has no text.")
     return Contents(sections[0].title, chunks, note)
+
+
+def read_text(path: Path, name: str) -> str:
+    """A PDF's pages, or any other file as plain text."""
+    if name.lower().endswith(".pdf"):
+        return "\n\n".join(_pages(path, name)[0])
+    if name.lower().endswith(SUFFIXES):
+        return _text(path, name)[0]
+    if path.stat().st_size <= MAX_TEXT_MB * 1_000_000:
+        with suppress(UnreadableData):
+            return _text(path, name)[0]
+    raise UnreadableData(f"{name} is not text of up to {MAX_TEXT_MB} MB. Publish it, and query it with db_query_sql.")
 
 
 @contextmanager

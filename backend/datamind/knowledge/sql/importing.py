@@ -111,16 +111,26 @@ async def _assign(db: Database, name: str, dataset_id: str, parts: list[str], *,
             return None
         earlier, earlier_parts = await session.get_one(tables.Dataset, row.dataset_id), row.parts
         row.dataset_id, row.parts = dataset_id, parts
-        if await session.scalar(select(TableName.id).filter_by(dataset_id=earlier.id)):
-            return None
-        if await _has_work(session, earlier):
-            kept = await free_name(session, f"{name}_earlier")
-            session.add(TableName(name=kept, dataset_id=earlier.id, parts=earlier_parts))
+        kept = await release(session, earlier, name, earlier_parts)
+        if await session.scalar(select(tables.Dataset.id).filter_by(id=earlier.id)):
             return kept
-        await session.delete(earlier)
-        await session.execute(delete(tables.Event).filter_by(dataset_id=earlier.id))
-        announce(session, earlier.id, "dataset_update", status="deleted")
     await asyncio.to_thread(shutil.rmtree, dataset_folder(db, earlier.sha256 or ""), ignore_errors=True)
+    return None
+
+
+async def release(
+    session: AsyncSession, earlier: tables.Dataset, name: str, parts: list[str], *, keep: bool = False
+) -> str | None:
+    """A dataset that has lost its last name is deleted, but for its files, or else is given the name returned."""
+    if await session.scalar(select(TableName.id).filter_by(dataset_id=earlier.id)):
+        return None
+    if keep or await _has_work(session, earlier):
+        kept = await free_name(session, f"{name}_earlier")
+        session.add(TableName(name=kept, dataset_id=earlier.id, parts=parts))
+        return kept
+    await session.delete(earlier)
+    await session.execute(delete(tables.Event).filter_by(dataset_id=earlier.id))
+    announce(session, earlier.id, "dataset_update", status="deleted")
     return None
 
 

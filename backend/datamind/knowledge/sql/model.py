@@ -10,6 +10,10 @@ Dialect = Literal["duckdb", "sqlite", "postgres", "mysql"]
 IfExists = Literal["append", "replace", "fail"]
 Action = Literal["created", "appended", "replaced", "unchanged"]
 
+# In a folder, other files are likely to be documents.
+_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet")
+TABLE_SUFFIXES = (*_TABLES, ".zip", *(table + packed for table in _TABLES for packed in (".gz", ".bz2", ".xz")))
+
 
 class Part(BaseModel):
     model_config = ConfigDict(frozen=True)

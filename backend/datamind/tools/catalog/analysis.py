@@ -92,7 +92,7 @@ async def dataset_ask(context: Context, arguments: Ask) -> Answered:
         finding = await replace(analyst, session=context.caller.conversation).ask(dataset, question)
         if finding.error:
             raise getattr(errors, finding.error)(finding.text)
-    return Answered(**dict(await _found(db, dataset.id, dataset.filename, finding)))
+    return Answered(**dict(await _found(context.live_db, dataset.id, dataset.filename, finding)))
 
 
 class Analyze(OnDataset):
@@ -135,6 +135,8 @@ async def insight_search(context: Context, arguments: Search) -> Findings:
     from datamind.analysis.records.findings import current_insights, stored_finding
     from datamind.knowledge.words import WordIndex
 
+    if context.pinned:
+        raise errors.WrongState("Findings are in no revision. Leave out operation_id to search the live ones.")
     db = context.workspace.db
     dataset_id = await context.workspace.sql.dataset_id(arguments.dataset) if arguments.dataset else None
     rows = {row.id: (row, name) for row, name in await current_insights(db, dataset_id)}

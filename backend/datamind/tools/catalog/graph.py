@@ -11,7 +11,7 @@ from datamind.errors import ModelError, ModelUnavailable
 from datamind.knowledge.graph import Direction, Entity, Statement, Triple, extraction, store
 from datamind.knowledge.graph.triple import Name
 from datamind.tools.context import Context
-from datamind.tools.tool import Arguments, Change, Evidence, Result, Tool, tool
+from datamind.tools.tool import Arguments, Change, Evidence, Result, Tool, Words, tool
 
 Limit = Annotated[int, Field(ge=1, le=500)]
 Term = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300)]
@@ -196,7 +196,7 @@ async def graph_add_triples_from_text(context: Context, arguments: FromText) -> 
 
 
 class Forget(Arguments):
-    source: Name = Field(description="A source that graph_schema lists.")
+    source: Words = Field(description="A source that graph_schema lists, such as a file's uri.")
 
 
 @tool("destroy")

@@ -56,7 +56,7 @@ async def memory_save(context: Context, arguments: Save) -> MemoryChange:
     return MemoryChange(changed=saved.changed, summary=summary, id=saved.id, text=saved.text, scope=saved.scope)
 
 
-@tool("read")
+@tool("read", takes_operation=False)
 async def memory_recall(context: Context, arguments: Recall) -> Memories:
     """Recall what the user said earlier: their own definitions, preferences and facts."""
     session = arguments.session or context.caller.conversation
@@ -70,7 +70,7 @@ async def memory_forget(context: Context, arguments: Forget) -> MemoryChange:
     return MemoryChange(changed=True, summary=f"Forgot: {gone.text}", id=gone.id, text=gone.text, scope=gone.scope)
 
 
-@tool("read")
+@tool("read", takes_operation=False)
 async def memory_list_profiles(context: Context, arguments: Arguments) -> Profiles:
     """List the names of the profiles, and say which is in use."""
     return Profiles(profiles=context.workspace.memory.profiles(), current=context.workspace.settings.data.profile)

@@ -1,5 +1,7 @@
 from pydantic import Field
 
+from datamind.knowledge.revisions import operations
+from datamind.knowledge.revisions.shapes import FetchedSkill
 from datamind.knowledge.skills import Listing, Skill
 from datamind.knowledge.skills.skill import Procedure
 from datamind.tools.context import Context
@@ -68,7 +70,10 @@ class Get(Arguments):
 @tool("read")
 async def skill_get(context: Context, arguments: Get) -> Loaded:
     """Read the steps of a skill."""
-    return Loaded(**(await context.workspace.skills.get(arguments.name)).model_dump())
+    skill = await context.workspace.skills.get(arguments.name)
+    if context.operation:
+        await operations.note_skill(context.live_db, context.operation.id, FetchedSkill.model_validate(skill))
+    return Loaded(**skill.model_dump())
 
 
 @tool("destroy")

@@ -5,15 +5,11 @@ from typing import Annotated
 from pydantic import Field
 
 from datamind.errors import DataMindError, UnreadableData
-from datamind.knowledge.sql.model import IfExists, Imported
+from datamind.knowledge.sql.model import TABLE_SUFFIXES, IfExists, Imported
 from datamind.methods.words import count
 from datamind.tools.catalog.sql import Database, Statement
 from datamind.tools.context import Context
 from datamind.tools.tool import Arguments, Change, Words, tool
-
-# In a folder, other files are likely to be documents.
-_TABLES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".parquet")
-_SUFFIXES = (*_TABLES, ".zip", *(table + packed for table in _TABLES for packed in (".gz", ".bz2", ".xz")))
 
 Existing = Annotated[IfExists, Field(description="What to do if a table of that name holds other rows.")]
 
@@ -82,7 +78,7 @@ async def db_import_path(context: Context, arguments: ImportFolder) -> FolderCha
     failed, skipped = {}, []
     for file in context.paths.files_under(given.path):
         shown, filename = (str(file.relative_to(given.path)), file.name) if is_folder else (given.name, given.name)
-        if is_folder and not filename.lower().endswith(_SUFFIXES):
+        if is_folder and not filename.lower().endswith(TABLE_SUFFIXES):
             skipped.append(shown)
         elif arguments.if_exists == "replace" and name_for(filename) in tables:
             failed[shown] = f"Another file here is the table {name_for(filename)}. Import this under another name."

@@ -29,7 +29,7 @@ class Calculated(Result):
         return [Evidence(source="Calculator", text=f"{self.expression.strip('=? ')} = {self.text}")]
 
 
-@tool("read")
+@tool("read", takes_operation=False)
 async def calculator(context: Context, arguments: Calculate) -> Calculated:
     """Work out arithmetic on given numbers, with percentages, powers and roots."""
     value = await asyncio.to_thread(calculate, arguments.expression)
@@ -57,7 +57,7 @@ class Converted(Result):
         ]
 
 
-@tool("read")
+@tool("read", takes_operation=False)
 async def unit_convert(context: Context, arguments: Convert) -> Converted:
     """Convert a weight, length, volume, temperature, speed, duration or data size to another unit."""
 
@@ -86,7 +86,7 @@ class Time(Result):
         return [Evidence(source="Clock", text=text)]
 
 
-@tool("read")
+@tool("read", takes_operation=False)
 async def get_current_time(context: Context, arguments: AskTime) -> Time:
     """Give today's date and the time now, here or in another time zone."""
     name = arguments.timezone
@@ -108,7 +108,7 @@ class Analyzed(TextCounts, Result):
         return [Evidence(source="Text counts", text=text)]
 
 
-@tool("read")
+@tool("read", takes_operation=False)
 async def analyze_text(context: Context, arguments: Analyze) -> Analyzed:
     """Count the words, characters and sentences of a given text, and find its commonest terms."""
     return Analyzed(**(await asyncio.to_thread(count_text, arguments.text, arguments.top)).model_dump())

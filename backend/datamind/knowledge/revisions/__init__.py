@@ -1,0 +1,1 @@
+"""Publish a folder as a revision that never changes, and read one whatever is published meanwhile."""

@@ -1,0 +1,338 @@
+import asyncio
+import hashlib
+import json
+import signal
+import sys
+from datetime import timedelta
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sqlalchemy import delete, update
+
+from datamind.datasets.clean.cleaner import clean_dataset
+from datamind.datasets.clean.steps import Recipe
+from datamind.datasets.load import load_as_read
+from datamind.datasets.store import dataset_folder
+from datamind.db import tables
+from datamind.db.base import now
+from datamind.db.revision_tables import Operation
+from datamind.errors import InvalidSetting, NotFound, Refused, UnreadableData, WrongState
+from datamind.knowledge.revisions import sources
+from datamind.knowledge.revisions.shelf import remove_all_but
+from datamind.tools import audit
+from datamind.vectors import Embedding
+from tests.workspace import open_tools
+
+# It publishes as the command line does, and is killed with the whole transaction written but not committed.
+KILLED = """
+import os, signal, sys, json
+import datamind
+from datamind.knowledge.revisions import operations
+
+async def die(session, *_):
+    await session.flush()
+    os.kill(os.getpid(), signal.SIGKILL)
+
+operations.move_on = die
+datamind.call("datamind_workspace_publish", json.loads(sys.argv[1]))
+"""
+# With no key it fails at once, so search is by words. That spares most tests the model and Chroma.
+NO_EMBEDDER = "voyage:none"
+
+
+@pytest.fixture
+def embedding(monkeypatch):
+    monkeypatch.delenv("VOYAGE_API_KEY", raising=False)
+    monkeypatch.setenv("DATAMIND__KNOWLEDGE__EMBEDDER", NO_EMBEDDER)
+    return Embedding(NO_EMBEDDER)
+
+
+@pytest.fixture
+def shop(tmp_path):
+    (tmp_path / "shop").mkdir()
+    write(tmp_path / "shop", 30)
+    (tmp_path / "shop/staff.txt").write_text("Maria leads support.")
+    return tmp_path / "shop"
+
+
+def write(shop, days):
+    (shop / "returns.md").write_text(f"# Returns\n\nA refund takes {days} days.")
+    (shop / "orders.csv").write_text(f"item,amount\nhelmet,{days}\nbell,1\nlamp,2\n")
+
+
+def version(path):
+    return hashlib.sha256(path.read_bytes()).hexdigest()
+
+
+def stating(path, days):
+    triples = [{"subject": "Refund", "relation": "takes", "object": f"{days} days"}]
+    return {"uri": path.as_uri(), "version": version(path), "triples": triples}
+
+
+async def publish(tools, shop, days=None, **more):
+    if days:
+        write(shop, days)
+        more["graph_sources"] = [stating(shop / "returns.md", days)]
+    return await tools("datamind_workspace_publish", path=str(shop), **more)
+
+
+async def begin(tools, mode):
+    return {"operation_id": (await tools("datamind_operation_begin", mode=mode))["operation_id"]}
+
+
+async def seen(tools, **operation):
+    """What the knowledge base, SQL and the graph say."""
+    passages = (await tools("kb_search", query="refund", **operation))["passages"]
+    rows = (await tools("db_query_sql", sql="SELECT MAX(amount) FROM orders", **operation))["rows"]
+    triples = (await tools("graph_neighbors", entity="Refund", **operation))["triples"]
+    return [each["text"] for each in passages], rows, [each["object"] for each in triples]
+
+
+def saying(days):
+    return [f"A refund takes {days} days."], [[days]], [f"{days} days"]
+
+
+async def names(tools, **operation):
+    documents = (await tools("kb_list_documents", **operation))["documents"]
+    return [each["name"] for each in (*documents, *(await tools("db_list_tables", **operation))["tables"])]
+
+
+def files(db):
+    return {path for path in db.folder.rglob("*") if len(path.name) >= 32 or path.suffix == ".parquet"}
+
+
+async def test_a_pinned_reader_is_unmoved_by_a_publish_and_by_direct_writes(tools, shop, db, embedding):
+    await publish(tools, shop, 30)
+    pinned, uri, first = await begin(tools, "read"), (shop / "returns.md").as_uri(), version(shop / "returns.md")
+    assert await seen(tools, **pinned) == saying(30)
+
+    (shop / "staff.txt").unlink()
+    second = (await publish(tools, shop, 60))["revision"]
+    later = await begin(tools, "read")
+    assert await seen(tools) == saying(60)
+    assert await names(tools) == ["returns.md", "orders"]
+    assert "60 days" in (await tools("datamind_source_read", uri=uri))["text"]
+
+    await tools("kb_remove_document", document="returns.md")
+    await tools("graph_forget_source", source=uri)
+    await tools("graph_upsert_triples", triples=[{"subject": "Refund", "relation": "takes", "object": "ages"}])
+    await tools("db_save_query", sql="SELECT 99 AS amount", table="orders", if_exists="replace")
+    assert not dataset_folder(db, version(shop / "orders.csv")).exists()
+    assert await seen(tools) == ([], [[99]], ["ages"])
+
+    async with open_tools(embedding) as elsewhere:
+        assert await seen(tools, **pinned) == await seen(elsewhere, **pinned) == saying(30)
+        assert await seen(elsewhere, **later) == saying(60)
+    assert await names(tools, **pinned) == ["returns.md", "staff.txt", "orders"]
+    raw = await tools("datamind_source_read", uri=uri, offset=11, limit=17, **pinned)
+    assert (raw["text"], raw["version"], raw["next_offset"]) == ("A refund takes 30", first, 28)
+
+    again = await publish(tools, shop)
+    assert (again["revision"], again["changed"]) == (second, True)
+    assert await seen(tools) == (*saying(60)[:2], ["ages", "60 days"])
+    assert (await tools("db_query_sql", sql="SELECT * FROM orders_earlier"))["rows"] == [[99]]
+
+
+async def test_a_pinned_table_is_analysed_after_the_live_one_is_cleaned_again_and_deleted(
+    tools, shop, db, warm_sandbox
+):
+    (shop / "orders.csv").write_text("city,amount\n" + "Porto,10\n" * 30 + "porto ,10\nFaro,42\n")
+    await publish(tools, shop)
+    pinned, cities = await begin(tools, "read"), "SELECT COUNT(DISTINCT city) FROM orders"
+    graph, tools.sandbox = await tools("graph_schema", **pinned), warm_sandbox
+
+    dataset = await load_as_read(db, await tools.workspace.sql.dataset_id("orders"))
+    await clean_dataset(db, dataset, Recipe(), save=True)
+    assert (await tools("db_query_sql", sql=cities, **pinned))["rows"] == [[2]]
+    assert (await tools("db_query_sql", sql=cities))["rows"] == [[3]]
+    async with db.write() as session:
+        await session.execute(delete(tables.Dataset))
+    await remove_all_but(db.folder / "datasets", ())
+
+    asked = await tools("dataset_ask", dataset="orders", question="What is the maximum amount?", **pinned)
+    assert "42" in json.dumps(asked["finding"]["facts"])
+    assert await tools("graph_schema", **pinned) == graph
+    with pytest.raises(WrongState, match="Leave out operation_id"):
+        await tools("db_query_sql", sql="SELECT 1", database="anything", **pinned)
+    with pytest.raises(WrongState, match="Leave out operation_id"):
+        await tools("insight_search", **pinned)
+
+
+async def test_exactly_one_of_two_racing_publishers_wins(tools, shop, embedding):
+    async with open_tools(embedding) as rival:
+        racers = [(each, await begin(each, "write"), days) for each, days in ((tools, 1), (rival, 2))]
+        entries = {days: [stating(shop / "returns.md", days)] for days in (1, 2)}
+        calls = (publish(each, shop, graph_sources=entries[days], **operation) for each, operation, days in racers)
+        results = await asyncio.gather(*calls, return_exceptions=True)
+
+        (lost,) = (at for at, each in enumerate(results) if isinstance(each, WrongState))
+        assert "came first" in str(results[lost])
+        assert [each["id"] for each in (await tools("datamind_revision_list"))["revisions"]] == [
+            results[1 - lost]["revision"]
+        ]
+        assert (await seen(tools))[2] == [f"{2 - lost} days"]
+
+        loser, operation, days = racers[lost]
+        await loser("datamind_workspace_prepare", path="shop", **operation)
+        await publish(loser, shop, graph_sources=entries[days], **operation)
+        assert (await seen(tools))[2] == [f"{days} days"]
+
+
+async def test_a_killed_publish_leaves_the_old_head_and_prune_frees_its_leftovers(tools, shop, db):
+    head = (await publish(tools, shop, 30))["revision"]
+    before = files(db)
+    write(shop, 60)
+    (shop / "staff.txt").unlink()
+    arguments = json.dumps({"path": "shop", "graph_sources": [stating(shop / "returns.md", 60)]})
+
+    child = await asyncio.create_subprocess_exec(sys.executable, "-c", KILLED, arguments)
+
+    assert await child.wait() == -signal.SIGKILL
+    assert [(each["id"], each["is_head"]) for each in (await tools("datamind_revision_list"))["revisions"]] == [
+        (head, True)
+    ]
+    assert await seen(tools) == saying(30)
+    assert await names(tools) == ["returns.md", "staff.txt", "orders"]
+    assert files(db) > before
+    await tools("datamind_revision_prune", keep=0)
+    assert files(db) == before
+    assert await seen(tools, **await begin(tools, "read")) == saying(30)
+    await publish(tools, shop, 60)
+    assert await seen(tools) == saying(60)
+
+
+async def test_only_what_changed_is_embedded_again(shop):
+    embedding, texts = Embedding("counted"), []
+
+    async def embed(batch, is_query=False):
+        texts.extend(batch)
+        return np.ones((len(batch), 1), np.float32)
+
+    embedding.embed = embed
+    async with open_tools(embedding) as tools:
+        await publish(tools, shop, 30)
+        texts.clear()
+        await publish(tools, shop, 60)
+        assert not (await publish(tools, shop, 60))["changed"]
+        found = await tools("kb_search", query="money", **await begin(tools, "read"))
+
+    assert texts == ["Returns\nA refund takes 60 days.", "money"]
+    assert [each["similarity"] for each in found["passages"]] == [1, 1]
+
+
+async def test_a_source_that_changed_is_refused_and_stale_triples_never_stay(tools, shop, monkeypatch):
+    head, returns = (await publish(tools, shop, 30))["revision"], shop / "returns.md"
+    old = stating(returns, 30)
+    for days, operation in ((40, await begin(tools, "write")), (50, {})):
+        await tools("datamind_workspace_prepare", path="shop", **operation)
+        write(shop, days)
+        with pytest.raises(WrongState, match=r"returns.md \(changed\).*prepare again"):
+            await publish(tools, shop, **operation)
+    prepared = await tools("datamind_workspace_prepare", path="shop")
+    assert [each["state"] for each in prepared["sources"]] == ["changed", "changed", "unchanged"]
+    with pytest.raises(WrongState, match="changed since you read it"):
+        await publish(tools, shop, graph_sources=[old])
+    with pytest.raises(WrongState, match="left alone"):
+        await tools("graph_replace_source", **old | {"triples": []})
+
+    def scan_and_edit(*arguments, scan=sources.scan):
+        folder = scan(*arguments)
+        write(shop, 51)
+        return folder
+
+    with monkeypatch.context() as patch, pytest.raises(WrongState, match="while it was being read"):  # noqa: PT012
+        patch.setattr(sources, "scan", scan_and_edit)
+        await publish(tools, shop)
+    assert (await tools("datamind_revision_show"))["id"] == head
+    assert await seen(tools) == saying(30)
+
+    write(shop, 50)
+    published = await publish(tools, shop, surfaces=["kb"])
+    assert published["triples_dropped"] == [returns.as_uri()]
+    assert returns.as_uri() not in (await tools("graph_schema"))["sources"]
+    assert (await tools("db_query_sql", sql="SELECT MAX(amount) FROM orders"))["rows"] == [[50]]
+
+    for path, days in ((returns, 5), (returns, 50), (shop / "staff.txt", 50)):
+        assert (await tools("graph_replace_source", **stating(path, days)))["changed"]
+    await tools("graph_forget_source", source=(shop / "staff.txt").as_uri())
+    assert not (await publish(tools, shop))["changed"]
+    assert await seen(tools) == saying(50)
+    assert "staff.txt" in await names(tools)
+
+
+async def test_folders_surfaces_and_bad_files(tools, shop, tmp_path, tmp_path_factory):
+    other, secret = tmp_path / "shop 2", tmp_path_factory.mktemp("outside") / "secret.md"
+    other.mkdir()
+    secret.write_text("Not for tools.")
+    (other / "link.md").symlink_to(secret)
+    (other / "orders.csv").write_text("item,amount\nlock,7\n")
+    (other / "Café.TXT").write_text("Open at nine.\r\n", encoding="utf-16")
+    (other / "scan.pdf").write_bytes(b"%PDF-1.4 cut short")
+    await publish(tools, shop, 30)
+
+    published = await publish(tools, other, surfaces=["sql"])
+
+    assert list(published["failed"]) == [(other / "link.md").as_uri()]
+    assert await names(tools) == ["returns.md", "staff.txt", "orders", "orders_2"]
+    assert (await tools("datamind_source_read", uri=(other / "Café.TXT").as_uri()))["text"] == "Open at nine.\n"
+    assert [Path(uri).name for uri in (await publish(tools, other))["failed"]] == ["link.md", "scan.pdf"]
+    for uri in ((other / "link.md").as_uri(), secret.as_uri()):
+        with pytest.raises(Refused):
+            await tools("datamind_source_read", uri=uri)
+    (shop / "returns.md").write_bytes(bytes(range(32)) * 9)
+    with pytest.raises(UnreadableData, match="can no longer be read"):
+        await publish(tools, shop)
+    assert await seen(tools) == saying(30)
+
+
+async def test_rollback_and_prune_spare_what_is_being_read(tools, shop, db):
+    first = (await publish(tools, shop, 30))["revision"]
+    of_first = files(db)
+    second = (await publish(tools, shop, 60))["revision"]
+    pinned = await begin(tools, "read")
+    (shop / "more.md").write_text("Bells ring.")
+    third = (await publish(tools, shop, 90))["revision"]
+
+    await tools("datamind_revision_rollback", revision=first)
+
+    assert await seen(tools) == saying(30)
+    assert await names(tools) == ["returns.md", "staff.txt", "orders"]
+    assert (await tools("datamind_revision_prune", keep=0))["removed"] == [third]
+    assert await seen(tools, **pinned) == saying(60)
+    async with db.write() as session:
+        await session.execute(update(Operation).values(expires_at=now() - timedelta(seconds=1)))
+    with pytest.raises(NotFound, match="expires"):
+        await seen(tools, **pinned)
+    assert (await tools("datamind_revision_prune", keep=0))["removed"] == [second]
+    assert files(db) == of_first
+    with pytest.raises(NotFound, match="no revision"):
+        await tools("datamind_revision_rollback", revision=second)
+
+
+async def test_operations_refuse_misuse_and_receipts_name_their_skills(tools, shop, db):
+    with pytest.raises(WrongState, match="Nothing is published yet"):
+        await begin(tools, "read")
+    with pytest.raises(NotFound, match="Call datamind_operation_begin"):
+        await tools("kb_count", operation_id="made-up")
+    with pytest.raises(InvalidSetting, match="operation_id"):
+        await tools("kb_count", operation_id="")
+    writing = await begin(tools, "write")
+    skill = await tools("skill_get", name="read-ab-test", **writing)
+    await tools("skill_get", name="check-new-table")
+
+    receipt = (await publish(tools, shop, **writing))["receipt"]
+
+    assert receipt["skills"] == [{key: skill[key] for key in ("name", "version", "sha256")}]
+    assert (await publish(tools, shop, 60, **writing))["changed"]
+    reading = await begin(tools, "read")
+    with pytest.raises(Refused, match="this is a read operation"):
+        await tools("kb_remove_document", document="staff.txt", **reading)
+    (entry,) = await audit.latest(db, 1)
+    assert (entry["outcome"], entry["operation_id"]) == ("refused", reading["operation_id"])
+    await tools("memory_save", text="Refunds are slow.")
+    assert (await tools("memory_recall", query="refunds", **reading))["memories"]
+    await tools("skill_get", name="read-ab-test", **reading)
+    assert (await tools("datamind_operation_end", **reading))["skills"] == receipt["skills"]
+    with pytest.raises(NotFound):
+        await tools("kb_count", **reading)
