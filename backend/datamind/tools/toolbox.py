@@ -46,7 +46,8 @@ class Outcome:
     receipt: Receipt | None
 
     def to_json(self) -> dict[str, Any]:
-        return self.result.model_dump(mode="json") | ({"receipt": self.receipt.model_dump()} if self.receipt else {})
+        receipt = {"receipt": self.receipt.model_dump(exclude_unset=True)} if self.receipt else {}
+        return self.result.model_dump(mode="json") | receipt
 
 
 @dataclass(frozen=True)

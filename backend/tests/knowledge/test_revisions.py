@@ -2,13 +2,15 @@ import asyncio
 import hashlib
 import json
 import signal
+import sqlite3
 import sys
+from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
-from sqlalchemy import delete, update
+from sqlalchemy import delete, select, update
 
 from datamind.datasets.clean.cleaner import clean_dataset
 from datamind.datasets.clean.steps import Recipe
@@ -153,8 +155,11 @@ async def test_a_pinned_table_is_analysed_after_the_live_one_is_cleaned_again_an
     asked = await tools("dataset_ask", dataset="orders", question="What is the maximum amount?", **pinned)
     assert "42" in json.dumps(asked["finding"]["facts"])
     assert await tools("graph_schema", **pinned) == graph
+    with closing(sqlite3.connect(shop / "archive.db")) as archive:
+        archive.execute("CREATE TABLE old (amount)")
+    await tools.workspace.sql.connect("archive", str(shop / "archive.db"))
     with pytest.raises(WrongState, match="Leave out operation_id"):
-        await tools("db_query_sql", sql="SELECT 1", database="anything", **pinned)
+        await tools("db_query_sql", sql="SELECT * FROM old", database="archive", **pinned)
     with pytest.raises(WrongState, match="Leave out operation_id"):
         await tools("insight_search", **pinned)
 
@@ -284,6 +289,23 @@ async def test_folders_surfaces_and_bad_files(tools, shop, tmp_path, tmp_path_fa
     with pytest.raises(UnreadableData, match="can no longer be read"):
         await publish(tools, shop)
     assert await seen(tools) == saying(30)
+
+
+async def test_a_table_that_the_user_imported_or_asked_about_is_never_deleted(tools, shop, db):
+    await tools("db_import_csv", path="shop/orders.csv")
+    first = await publish(tools, shop, 60)
+    async with db.write() as session:
+        dataset_id = await session.scalar(select(tables.Dataset.id).filter_by(sha256=version(shop / "orders.csv")))
+        session.add(tables.Exploration(dataset_id=dataset_id, use_rag=False, family={}))
+    (shop / "orders.csv").rename(shop / "sales.csv")
+    await publish(tools, shop)
+    assert (await names(tools))[2:] == ["orders_earlier", "sales"]
+
+    (shop / "sales.csv").unlink()
+    await publish(tools, shop)
+
+    assert first["notes"] == ["The earlier table orders stays in the live data as orders_earlier."]
+    assert (await names(tools))[2:] == ["orders_earlier", "sales_earlier"]
 
 
 async def test_rollback_and_prune_spare_what_is_being_read(tools, shop, db):

@@ -63,7 +63,7 @@ def _stays(uri: str, folder: Folder) -> bool:
 
 def _leave_out(built: Built, uri: str, problem: str, head: Manifest) -> None:
     # To keep its old version would be stale, and to drop it would lose it without being asked.
-    if uri in head:
+    if (old := head.get(uri)) and (old.in_kb or old.table or old.triples):
         raise UnreadableData(
             f"Nothing was published, because {uri} is in the head and can no longer be read. {problem} "
             "Repair the file or take it out of the folder, and prepare again."
