@@ -95,3 +95,5 @@ async def test_a_host_publishes_a_folder_and_reads_it_over_both_transports(serve
             assert (await http.post(address, json={}, headers=header)).status_code == 403
         assert (await http.get(address)).status_code == 405
     assert "/mcp" not in server.get("/openapi.json")["paths"]
+    # The server is shared, and its fixture leaves the graph alone.
+    assert server.call("graph_forget_source", source=stale["graph_sources"][0]["uri"])["changed"]
