@@ -30,7 +30,7 @@ async def build(
     built = Built()
     for uri, problem in folder.failed.items():
         _leave_out(built, uri, problem, head)
-    await write_in_thread(lambda: [shelf.keep_copy(file, folder.paths[uri]) for uri, file in folder.files.items()])
+    await write_in_thread(partial(shelf.keep_copies, folder))
     documents = await shelf.documents()
     names = {source.table for uri, source in head.items() if source.table and _stays(uri, folder)}
     for uri, file in folder.files.items():

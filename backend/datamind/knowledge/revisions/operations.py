@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from datetime import timedelta
+from typing import Any
 
 from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
@@ -71,7 +72,7 @@ async def note_prepared(
         session.add(Preparation(operation_id=operation_id, folder=folder, versions=versions))
 
 
-async def prepared(db: Database, operation_id: str, folder: str) -> dict[str, str] | None:
+async def prepared(db: Database, operation_id: str, folder: str) -> dict[str, Any] | None:
     versions = select(Preparation.versions).filter_by(operation_id=operation_id, folder=folder)
     async with db.read() as session:
         return await session.scalar(

@@ -24,7 +24,7 @@ from datamind.errors import UnreadableData, WrongState
 from datamind.knowledge.graph.triple import Statement
 from datamind.knowledge.kb import KnowledgeBase, read_document
 from datamind.knowledge.revisions.shapes import File, Source
-from datamind.knowledge.revisions.sources import name_of
+from datamind.knowledge.revisions.sources import Folder, name_of
 from datamind.vectors import Embedding
 
 _STATEMENTS = TypeAdapter(list[Statement])
@@ -48,8 +48,12 @@ class Shelf:
     live: Database
     db: Database
 
-    def keep_copy(self, file: File, path: Path) -> None:
-        """All else is made from the copy, so a file that changes from now on cannot mix two versions."""
+    def keep_copies(self, folder: Folder) -> None:
+        """All else is made from these, so a file that changes from now on cannot mix two versions."""
+        for uri, file in folder.files.items():
+            self._keep_copy(file, folder.paths[uri])
+
+    def _keep_copy(self, file: File, path: Path) -> None:
         if (target := stored_file(self.live, file.version)).exists():
             return
         with staging_folder(target.parent) as staging:
