@@ -73,11 +73,9 @@ async def note_prepared(
 
 
 async def prepared(db: Database, operation_id: str, folder: str) -> dict[str, Any] | None:
-    versions = select(Preparation.versions).filter_by(operation_id=operation_id, folder=folder)
     async with db.read() as session:
-        return await session.scalar(
-            versions if operation_id else versions.where(Preparation.created_at > now() - _IDLE)
-        )
+        row = await session.scalar(select(Preparation).filter_by(operation_id=operation_id, folder=folder))
+    return row.versions if row and (operation_id or row.created_at > now() - _IDLE) else None
 
 
 async def move_on(session: AsyncSession, operation_id: str, folder: str, head: str | None) -> None:
