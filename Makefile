@@ -3,16 +3,21 @@ DEV := .venv/datamind-dev-installed
 NODE := frontend/node_modules/.package-lock.json
 COMPILE := $(BIN)/python -m uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: test lint format dashboard screenshot lock migration
+.PHONY: test lint lint-python lint-frontend format dashboard screenshot lock migration
 
 test: $(DEV)
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: $(DEV) $(NODE)
+lint:
+	$(MAKE) --jobs 2 --output-sync --no-print-directory lint-python lint-frontend
+
+lint-python: $(DEV)
 	$(BIN)/python -m ruff check
 	$(BIN)/python -m ruff format --check
 	$(BIN)/python -m mypy
 	$(BIN)/lint-imports
+
+lint-frontend: $(DEV) $(NODE)
 	$(BIN)/python scripts/build_dashboard.py --check
 	npm --prefix frontend run --silent lint
 

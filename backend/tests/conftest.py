@@ -16,6 +16,12 @@ ROOT = Path(__file__).parents[2]
 PENGUINS = ROOT / "examples" / "penguins.csv"
 
 
+def pytest_collection_modifyitems(items):
+    """The tests that start processes come first, so that no worker is left alone with a slow file at the end."""
+    slow = {"app", "cli", "codex", "experiments", "test_installing.py"}
+    items.sort(key=lambda item: item.path.relative_to(Path(__file__).parent).parts[0] not in slow)
+
+
 @pytest.fixture(autouse=True)
 def _own_settings(monkeypatch, tmp_path):
     """No test sees the developer's settings, `.env` file or data folder."""

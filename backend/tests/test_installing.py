@@ -36,6 +36,8 @@ def test_an_install_analyses_and_serves_the_dashboard(source, tmp_path, monkeypa
     uv("venv", "--python", sys.executable, programs.parent)
     uv("pip", "install", "--python", programs / "python", "-c", ROOT / "requirements.lock", source(tmp_path / "dist"))
     monkeypatch.setenv("PATH", os.fspath(programs))
+    # Or each of its processes would compile every library again.
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
 
     analyse = ["datamind", "analyze", PENGUINS, "--model", "none", "--questions", "2", "--out", "report"]
     subprocess.run(analyse, check=True)

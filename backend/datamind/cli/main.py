@@ -14,15 +14,18 @@ from datamind.cli.commands.ask import ask
 from datamind.cli.commands.audit import audit
 from datamind.cli.commands.chat import chat
 from datamind.cli.commands.clean import clean
+from datamind.cli.commands.codex import codex
 from datamind.cli.commands.connect import connect
 from datamind.cli.commands.doctor import doctor
 from datamind.cli.commands.execute import execute
 from datamind.cli.commands.experiment import experiment
+from datamind.cli.commands.mcp import mcp
 from datamind.cli.commands.password import password
 from datamind.cli.commands.profile import profile
 from datamind.cli.commands.read import read
 from datamind.cli.commands.reindex import reindex
 from datamind.cli.commands.replay import replay
+from datamind.cli.commands.revision import revision
 from datamind.cli.commands.serve import serve
 from datamind.cli.commands.tool import tool
 from datamind.errors import DataMindError
@@ -46,8 +49,11 @@ app.command()(replay)
 app.command()(chat)
 app.add_typer(tool, name="tool")
 app.add_typer(audit, name="audit")
+app.add_typer(revision, name="revision")
 app.command()(connect)
 app.command()(serve)
+app.command()(mcp)
+app.add_typer(codex, name="codex")
 app.command()(password)
 app.command()(doctor)
 

@@ -114,7 +114,7 @@ def test_a_deletion_waits_for_its_approval(server, chat, approved, status, left)
 
 
 def test_rejoining_asks_only_what_is_still_undecided(server, chat, shipping):
-    with streaming(server, chat, "Add shipping.md. Add shipping.md again.") as events:
+    with streaming(server, chat, "Add shipping.md. Please add shipping.md.") as events:
         first = next_of("approval", events)
         server.http.post(f"{chat}/approvals/{first['id']}", json={"approved": True})
         second = next_of("approval", events)

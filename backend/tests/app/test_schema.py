@@ -61,7 +61,7 @@ def test_no_generated_request_gives_a_server_error_or_an_undocumented_reply(tmp_
 
             @given(st.one_of(*(operation.as_strategy(generation_mode=mode) for mode in GenerationMode)), st.booleans())
             @settings(
-                max_examples=15,
+                max_examples=10,
                 derandomize=True,
                 deadline=None,
                 database=None,

@@ -16,6 +16,8 @@ from datamind.prompts import render
 MAX_TEXT = 20_000
 _MOST_IN_A_PIECE = 12
 _TOKENS_A_TRIPLE = 80
+# A text is rather cut at the end of a line than at the end of a sentence.
+_WRAPPED = re.compile(r"(?<=[\w,]) ?\r?\n *(?=\w)")
 _NOBODY = re.compile(r"i|we|you|he|she|it|they|this|that|these|those|them|him|her")
 
 
@@ -46,7 +48,7 @@ async def extract(llm: LLM, record: Recorder, text: str) -> Extraction:
     kept: dict[tuple[str, str, str], Statement] = {}
     dropped = 0
     # A small model skips most of what a longer piece says.
-    for piece in prose_chunks(text.replace("\r\n", "\n")):
+    for piece in prose_chunks(_WRAPPED.sub(" ", text)):
         prompt = render("triples", text=piece)
         reply = await llm.structured(prompt, Reply, max_tokens=_MOST_IN_A_PIECE * _TOKENS_A_TRIPLE, record=record)
         for read in reply.triples:

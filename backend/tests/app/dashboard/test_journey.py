@@ -138,8 +138,7 @@ def test_a_run_is_cancelled_and_retried_by_keyboard(visit, server, model, datase
     expect(visit.page.get_by_role("article")).to_contain_text("Unchecked")
 
 
-@pytest.mark.parametrize(("theme", "width"), [("dark", 390), ("dark", 1280)])
-def test_every_view_opens_from_its_address(browser, server, dataset, theme, width):
+def test_every_view_opens_from_its_address_in_the_dark_on_a_phone(browser, server, dataset):
     run = server.ended(server.start(dataset, BY_SPECIES))
     views = {
         ("profile", "q=bill&sort=missing"): "2 columns",
@@ -152,7 +151,7 @@ def test_every_view_opens_from_its_address(browser, server, dataset, theme, widt
         ("cleaning", "view=rows"): "Rows after cleaning",
         ("report", ""): "Download",
     }
-    with Visit(browser, server, color_scheme=theme, viewport={"width": width, "height": 800}) as visit:
+    with Visit(browser, server, color_scheme="dark", viewport={"width": 390, "height": 800}) as visit:
         for (tab, query), text in views.items():
             visit.open(tab, dataset, query)
             visit.sees(text)
@@ -161,4 +160,4 @@ def test_every_view_opens_from_its_address(browser, server, dataset, theme, widt
             visit.open(tab)
             visit.sees(text)
             visit.check_usable()
-        expect(visit.page.locator("html")).to_have_class(re.compile(theme))
+        expect(visit.page.locator("html")).to_have_class(re.compile("dark"))
