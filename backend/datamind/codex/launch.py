@@ -1,6 +1,6 @@
 """The plugin's way into the MCP server.
 
-Codex starts it in whichever project is open. That project's `.env` could name a hook, which is code, so the
+Codex starts it in whichever project is open. That project's `.env` could open other folders to the tools, so the
 server moves to the data folder before it reads its settings, and gets the project only as its workspace.
 """
 

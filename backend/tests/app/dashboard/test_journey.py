@@ -2,7 +2,6 @@ import io
 import re
 
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 from tests.app.dashboard.browser import Visit
