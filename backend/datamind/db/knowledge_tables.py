@@ -22,6 +22,8 @@ class Document(Row):
     sha256: Mapped[str] = mapped_column(index=True)
     size_bytes: Mapped[int] = mapped_column(BigInteger)
     updated_at: Mapped[datetime] = mapped_column(default=now)
+    # A revision brought it and the user has not added it, so it can leave with its source.
+    is_only_published: Mapped[bool] = mapped_column(default=False)
 
 
 class Chunk(Row):

@@ -43,6 +43,8 @@ class Dataset(Row):
     revision: Mapped[str | None]
     # The user chose that way in the server. Commands then read it so by default, and never replace it.
     reading_is_saved: Mapped[bool] = mapped_column(default=False)
+    # A revision brought it and the user has not imported it, so it can leave with its source.
+    is_only_published: Mapped[bool] = mapped_column(default=False)
     row_count: Mapped[int | None] = mapped_column(BigInteger)
     column_count: Mapped[int | None]
     # A download can turn out to be a file that is stored already. Its id then stands for that dataset.

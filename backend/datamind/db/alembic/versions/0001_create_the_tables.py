@@ -45,6 +45,7 @@ def upgrade() -> None:
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("revision", sa.Text(), nullable=True),
         sa.Column("reading_is_saved", sa.Boolean(), nullable=False),
+        sa.Column("is_only_published", sa.Boolean(), nullable=False),
         sa.Column("row_count", sa.BigInteger(), nullable=True),
         sa.Column("column_count", sa.Integer(), nullable=True),
         sa.Column("same_as", sa.Text(), nullable=True),
@@ -65,6 +66,7 @@ def upgrade() -> None:
         sa.Column("sha256", sa.Text(), nullable=False),
         sa.Column("size_bytes", sa.BigInteger(), nullable=False),
         sa.Column("updated_at", sa.DateTime(timezone=True), nullable=False),
+        sa.Column("is_only_published", sa.Boolean(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_document")),
         sa.UniqueConstraint("uri", name=op.f("uq_document_uri")),
     )
