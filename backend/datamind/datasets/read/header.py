@@ -95,6 +95,8 @@ def _first_table_row(head: Rows) -> int:
         # The commas of a title can make it as wide as the table, but the lines under it are narrow again.
         resumes = count > 1 and widths.get(number - 1) == 1 and 2 < seen <= widths[number] and not valued
         valued = valued or any(map(is_value, rows[number][1:]))
+        # Under a row that has only its key, numbers that could be years are data.
+        resumes = resumes and (not valued or " " in filled(rows[number - 1])[0])
         if (widths[number] > seen or apart or (resumes and len(below) > 1)) and is_heading(rows[number], below):
             complete = len(set(filled(rows[number]))) == len(rows[number])
             if complete or number > first + 1 or not _continues_header(rows[first], rows[number], below):

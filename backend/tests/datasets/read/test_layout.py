@@ -177,3 +177,9 @@ def test_a_header_of_three_rows(read):
 
 def test_a_table_far_below_empty_lines(read):
     assert read("\n" * 2_000 + HEADER + BODY).data == DATA
+
+
+def test_numbers_like_years_under_a_row_of_gaps_are_no_header(read):
+    table = {"key": ["k0", "k1", "k2", "k3"], "a": [None, 1800, 0, 0], "b": [None, 1801, 0, 0]}
+
+    assert read("key,a,b\nk0,,\nk1,1800,1801\nk2,0,0\nk3,0,0\n").data == table
