@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shlex
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,7 @@ from mcp import MCPError, types
 from mcp.server import ServerRequestContext
 from mcp_types.version import MODERN_PROTOCOL_VERSIONS
 
+from datamind.config import Settings
 from datamind.errors import NeedsApproval, Refused
 
 _FORMS = types.ClientCapabilities(elicitation=types.ElicitationCapability(form=types.FormElicitationCapability()))
@@ -33,7 +35,7 @@ class AskAndRetry(NeedsApproval):
 class Approval:
     request: ServerRequestContext[Any]
     call: types.CallToolRequestParams
-    profile: str
+    settings: Settings
 
     async def __call__(self, reason: str, arguments: dict[str, Any]) -> bool:
         name = self.call.name
@@ -41,9 +43,11 @@ class Approval:
             f"DataMind is about to run {name}. {reason}\n{json.dumps(arguments, ensure_ascii=False)}"
         )
         if answer is None:
+            home, profile = shlex.quote(str(self.settings.data.home.resolve())), self.settings.data.profile
+            where = f"DATAMIND__DATA__HOME={home} DATAMIND__DATA__PROFILE={profile}"
             raise NeedsApproval(
                 f"{name} needs the user's approval, and did not run. {reason} This host cannot ask for it, and no "
-                f"argument gives it. The user can run `DATAMIND__DATA__PROFILE={self.profile} datamind tool call "
+                f"argument gives it. The user can run `{where} datamind tool call "
                 f"{name} 'JSON'` at a terminal, with these arguments as the JSON."
             )
         if answer.action != "accept" or (answer.content or {}).get("approve") is not True:

@@ -41,7 +41,7 @@ def create_server(toolbox: Toolbox, stopping: asyncio.Event) -> Server[Any]:
     async def call_tool(
         request: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult | types.InputRequiredResult:
-        caller = Caller(Approval(request, params, settings.data.profile))
+        caller = Caller(Approval(request, params, settings))
         try:
             outcome = await _until(stopping, toolbox.call(params.name, params.arguments or {}, caller))
             return await asyncio.to_thread(results.success, outcome)

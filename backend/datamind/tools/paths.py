@@ -10,6 +10,7 @@ from sqlalchemy import select
 from datamind.config import Settings
 from datamind.db import Database, tables
 from datamind.errors import Refused, UnreadableData
+from datamind.knowledge.revisions import history
 
 MAX_FILES = 5000
 _NOT_THE_USERS = {"node_modules", "__pycache__"}
@@ -45,7 +46,7 @@ class Paths:
             return upload
         self.check(path)
         if not is_there:
-            raise UnreadableData(f"There is no file, folder or upload called {given}.")
+            raise UnreadableData(f"There is no file, folder or upload called {given}.{await self._if_published(path)}")
         return Located(path, path.name)
 
     def check(self, path: Path) -> Path:
@@ -64,14 +65,24 @@ class Paths:
         where = "hidden" if inside else "outside the folders that tools may read"
         raise Refused(f"{real} is {where}. To allow it, add it or its folder to DATAMIND__TOOLS__ALLOWED_PATHS.")
 
-    def files_under(self, folder: Path) -> list[Path]:
-        """In order, without hidden ones. Some may be links, so `check` each before reading it."""
+    def files_under(self, folder: Path, *, strict: bool = False) -> list[Path]:
+        """In order, without hidden ones. Some may be links, so `check` each before reading it.
+
+        A folder that cannot be listed is passed over, or if `strict`, is an error.
+        """
         files: list[Path] = []
-        for file in _walk(folder) if folder.is_dir() else [folder]:
+        for file in _walk(folder, strict) if folder.is_dir() else [folder]:
             files.append(file)
             if len(files) > MAX_FILES:
                 raise UnreadableData(f"{folder} has more than {MAX_FILES:,} files. Add its folders one by one.")
         return files
+
+    async def _if_published(self, missing: Path) -> str:
+        """A missing folder never counts as empty, since it may be on a drive that is not mounted."""
+        head = await history.head(self.db)
+        if head and any(source.uri.startswith(f"{missing.as_uri()}/") for source in head.sources):
+            return " Its sources are still published. To drop them, make it again empty and publish it, or roll back."
+        return ""
 
     async def _upload(self, name: str) -> Located | None:
         if (self.uploads / name).is_file():
@@ -82,8 +93,15 @@ class Paths:
         return Located(self.db.folder / stored, name) if stored else None
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for parent, folders, names in os.walk(folder):
+def _refuse(error: OSError) -> None:
+    name = str(error.filename).encode(errors="replace").decode()
+    raise UnreadableData(
+        f"The folder {name} cannot be read: {error.strerror}. Make it readable or move it away, and try again."
+    ) from error
+
+
+def _walk(folder: Path, strict: bool) -> Iterator[Path]:
+    for parent, folders, names in os.walk(folder, onerror=_refuse if strict else None):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _NOT_THE_USERS)
         # Office keeps a lock file that starts with ~$ beside each open document.
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$")))

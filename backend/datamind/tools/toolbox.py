@@ -29,6 +29,16 @@ from datamind.tools.tool import Arguments, Change, Result, Tool
 
 # An argument that is longer is logged by its start and its hash.
 _LONGEST_LOGGED = 2000
+# These read no surface of a revision, so they need not wait for its rows to be copied.
+_NEED_NO_CHECKOUT = {
+    "datamind_operation_end",
+    "datamind_revision_show",
+    "datamind_source_read",
+    "datamind_workspace_prepare",
+    "skill_get",
+    "skill_list",
+    "skill_search",
+}
 
 
 class Receipt(BaseModel):
@@ -72,7 +82,7 @@ class Toolbox:
                     'datamind_operation_begin with the mode "write".'
                 )
             valid = await self._screen(context, tool, valid, decisions)
-            if context.pinned and tool.takes_operation:
+            if context.pinned and tool.takes_operation and tool.name not in _NEED_NO_CHECKOUT:
                 context = await context.as_pinned(context.pinned)
             result = await tool.run(context, valid)
         except asyncio.CancelledError:

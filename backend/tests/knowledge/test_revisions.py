@@ -1,6 +1,7 @@
 import asyncio
 import hashlib
 import json
+import os
 import signal
 import sqlite3
 import sys
@@ -21,7 +22,7 @@ from datamind.db.base import now
 from datamind.db.revision_tables import Operation
 from datamind.errors import InvalidSetting, NotFound, Refused, UnreadableData, WrongState
 from datamind.knowledge.revisions import sources
-from datamind.knowledge.revisions.shelf import remove_all_but
+from datamind.knowledge.revisions.shelf import checkouts_folder, remove_all_but
 from datamind.tools import audit
 from datamind.vectors import Embedding
 from tests.workspace import open_tools
@@ -300,12 +301,99 @@ async def test_a_table_that_the_user_imported_or_asked_about_is_never_deleted(to
     (shop / "orders.csv").rename(shop / "sales.csv")
     await publish(tools, shop)
     assert (await names(tools))[2:] == ["orders_earlier", "sales"]
+    assert (await load_as_read(db, dataset_id)).filename == "sales.csv"
 
     (shop / "sales.csv").unlink()
     await publish(tools, shop)
 
     assert first["notes"] == ["The earlier table orders stays in the live data as orders_earlier."]
     assert (await names(tools))[2:] == ["orders_earlier", "sales_earlier"]
+
+
+async def test_what_the_user_adds_or_cleans_after_a_publish_outlives_its_source(tools, shop, db, tmp_path):
+    (shop / "stock.csv").write_text("item,left\nbell,4\nlamp,5\n")
+    await publish(tools, shop)
+    for name in ("orders.csv", "returns.md"):
+        (tmp_path / name).write_bytes((shop / name).read_bytes())
+    assert not (await tools("db_import_csv", path="orders.csv"))["changed"]
+    assert not (await tools("kb_add_file", path="shop/staff.txt"))["changed"]
+    await tools("kb_add_file", path="returns.md")
+    await clean_dataset(db, await load_as_read(db, await tools.workspace.sql.dataset_id("stock")), Recipe(), save=True)
+    shop.rename(tmp_path / "moved")
+    with pytest.raises(UnreadableData, match="make it again empty"):
+        await publish(tools, shop)
+    shop.mkdir()
+
+    await publish(tools, shop)
+
+    assert sorted(await names(tools)) == ["orders", "returns.md", "staff.txt", "stock_earlier"]
+    assert (await tools("datamind_revision_show"))["sources"] == []
+
+
+async def test_a_rollback_touches_only_the_sources_that_differ(tools, shop, tmp_path):
+    first = (await publish(tools, shop, 30))["revision"]
+    write(shop, 60)
+    await tools("kb_add_file", path="shop/returns.md")
+    await tools("db_import_csv", path="shop/orders.csv", if_exists="replace")
+    await tools("graph_replace_source", **stating(shop / "returns.md", 60))
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/mine.md").write_text("Bells ring.")
+    (tmp_path / "other/theirs.md").write_text("Lamps shine.")
+    await tools("kb_add_file", path="other/mine.md")
+    await publish(tools, tmp_path / "other")
+
+    await tools("datamind_revision_rollback", revision=first)
+
+    assert await seen(tools) == saying(60)
+    assert sorted(await names(tools)) == ["mine.md", "orders", "returns.md", "staff.txt"]
+
+
+async def test_an_unreadable_folder_is_not_taken_as_deleted(tools, shop, monkeypatch):
+    (shop / "locked").mkdir()
+    (shop / "locked/keys.md").write_text("Ask Maria.")
+    await publish(tools, shop)
+
+    def deny(path, scandir=os.scandir):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", path)
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", deny)
+    for name in ("datamind_workspace_prepare", "datamind_workspace_publish"):
+        with pytest.raises(UnreadableData, match="locked cannot be read: Permission denied"):
+            await tools(name, path="shop")
+    write(shop, 60)
+    assert (await tools("kb_add_path", path="shop"))["changed"]
+    assert (await tools("db_import_path", path="shop", if_exists="replace"))["changed"]
+    assert "keys.md" in await names(tools)
+
+
+async def test_the_pages_of_a_preparation_show_one_folder(tools, shop):
+    await publish(tools, shop, graph_sources=[stating(shop / "returns.md", 30) | {"truncated": True}])
+    writing = await begin(tools, "write")
+    pages = [await tools("datamind_workspace_prepare", path="shop", limit=1, offset=at, **writing) for at in range(3)]
+    flags = [(each["has_triples"], each["truncated"]) for page in pages for each in page["sources"]]
+    assert flags == [(False, False), (True, True), (False, False)]
+
+    write(shop, 60)
+
+    with pytest.raises(WrongState, match=r"since its first page.*returns.md \(changed\)"):
+        await tools("datamind_workspace_prepare", path="shop", offset=2, **writing)
+    with pytest.raises(WrongState, match="since it was prepared"):
+        await publish(tools, shop, **writing)
+
+
+async def test_a_read_operation_cannot_prepare_and_checks_out_only_to_read_a_surface(tools, shop, db):
+    await publish(tools, shop)
+    reading = await begin(tools, "read")
+
+    with pytest.raises(Refused, match="datamind_revision_show"):
+        await tools("datamind_workspace_prepare", path="shop", **reading)
+    await tools("datamind_source_read", uri=(shop / "staff.txt").as_uri(), **reading)
+    for name in ("skill_list", "datamind_revision_show", "datamind_operation_end"):
+        await tools(name, **reading)
+
+    assert not checkouts_folder(db).exists()
 
 
 async def test_rollback_and_prune_spare_what_is_being_read(tools, shop, db):

@@ -28,7 +28,7 @@ async def add_document(db: Database, path: Path, name: str) -> Added:
         old = await session.scalar(select(Document).filter_by(uri=uri))
         document = old or Document(uri=uri)
         document.name, document.title, document.updated_at = name, contents.title, now()
-        document.sha256, document.size_bytes = sha256, size
+        document.sha256, document.size_bytes, document.is_only_published = sha256, size, False
         session.add(document)
         await session.flush()
         await session.execute(delete(Chunk).filter_by(document_id=document.id))
@@ -38,10 +38,13 @@ async def add_document(db: Database, path: Path, name: str) -> Added:
 
 
 async def _as_copy(session: AsyncSession, uri: str, name: str, sha256: str) -> Added | None:
-    if not (twin := await session.scalar(select(Document).filter_by(sha256=sha256))):
-        return None
-    if twin.uri == uri:
+    alike = select(Document).filter_by(sha256=sha256)
+    if same := await session.scalar(alike.filter_by(uri=uri)):
+        same.is_only_published = False
         return Added(name=name, status="unchanged")
+    # A published file cannot stand in for this one, since it changes or leaves with its folder.
+    if not (twin := await session.scalar(alike.filter_by(is_only_published=False))):
+        return None
     # What this file used to say must not outlive its change.
     outdated = await session.scalar(delete(Document).filter_by(uri=uri).returning(Document.id))
     reason = f"{name} has the same content as {twin.name}, which is stored."

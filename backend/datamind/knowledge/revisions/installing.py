@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import AsyncFileLock
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from datamind.datasets.store import dataset_folder
@@ -48,14 +48,18 @@ class Installer:
         held = dict((await self.session.execute(select(Document.uri, Document.sha256))).all())
         wanted = {uri: source for uri, source in new.items() if source.in_kb}
         missing = [uri for uri, source in wanted.items() if held.get(uri) != source.version]
-        gone = [uri for uri, source in old.items() if source.in_kb and uri in held and uri not in wanted]
+        users = set(await self.session.scalars(select(Document.uri).filter_by(is_only_published=False)))
+        left = [uri for uri, source in old.items() if source.in_kb and uri in held and uri not in wanted]
+        gone = [uri for uri in left if uri not in users]
+        self.notes += [f"{name_of(uri)} was also added directly, so it stays live." for uri in left if uri in users]
         for uri in [*gone, *(uri for uri in missing if uri in held)]:
             await self.session.execute(delete(Document).filter_by(uri=uri))
         for uri in missing:
             (document,) = await self._rows(Document, uri=document_key(wanted[uri]))
             own = new_id()
             copy = {name: document[name] for name in ("name", "title", "sha256", "size_bytes")}
-            await self.session.execute(insert(Document), [copy | {"id": own, "uri": uri}])
+            copy |= {"id": own, "uri": uri, "is_only_published": uri not in users}
+            await self.session.execute(insert(Document), [copy])
             await self._copy(Chunk, "document_id", document["id"], own)
         self.changed |= bool(missing or gone)
 
@@ -67,7 +71,7 @@ class Installer:
         for name, dataset in (await self.session.execute(select(TableName, tables.Dataset).join(tables.Dataset))).all():
             if name.name in wanted and wanted[name.name].version == dataset.sha256:
                 del missing[name.name]
-            elif name.name in wanted or (name.name in before and await self._was_published(dataset)):
+            elif name.name in wanted or (name.name in before and dataset.is_only_published):
                 displaced.append((name, dataset))
                 await self.session.delete(name)
         await self.session.flush()
@@ -76,19 +80,22 @@ class Installer:
             # A version that comes back needs no second name for its findings.
             earlier = TableName.name.startswith(f"{table}_earlier", autoescape=True) & TableName.name.not_in(wanted)
             await self.session.execute(delete(TableName).filter_by(dataset_id=dataset_id).where(earlier))
+            await self._name_after(dataset_id, source)
             self.session.add(TableName(name=table, dataset_id=dataset_id, parts=[source.version]))
         # Several names can lead to one dataset.
         for name, dataset in {dataset.id: (name, dataset) for name, dataset in displaced}.values():
-            is_users = not await self._was_published(dataset)
+            is_users = not dataset.is_only_published
             if kept := await release(self.session, dataset, name.name, name.parts, keep=is_users):
                 self.notes.append(f"The earlier table {name.name} stays in the live data as {kept}.")
             elif not await self.session.scalar(select(tables.Dataset.id).filter_by(id=dataset.id)):
                 self.unused_folders.append(dataset_folder(self.db, dataset.sha256 or ""))
         self.changed |= bool(missing or displaced)
 
-    async def _was_published(self, dataset: tables.Dataset) -> bool:
-        """A copy from the shelf keeps its id, which tells it from a table that the user imported."""
-        return bool(await self.stored.scalar(select(tables.Dataset.id).filter_by(id=dataset.id)))
+    async def _name_after(self, dataset_id: str, source: Source) -> None:
+        """A dataset follows its file's renaming, unless it is the user's or another table's."""
+        if not await self.session.scalar(select(TableName.id).filter_by(dataset_id=dataset_id)):
+            published = update(tables.Dataset).filter_by(id=dataset_id, is_only_published=True)
+            await self.session.execute(published.values(_whence(source)))
 
     async def _dataset(self, source: Source) -> str:
         """Content that is there already keeps the way in which the user read and cleaned it."""
@@ -96,9 +103,8 @@ class Installer:
         if dataset and dataset.revision:
             return dataset.id
         (stored,) = await self._rows(tables.Dataset, sha256=source.version)
-        origin = path_of(source.uri).encode(errors="replace").decode()
-        own = {"id": dataset.id if dataset else stored["id"], "filename": name_of(source.uri), "source": origin}
-        dataset = await self.session.merge(tables.Dataset(**stored | own))
+        own = {"id": dataset.id if dataset else stored["id"], "is_only_published": dataset is None}
+        dataset = await self.session.merge(tables.Dataset(**stored | own | _whence(source)))
         await self.session.flush()
         for table in (tables.DatasetProfile, tables.CleanedTable):
             await self.session.execute(delete(table).filter_by(dataset_id=dataset.id))
@@ -141,6 +147,10 @@ async def installing(db: Database, shelf: Shelf) -> AsyncIterator[Installer]:
             yield installer
         for folder in installer.unused_folders:
             await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+
+
+def _whence(source: Source) -> dict[str, str]:
+    return {"filename": name_of(source.uri), "source": path_of(source.uri).encode(errors="replace").decode()}
 
 
 def _link(source: Path, target: Path) -> None:

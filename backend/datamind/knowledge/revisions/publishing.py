@@ -83,10 +83,13 @@ async def roll_back(db: Database, revision_id: str) -> tuple[bool, list[str]]:
     async with _alone(db) as shelf:
         target = await history.revision(db, revision_id)
         head = await history.head(db) or target
+        # A source that both have keeps whatever was written to it directly.
+        same = set(head.sources) & set(target.sources)
+        old, new = ({each.uri: each for each in side.sources if each not in same} for side in (head, target))
         async with installing(db, shelf) as live:
             await history.swap_head(live.session, head.id, target.id)
-            await live.install(head.manifest, target.manifest)
-    return head.id != target.id or live.changed, live.notes
+            await live.install(old, new)
+    return head.id != target.id, live.notes
 
 
 async def prune(db: Database, keep: int) -> list[str]:

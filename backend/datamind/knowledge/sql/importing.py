@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from filelock import AsyncFileLock
-from sqlalchemy import delete, exists, or_, select
+from sqlalchemy import delete, exists, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
 from datamind.datasets.clean.cleaner import clean_dataset, recipe_for
@@ -53,6 +53,7 @@ async def import_table(db: Database, incoming: Incoming, table: str | None, if_e
             is_all_of_it = each.parts == [digest] or each.dataset_id == stored.get(sha256)
             is_part_of_it = each is taken and if_exists != "replace" and digest in each.parts
             if is_part_of_it or (is_all_of_it and (each is taken or not is_about_one)):
+                await _claim(db, each.dataset_id)
                 return await _outcome(db, each.name, each.dataset_id, "unchanged")
         if taken and if_exists == "fail":
             raise WrongState(f"The table {name} exists, with other rows. Set if_exists to append or replace.")
@@ -68,6 +69,11 @@ async def import_table(db: Database, incoming: Incoming, table: str | None, if_e
         kept = await _assign(db, name, dataset.id, parts, is_new=dataset.id not in stored.values())
         outcome = await _outcome(db, name, dataset.id, action)
     return outcome.model_copy(update={"warnings": warnings, "earlier_kept_as": kept})
+
+
+async def _claim(db: Database, dataset_id: str) -> None:
+    async with db.write() as session:
+        await session.execute(update(tables.Dataset).filter_by(id=dataset_id).values(is_only_published=False))
 
 
 async def _read(db: Database, incoming: Incoming) -> Dataset:
@@ -108,7 +114,7 @@ async def _assign(db: Database, name: str, dataset_id: str, parts: list[str], *,
             return None
         earlier, earlier_parts = await session.get_one(tables.Dataset, row.dataset_id), row.parts
         row.dataset_id, row.parts = dataset_id, parts
-        kept = await release(session, earlier, name, earlier_parts)
+        kept = await release(session, earlier, name, earlier_parts, is_appended_to=len(parts) > 1)
         if await session.scalar(select(tables.Dataset.id).filter_by(id=earlier.id)):
             return kept
     await asyncio.to_thread(shutil.rmtree, dataset_folder(db, earlier.sha256 or ""), ignore_errors=True)
@@ -116,12 +122,18 @@ async def _assign(db: Database, name: str, dataset_id: str, parts: list[str], *,
 
 
 async def release(
-    session: AsyncSession, earlier: tables.Dataset, name: str, parts: list[str], *, keep: bool = False
+    session: AsyncSession,
+    earlier: tables.Dataset,
+    name: str,
+    parts: list[str],
+    *,
+    keep: bool = False,
+    is_appended_to: bool = False,
 ) -> str | None:
     """A dataset that has lost its last name is deleted, but for its files, or else is given the name returned."""
     if await session.scalar(select(TableName.id).filter_by(dataset_id=earlier.id)):
         return None
-    if keep or await _has_work(session, earlier):
+    if keep or await _has_work(session, earlier, is_appended_to):
         kept = await free_name(session, f"{name}_earlier")
         session.add(TableName(name=kept, dataset_id=earlier.id, parts=parts))
         return kept
@@ -131,10 +143,13 @@ async def release(
     return None
 
 
-async def _has_work(session: AsyncSession, dataset: tables.Dataset) -> bool:
+async def _has_work(session: AsyncSession, dataset: tables.Dataset, is_appended_to: bool) -> bool:
     work = (tables.ResearchQuestion, tables.Exploration, tables.ReportRecord)
     found = await session.scalar(select(or_(*(exists().where(each.dataset_id == dataset.id) for each in work))))
-    return bool(found) or dataset.status == "processing"
+    recipe = select(tables.DatasetProfile.id).filter_by(dataset_id=dataset.id, recipe_is_saved=True)
+    # An append carries the reading and the recipe over to the longer table.
+    has_choices = not is_appended_to and (dataset.reading_is_saved or await session.scalar(recipe))
+    return bool(found or has_choices) or dataset.status == "processing"
 
 
 async def _outcome(db: Database, name: str, dataset_id: str, action: Action) -> Imported:

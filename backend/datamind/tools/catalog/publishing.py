@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from datamind.datasets.read.remarks import counted, listed
-from datamind.errors import InvalidSetting, NotFound, UnreadableData, WrongState
+from datamind.errors import InvalidSetting, NotFound, Refused, UnreadableData, WrongState
 from datamind.knowledge.graph import Statement, store
 from datamind.knowledge.revisions import history, operations
-from datamind.knowledge.revisions.shapes import File, GraphSource, Manifest, Surface, Uri, Version
+from datamind.knowledge.revisions.shapes import File, GraphSource, Manifest, Source, Surface, Uri, Version
 from datamind.tools.context import Context
 from datamind.tools.tool import Arguments, Change, Evidence, Result, Tool, Words, tool
 
@@ -33,6 +33,8 @@ class Prepare(OnFolder):
 
 class Seen(File):
     state: State = Field(description="Compared with the head.")
+    has_triples: bool = Field(description="Whether the head has triples from this version.")
+    truncated: bool = Field(description="Whether those cover only a part of it.")
 
 
 class Prepared(Result):
@@ -52,10 +54,16 @@ class Prepared(Result):
 @tool("read")
 async def datamind_workspace_prepare(context: Context, arguments: Prepare) -> Prepared:
     """List a folder's documents and tables with their SHA-256 versions, and say which differ from the published."""
+    if context.pinned:
+        raise Refused(
+            "datamind_workspace_prepare looks at the folder as it is now, and this is a read operation. "
+            "datamind_revision_show lists the sources of its revision."
+        )
     head, folder = await history.head(context.live_db), await _scan(context, arguments.path)
     revision, manifest = (head.id, head.manifest) if head else (None, {})
-    await operations.note_prepared(context.live_db, context.operation_id, folder.uri, folder.versions, revision)
-    sources = [Seen(**dict(file), state=_state(file, manifest)) for file in folder.files.values()]
+    if not (arguments.offset and await _continues(context, folder)):
+        await operations.note_prepared(context.live_db, context.operation_id, folder.uri, folder.versions, revision)
+    sources = [_seen(file, manifest) for file in folder.files.values()]
     return Prepared(
         revision=revision,
         total=len(sources),
@@ -187,7 +195,20 @@ async def _scan(context: Context, path: str) -> "Folder":
     top = (await context.paths.locate(path)).path
     if not top.is_dir():
         raise InvalidSetting(f"{path} is a file. Give the folder that it is in.")
-    return await asyncio.to_thread(lambda: scan(top, context.paths.files_under(top), context.paths.check))
+    return await asyncio.to_thread(lambda: scan(top, context.paths.files_under(top, strict=True), context.paths.check))
+
+
+async def _continues(context: Context, folder: "Folder") -> bool:
+    """Whether there was a first page. A later one has to show the same folder, or a change would go unseen."""
+    from datamind.knowledge.revisions.sources import differences
+
+    first = await operations.prepared(context.live_db, context.operation_id, folder.uri)
+    if first is not None and (changes := differences(first, folder.versions)):
+        raise WrongState(
+            f"The folder has changed since its first page was prepared: {listed(changes, 10)}. "
+            "Call datamind_workspace_prepare again with no offset."
+        )
+    return first is not None
 
 
 async def _current(context: Context, uri: str) -> tuple[File, Path]:
@@ -198,6 +219,12 @@ async def _current(context: Context, uri: str) -> tuple[File, Path]:
         raise UnreadableData(f"{uri} is not a source's uri. datamind_workspace_prepare gives them.")
     path = (await context.paths.locate(str(given))).path
     return await asyncio.to_thread(describe, (given.parent.resolve() / given.name).as_uri(), path), path
+
+
+def _seen(file: File, manifest: Manifest) -> Seen:
+    state = _state(file, manifest)
+    kept = manifest[file.uri] if state == "unchanged" else Source(**dict(file))
+    return Seen(**dict(file), state=state, has_triples=bool(kept.triples), truncated=kept.truncated)
 
 
 def _state(file: File, manifest: Manifest) -> State:
