@@ -39,7 +39,8 @@ async def _sentences(context: ChatContext, question: str, evidence: list[Citatio
     best = sorted(pieces, key=score, reverse=True)[:_MOST_SENTENCES]
     if not best:
         return evidence[:1]
-    chosen = [each for each in best if score(each) >= score(best[0]) - _MARGIN]
+    close = [each for each in best[1:] if score(each) >= score(best[0]) - _MARGIN and not words.goes_on(each.text)]
+    chosen = [best[0], *close]
     is_a_case = any(numbers_in(question)) and any(numbers_in(best[0].text))
     # The next sentence often has the rule for other amounts, or goes on about "they" or "it".
     for piece, after in pairwise(pieces):

@@ -116,6 +116,8 @@ async def add_dataset(
             size_bytes=size,
             original_path=db.relative(folder / ORIGINAL_FILE),
         )
+        # It is the user's own now, and stays when a revision drops it.
+        row.is_only_published = False
         if not (on_trial or row.reading_is_saved):
             is_news = row.revision != revision
             row.revision, row.row_count, row.column_count = revision, profile.row_count, len(profile.columns)

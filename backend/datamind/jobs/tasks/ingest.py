@@ -40,6 +40,7 @@ async def add_upload(workshop: Workshop, file: Fetched) -> tables.Dataset:
         if dataset is None:
             dataset = tables.Dataset(id=new_id())
             _keep(db, dataset, file, sha256)
+        dataset.is_only_published = False
         jobs = [await _start_reading(session, dataset, ReadOptions())] if dataset.status in (None, "failed") else []
     await workshop.worker.submit(jobs)
     return dataset

@@ -11,6 +11,9 @@ from datamind.datasets.read import ReadOptions
 from datamind.datasets.store import add_dataset
 from datamind.db import open_database
 from datamind.errors import ModelUnavailable, NotFound, QueryFailed
+from datamind.knowledge.background import Note
+from datamind.knowledge.sql import Table
+from datamind.knowledge.sql.asking.meanings import spelled_out
 from datamind.knowledge.workspace import Workspace
 from tests.scripted import ScriptedModel
 from tests.workspace import Tools
@@ -242,3 +245,11 @@ async def test_tables_that_fit_equally_are_not_guessed_between(tools, add_csv):
 )
 async def test_a_key_in_the_result_comes_with_its_name(ask, question, draft, row):
     assert (await ask(question, draft))["rows"][0][: len(row)] == row
+
+
+def test_a_dictionary_line_does_not_hide_the_table_of_that_name():
+    note = Note(kind="passage", source="d.md", text="guest_id: The guest", term="guest_id", meaning="The guest")
+    bookings, guests = Table(name="bookings", columns=[]), Table(name="guests", columns=[])
+
+    assert spelled_out("Which guest paid most?", [note], [bookings]) == "Which guest_id paid most?"
+    assert spelled_out("Which guest paid most?", [note], [bookings, guests]) == "Which guest paid most?"

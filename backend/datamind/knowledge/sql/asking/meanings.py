@@ -22,6 +22,9 @@ def spelled_out(question: str, notes: Sequence[Note], tables: Sequence[Table]) -
     lines = [note for note in notes if note.kind == "passage"]
     codes = {label: f"{note.term} '{code}'" for note in lines for label, code in codes_in(note.meaning).items()}
     names = {phrase: fits[0].term for phrase, fits in phrases_for(lines, question).items() if len(fits) == 1}
+    # "The product" may be what product_id is described as, but it is also the table that has the products' names.
+    tabled = {key_of(table.name) for table in tables}
+    names = {phrase: name for phrase, name in names.items() if key_of(phrase) not in tabled}
     return _replaced(question, names | codes)
 
 
