@@ -4,8 +4,10 @@ import asyncio
 import json
 import os
 import sys
+import termios
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from datamind.cli.live import Live
@@ -51,5 +53,12 @@ async def read_line(prompt: str) -> str | None:
         except Exception as error:
             line.set_exception(error)
 
+    modes = termios.tcgetattr(sys.stdin) if sys.stdin.isatty() else None
     threading.Thread(target=read, daemon=True).start()
-    return await asyncio.wrap_future(line)
+    try:
+        return await asyncio.wrap_future(line)
+    finally:
+        # The line editor switches echo off, and an abandoned thread never switches it back.
+        if modes:
+            with suppress(termios.error):
+                termios.tcsetattr(sys.stdin, termios.TCSANOW, modes)
