@@ -4,13 +4,13 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 from datamind.codex import launch
 from datamind.codex.server import NAME, server_entry
 from datamind.config import DataSettings, Settings
 from datamind.errors import HostUnavailable, StorageError
+from datamind.extras import missing_extra
 from datamind.knowledge.skills.skills import SHIPPED
 
 MARKETPLACE = "datamind-local"
@@ -90,7 +90,5 @@ def _program() -> str:
     try:
         from codex_cli_bin import bundled_codex_path
     except ModuleNotFoundError as error:
-        raise HostUnavailable(
-            f"There is no `codex` on the PATH. Install Codex, or run `{sys.executable} -m pip install openai-codex`."
-        ) from error
+        raise HostUnavailable(missing_extra("codex", "Without `codex` on the PATH, this command")) from error
     return str(bundled_codex_path())

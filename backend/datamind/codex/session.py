@@ -18,6 +18,7 @@ from datamind.codex.server import NAME, server_entry
 from datamind.codex.turn import Turn, read_turn
 from datamind.config import load_settings
 from datamind.errors import HostUnavailable, InvalidSetting, ModelError, WrongState
+from datamind.extras import missing_extra
 from datamind.prompts import render
 
 if TYPE_CHECKING:
@@ -69,9 +70,7 @@ class CodexSession:
         try:
             from openai_codex import AsyncCodex, CodexConfig, CodexError
         except ModuleNotFoundError as error:
-            raise HostUnavailable(
-                f"CodexSession needs the Codex SDK. Run `{sys.executable} -m pip install openai-codex` and try again."
-            ) from error
+            raise HostUnavailable(missing_extra("codex", "CodexSession")) from error
         if self._thread:
             raise WrongState("This session is already open. Make another CodexSession.")
         codex = AsyncCodex(CodexConfig(config_overrides=self._overrides(), cwd=str(self._workspace), env=self._env))

@@ -1,7 +1,6 @@
 """From a spec such as `ollama:qwen3` to a model that is ready to use."""
 
 import os
-import sys
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from importlib import import_module
 
 from datamind.config import LLMSettings
 from datamind.errors import ModelUnavailable
+from datamind.extras import EXTRAS, missing_extra
 from datamind.llm.client import LLM
 from datamind.llm.progress import Progress, no_progress
 from datamind.llm.transport import Transport
@@ -71,12 +71,10 @@ async def _open(
     os.environ["LANGSMITH_TRACING_V2"] = "false"
     try:
         module = import_module(PROVIDERS[provider])
-    except ModuleNotFoundError as error:
-        package = str(error.name).partition(".")[0].replace("_", "-")
-        raise ModelUnavailable(
-            f"{provider}: models need the {package} package. "
-            f"Run `{sys.executable} -m pip install {package}` and try again."
-        ) from error
+    except ImportError as error:
+        if provider not in EXTRAS:
+            raise
+        raise ModelUnavailable(missing_extra(provider, f"The model {provider}:{name}")) from error
     transport: Transport = await stack.enter_async_context(module.connect(name, settings, progress))
     spec = f"{provider}:{name}"
     return ModelChoice(spec, reason, transport.hosted, LLM(spec, transport, settings))

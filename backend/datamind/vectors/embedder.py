@@ -1,7 +1,6 @@
 """Sentence embeddings: all-MiniLM-L6-v2 through ONNX, or any other model through sentence-transformers."""
 
 import asyncio
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -11,6 +10,7 @@ from numpy.typing import NDArray
 
 from datamind.config import DEFAULT_EMBEDDER
 from datamind.errors import RecallUnavailable
+from datamind.extras import missing_extra
 
 Vectors = NDArray[np.float32]
 # One vector of length 1 for each text.
@@ -91,10 +91,8 @@ def _sentence_transformer(name: str, announce: Callable[[str], None]) -> Embedde
         from sentence_transformers import SentenceTransformer
         from transformers.utils.logging import disable_progress_bar
     except ImportError as error:
-        raise RecallUnavailable(
-            f"The embedding model {name} needs the sentence-transformers package. "
-            f"Run `{sys.executable} -m pip install sentence-transformers`, or unset {_SETTINGS}."
-        ) from error
+        problem = missing_extra("sentence-transformers", f"The embedding model {name}")
+        raise RecallUnavailable(f"{problem} Or unset {_SETTINGS}.") from error
     disable_progress_bar()
     # Unless told otherwise, it asks the hub about a model that is in the cache too.
     try:

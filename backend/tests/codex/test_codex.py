@@ -136,5 +136,5 @@ def test_a_configuration_that_cannot_take_the_plugin_is_left_alone(model, tmp_pa
 async def test_a_missing_sdk_names_its_install_command(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "openai_codex", None)
 
-    with pytest.raises(HostUnavailable, match="-m pip install openai-codex"):
+    with pytest.raises(HostUnavailable, match=r"pip install .*openai-codex"):
         await CodexSession(tmp_path).__aenter__()

@@ -229,6 +229,6 @@ def test_a_malformed_address_is_refused(base):
 async def test_a_missing_extra_gives_the_command_that_installs_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "langchain_anthropic", None)
     monkeypatch.delitem(sys.modules, "datamind.llm.providers.anthropic", raising=False)
-    with pytest.raises(ModelUnavailable, match="pip install langchain-anthropic"):
+    with pytest.raises(ModelUnavailable, match=r"pip install .*langchain-anthropic"):
         async with get_llm("anthropic:claude-haiku-4-5", LLMSettings()):
             pass

@@ -10,6 +10,7 @@ import pytest
 
 from datamind.analysis.question import Question
 from datamind.analysis.recall.index import FOLDER, RecallIndex
+from datamind.extras import missing_extra
 from datamind.vectors import Embedding
 from tests.analysis.recall.conftest import MEDIAN_PRICE, explore, sales
 
@@ -73,7 +74,7 @@ async def test_another_embedder_names_the_extra(db, january, february, recalling
     findings = await explore(analyst, february)
 
     (warning,) = warnings(caplog)
-    assert "pip install sentence-transformers" in warning
+    assert missing_extra("sentence-transformers", "intfloat/e5-small-v2") in warning
     assert len(findings) == 2
 
 

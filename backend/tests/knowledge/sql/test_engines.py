@@ -283,5 +283,5 @@ async def test_a_database_that_is_gone_does_not_hide_the_rest(tools, penguins, s
 
 async def test_a_missing_driver_names_its_install_command(workspace, monkeypatch):
     monkeypatch.setitem(sys.modules, "pymysql", None)
-    with pytest.raises(InvalidSetting, match="pip install"):
+    with pytest.raises(InvalidSetting, match=r"pip install .*pymysql"):
         await workspace.sql.connect("shop", f"mysql://me@127.0.0.1:{free_port()}/shop")

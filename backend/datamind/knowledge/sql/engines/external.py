@@ -1,6 +1,5 @@
 """A SQLite, PostgreSQL or MySQL database. Each use has a connection of its own, so nothing carries over."""
 
-import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +13,7 @@ from sqlalchemy.exc import CompileError, DBAPIError, SAWarning, SQLAlchemyError
 from sqlalchemy.types import TypeEngine
 
 from datamind.errors import InvalidSetting, QueryFailed
+from datamind.extras import missing_extra
 from datamind.knowledge.sql.engines.engine import Brake, too_slow
 from datamind.knowledge.sql.engines.sessions import RESTRICT
 from datamind.knowledge.sql.model import Column, Dialect, Table
@@ -22,7 +22,6 @@ from datamind.knowledge.sql.values import Row
 
 CONNECT_SECONDS = 5
 _DRIVERS: dict[Dialect, str] = {"sqlite": "sqlite", "postgres": "postgresql+psycopg", "mysql": "mysql+pymysql"}
-_PACKAGES = {"postgres": "psycopg[binary]", "mysql": "pymysql[rsa]"}
 _TIMED_OUT = ("statement timeout", "max_statement_time exceeded", "execution time exceeded", "interrupted")
 
 # A column of a type that SQLAlchemy does not know can still be listed and queried.
@@ -114,8 +113,7 @@ class External:
         try:
             return sqlalchemy.create_engine(url, poolclass=NullPool, connect_args=options)
         except ImportError as error:
-            install = f"{sys.executable} -m pip install '{_PACKAGES[self.dialect]}'"
-            raise InvalidSetting(f"The driver for {self.name} is not installed. Run `{install}`.") from error
+            raise InvalidSetting(missing_extra(self.dialect, f"The database {self.name}")) from error
 
     def _cause(self, error: BaseException) -> str:
         original = error.orig if isinstance(error, DBAPIError) and error.orig else error
