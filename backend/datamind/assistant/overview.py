@@ -1,9 +1,7 @@
 """What a workspace holds, in a few lines."""
 
-from collections.abc import Sequence
-
 from datamind.knowledge.workspace import Workspace
-from datamind.methods.words import count
+from datamind.methods.words import count, first_few
 
 _MOST_NAMES = 20
 
@@ -20,9 +18,4 @@ async def overview_of(workspace: Workspace, session: str | None) -> list[str]:
         "Memory": [count(len(memories), "note")] if memories else [],
         "Skills": [skill.name for skill in (await workspace.skills.list()).skills],
     }
-    return [f"{surface}: {_some(names)}" for surface, names in named.items() if names]
-
-
-def _some(names: Sequence[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMES:,} more" if len(names) > _MOST_NAMES else ""
-    return ", ".join(names[:_MOST_NAMES]) + more
+    return [f"{surface}: {first_few(names, _MOST_NAMES)}" for surface, names in named.items() if names]

@@ -2,7 +2,10 @@
 
 import math
 import re
+from calendar import month_name
 from collections.abc import Iterable, Sequence
+
+MONTHS = tuple(name.lower() for name in month_name[1:])
 
 _UNITS = {
     unit.lower(): unit
@@ -112,9 +115,22 @@ def count(n: int, thing: str) -> str:
     return f"{n:,} {thing}" if n == 1 else f"{n:,} {thing}s"
 
 
-def listing(items: Sequence[str], last: str = "and") -> str:
+def first_few(items: Iterable[object], limit: int = 5) -> str:
+    """Items as a bare list: "a, b, c", or "a, b and 7 more"."""
+    names = [str(item) for item in items]
+    rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(names[:limit]) + rest
+
+
+def listing(items: Sequence[str], last: str = "and", *, limit: int | None = None) -> str:
     """Items as prose: "a, b and c"."""
+    if limit and len(items) > limit:
+        return first_few(items, limit)
     return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} {last} {items[-1]}"
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 def capital(text: str) -> str:

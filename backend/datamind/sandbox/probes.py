@@ -13,6 +13,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from datamind.methods.words import listing
 from datamind.sandbox.job import Ending, Limit, Limits
 from datamind.sandbox.mechanisms import Mechanisms
 
@@ -57,9 +58,9 @@ async def try_protections(attempt: Attempt, limits: Limits, mechanisms: Mechanis
     async def barrier(name: str, actions: dict[str, str]) -> Protection:
         ending = await attempt(_TRY_EACH.format(actions=actions), small)
         passed = ending.stdout.splitlines()
-        failure = f"A script can {_either(passed, 'and')}." if passed else _inconclusive(ending)
+        failure = f"A script can {listing(passed)}." if passed else _inconclusive(ending)
         return verdict(
-            name, ending.exit_code == 0 and not passed, f"A script cannot {_either(list(actions))}.", failure
+            name, ending.exit_code == 0 and not passed, f"A script cannot {listing(list(actions), 'or')}.", failure
         )
 
     async def ceiling(name: str, limit: Limit, amount: str, code: str, tight: Limits = small) -> Protection:
@@ -135,10 +136,6 @@ def _decoys() -> Iterator[_Decoys]:
         file = Path(folder, "decoy.txt")
         file.write_text("decoy")
         yield _Decoys(file, listener.getsockname(), receiver.getsockname(), process.pid)
-
-
-def _either(actions: list[str], word: str = "or") -> str:
-    return f"{', '.join(actions[:-1])} {word} {actions[-1]}" if len(actions) > 1 else actions[0]
 
 
 def _inconclusive(ending: Ending) -> str:

@@ -4,17 +4,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from datamind.methods.stemming import stem as stem
-
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
+from datamind.methods.words import vocabulary
 
 # These may stand inside a column's name, or be left out of it.
-JOINING = _words("a an the of per to in for on at by and")
-PREPOSITIONS = _words("in on at for from with without among by of to during near")
+JOINING = vocabulary("a an the of per to in for on at by and")
+PREPOSITIONS = vocabulary("in on at for from with without among by of to during near")
 
-GRAMMAR = JOINING | _words("""
+GRAMMAR = JOINING | vocabulary("""
     about above across after again against all along also altogether am among amongst another any anything are around as
     be because been before being below between both but can could did do does doing done during each either else ever
     every few from further had has have having he her here his how i if into is it its just let like many may me might
@@ -25,7 +21,7 @@ GRAMMAR = JOINING | _words("""
     yet you your true false inclusive inclusively currently actually really today ago
 """)
 
-ANALYSIS = _words("""
+ANALYSIS = vocabulary("""
     absolute accuracy actual amount analysis annual answer approximately arithmetic associated association average avg
     base basis best big bigger biggest blank bottom breakdown case category cell change closely coefficient column
     combined common comparison complete constant correlated correlation count daily data dataset date day decimal
@@ -44,7 +40,7 @@ ANALYSIS = _words("""
     weekday weekend whole widely year yearly
 """)
 
-VERBS = _words("""
+VERBS = vocabulary("""
     account add affect analyse analyze appear apply ask assess based belong bought break bring brought buy calculate
     calculated came check classified collected come compare compared compute consider contain contribute cover create
     decline decrease define depend describe detect determine differ divide drive drop earn earned end evaluate examine
@@ -58,29 +54,29 @@ VERBS = _words("""
 """)
 
 # Further commands that ask for nothing to be done to the data.
-HARMLESS = _words("""
+HARMLESS = vocabulary("""
     access assume carry choose clean conduct confirm display ensure estimate extract filter flag focus format handle
     ignore implement import inspect interpret investigate keep label load obtain output parse pick plot preprocess print
     quantify read restrict retain return review select skip specify split store supply train treat verify visualise
     visualize write
 """)
 # Verbs that hold for every row, so that "how many firms are covered" counts them all.
-EXISTING = _words("""
+EXISTING = vocabulary("""
     appear appears collected contain contains counted cover covered covers described exist exists found given held hold
     holds include included includes listed logged made make measured observed placed present recorded registered
     reported represent represented sampled see seen show shown shows sold stored studied surveyed taken tested tracked
 """)
 # The higher one of these is, the worse.
-UNWELCOME = _words("""
+UNWELCOME = vocabulary("""
     absence accident attrition cancelled churn complaint cost crime damage death debt defect delay error expense failure
     fare fee late loss mortality murder pollution poverty price returned risk unemployment violent wait waste
 """)
 
 # What people call a row, whatever the table holds.
-ROW_NOUNS = _words("row record entry observation case sample instance individual person people item line data one")
+ROW_NOUNS = vocabulary("row record entry observation case sample instance individual person people item line data one")
 
 # What the rows of a table are often called. Unlike the words above, these may well name a column.
-THINGS = _words("""
+THINGS = vocabulary("""
     customer client passenger patient student pupil employee staff worker user player respondent participant applicant
     subscriber member visitor buyer shopper guest resident order transaction invoice receipt sale purchase payment
     booking account loan claim ticket call trip ride flight journey visit session event incident accident product house
@@ -89,13 +85,13 @@ THINGS = _words("""
     film book song article post review response unit thing csv
 """)
 # Some of a table's people, but seldom all.
-PEOPLE = _words("adult adults child children kids man men woman women boys girls")
+PEOPLE = vocabulary("adult adults child children kids man men woman women boys girls")
 
 # What a question may ask its values to be, and they are anyway.
-SOUND = _words("valid invalid numerics available complete incomplete relevant necessary")
+SOUND = vocabulary("valid invalid numerics available complete incomplete relevant necessary")
 
 _SYNONYMS = [
-    _words(group)
+    vocabulary(group)
     for group in (
         "weight mass weigh",
         "sex gender",

@@ -8,7 +8,7 @@ from datamind.analysis.planning.plan import Call, Plan
 from datamind.analysis.planning.steps import Step
 from datamind.analysis.question import OutputType, Question
 from datamind.datasets.profile import Column, Profile
-from datamind.methods.words import label
+from datamind.methods.words import label, listing
 
 Accepts = Callable[[Column], bool]
 
@@ -222,8 +222,7 @@ def question_for(call: Call, origin: Origin, steps: Sequence[Step] = (), left_ou
 
 
 def _listed(names: str | list[str]) -> str:
-    *others, last = [label(name) for name in ([names] if isinstance(names, str) else names)]
-    return f"{', '.join(others)} or {last}" if others else last
+    return listing([label(name) for name in ([names] if isinstance(names, str) else names)], "or")
 
 
 def confounders(subjects: list[str], profile: Profile) -> list[str]:

@@ -18,7 +18,7 @@ from datamind.analysis.planning.schemas import one_of
 from datamind.datasets.profile import Profile
 from datamind.errors import BadReply
 from datamind.llm import LLM, Recorder
-from datamind.methods.words import listing
+from datamind.methods.words import first_few, listing
 from datamind.prompts import Prompt, render
 
 MAX_REPLY_TOKENS = 60
@@ -99,8 +99,7 @@ def what_is_lacking(gap: Unlinked, profile: Profile, labels: Labels) -> str:
     names = [column.name for column in profile.columns]
     known = [*names, *(label for values in labels.values() for label in values)]
     nearest = process.extractOne(gap.word, known, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=75)
-    more = f" and {len(names) - MAX_NAMED_COLUMNS} more" if len(names) > MAX_NAMED_COLUMNS else ""
-    columns = f"Its columns are {', '.join(names[:MAX_NAMED_COLUMNS])}{more}."
+    columns = f"Its columns are {first_few(names, MAX_NAMED_COLUMNS)}."
     hint = f'Did you mean "{nearest[0]}"?' if nearest else columns
     if gap.role == "condition":
         return f'The table does not say which rows "{gap.word}" picks. {columns}'

@@ -16,7 +16,7 @@ from datamind.analysis.recall.columns import reworded
 from datamind.analysis.recall.past import Precedent
 from datamind.analysis.recall.questions import mapped_call
 from datamind.datasets.profile import Profile
-from datamind.datasets.profile.headings import vocabulary
+from datamind.methods.words import vocabulary
 
 MAX_EXAMPLE_CHARACTERS = 500
 _ALIKE = 75

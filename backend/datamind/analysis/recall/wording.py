@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datamind.analysis.linking import link
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.recall.past import Precedent
-from datamind.datasets.profile.headings import vocabulary
+from datamind.methods.words import vocabulary
 
 BLANK = "…"
 _MIN_WORDS = 6

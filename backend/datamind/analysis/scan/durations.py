@@ -9,8 +9,8 @@ import numpy as np
 from datamind.analysis.planning.expressions import Duration
 from datamind.analysis.planning.steps import Derive
 from datamind.analysis.scan.variables import Number, Time, correlation_of
-from datamind.datasets.profile.headings import parse_heading, vocabulary
-from datamind.methods.words import noun
+from datamind.datasets.profile.headings import parse_heading
+from datamind.methods.words import noun, vocabulary
 
 Unit = Literal["days", "hours", "minutes"]
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from datamind.datasets.profile import Column
-from datamind.datasets.profile.headings import MONEY, parse_heading, vocabulary
+from datamind.datasets.profile.headings import MONEY, parse_heading
 from datamind.methods.stemming import stem
+from datamind.methods.words import vocabulary
 
 _WORD = re.compile(r"[^\W_]+")
 _FILLER = vocabulary("a an and at by for from in is it no of on or other per the to with yes all any none not new")

@@ -7,7 +7,8 @@ from datamind.analysis.scan.durations import BOOKKEEPING
 from datamind.analysis.scan.goal import Goal
 from datamind.analysis.scan.tautology import COORDINATES
 from datamind.datasets.profile import Column, Profile
-from datamind.datasets.profile.headings import parse_heading, vocabulary
+from datamind.datasets.profile.headings import parse_heading
+from datamind.methods.words import vocabulary
 
 _OUTCOMES = vocabulary(
     """attrition bankrupt canceled cancelled churn churned converted default defaulted diagnosis died exited failed

@@ -27,10 +27,6 @@ def left_out_of(drivers: Lead, whole: Sample, tautologies: Tautologies, obvious:
     for reason, candidates in reasons.items():
         if names := [each for each in dict.fromkeys(columns) if each in candidates and each not in told]:
             told.update(names)
-            sentences.append(f"{capital(_listed(names))} {'is' if len(names) == 1 else 'are each'} {reason}.")
+            named = listing([noun(name) for name in names], limit=MAX_NAMED)
+            sentences.append(f"{capital(named)} {'is' if len(names) == 1 else 'are each'} {reason}.")
     return " ".join(sentences)
-
-
-def _listed(names: list[str]) -> str:
-    more = [f"{len(names) - MAX_NAMED} more"] if len(names) > MAX_NAMED else []
-    return listing([*map(noun, names[:MAX_NAMED]), *more])

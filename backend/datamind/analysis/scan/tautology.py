@@ -9,8 +9,9 @@ import numpy as np
 
 from datamind.analysis.scan.formulas import formulas
 from datamind.analysis.scan.variables import Category, Mask, Number, Sample, Time, Variable, correlation_of, crosstab
-from datamind.datasets.profile.headings import parse_heading, vocabulary
+from datamind.datasets.profile.headings import parse_heading
 from datamind.methods.columns import NO, YES, Floats, Ints
+from datamind.methods.words import vocabulary
 
 Kept = TypeVar("Kept", Number, Category)
 

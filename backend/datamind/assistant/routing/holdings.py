@@ -14,7 +14,7 @@ from datamind.knowledge.background import background_for, definition_in
 from datamind.knowledge.graph import Entity, Triple
 from datamind.knowledge.sql import Table
 from datamind.knowledge.workspace import Workspace
-from datamind.methods.words import shorten
+from datamind.methods.words import MONTHS, shorten
 
 _COMPUTES = re.compile(
     r"\b(?:how many|total|sum|average|mean(?!\W*$)|median|count|number of|share|percent\w*|most|least|fewest|top"
@@ -28,8 +28,7 @@ _STATISTICS = re.compile(
 )
 _MEANING = re.compile(r"\b(?:means?\W*$|mean by|meaning|meant|defin\w+|stands? for|counts? as)", re.I)
 _RULE = re.compile(r"\b(?:policy|policies|rules?|allowed)\b", re.IGNORECASE)
-_MONTHS = "january february march april may june july august september october november december"
-_DATED = re.compile(rf"\b(?:in|for|since|during) (?:{_MONTHS.replace(' ', '|')}|\d{{4}})\b", re.IGNORECASE)
+_DATED = re.compile(rf"\b(?:in|for|since|during) (?:{'|'.join(MONTHS)}|\d{{4}})\b", re.IGNORECASE)
 _METHOD = re.compile(
     r"\bhow (?:do|should|can|would) (?:i|we)\b|\bhow to\b|\b(?:steps|procedure|skill|checklist)\b", re.I
 )
@@ -141,7 +140,7 @@ class Survey:
         names = [column.name for column in table.columns]
         held = terms(" ".join([table.name, *names]))
         held |= terms(" ".join(other for name in names for word in words_of(name) for other in lexicon.synonyms(word)))
-        held |= terms(_MONTHS) if any(column.is_date for column in table.columns) else frozenset()
+        held |= terms(" ".join(MONTHS)) if any(column.is_date for column in table.columns) else frozenset()
         for column in table.columns:
             held |= frozenset().union(
                 *(own for label in column.labels if (own := terms(label)) <= terms(self.question))

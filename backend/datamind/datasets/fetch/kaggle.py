@@ -12,9 +12,10 @@ from datamind.datasets.fetch.failures import Refused
 from datamind.datasets.fetch.fetched import safe_name
 from datamind.datasets.fetch.kaggle_credentials import RENEW, find_credentials
 from datamind.datasets.fetch.kaggle_reference import Reference
-from datamind.datasets.read.remarks import Remarks, listed
+from datamind.datasets.read.remarks import Remarks
 from datamind.datasets.read.unpack import DATA_SUFFIXES, WORKBOOK_PARTS, unzip
 from datamind.errors import UnreadableData
+from datamind.methods.words import first_few
 
 LISTED_FILES = 30
 
@@ -98,7 +99,7 @@ def _choose(sizes: dict[str, int], reference: Reference) -> str:
         return matches[0]
     choices = sorted(matches or tables, key=lambda name: (-sizes[name], name))
     problem = f"It has {len(matches):,} files to choose from:" if matches else "There is no such file. It has"
-    files = listed((f"{name!r} ({sizes[name]:,} bytes)" for name in choices), LISTED_FILES)
+    files = first_few((f"{name!r} ({sizes[name]:,} bytes)" for name in choices), LISTED_FILES)
     example = shlex.quote(str(reference.with_file(choices[0])))
     raise UnreadableData(f"{problem} {files}. Name one, as in {example}")
 

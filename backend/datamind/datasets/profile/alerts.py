@@ -6,6 +6,7 @@ from datamind.datasets.profile.cells import shorten
 from datamind.datasets.profile.columns import Examined
 from datamind.datasets.profile.model import Alert, Column
 from datamind.datasets.profile.sentinels import Sentinel, corroborate
+from datamind.methods.words import count
 
 NEAR_CONSTANT_SHARE = 0.98
 STRONG_SKEW = 2
@@ -17,7 +18,7 @@ CHANCE_OUTLIER_SHARE = 1e-5
 def collect_alerts(columns: list[Examined], rows: int, duplicate_rows: int) -> list[Alert]:
     alerts = []
     if duplicate_rows:
-        repeats = _counted(duplicate_rows, "exact repeat")
+        repeats = count(duplicate_rows, "exact repeat")
         text = f"The table has {repeats} of an earlier row ({_percent(duplicate_rows, rows)} of its rows)."
         alerts.append(Alert(kind="duplicates", column=None, text=text, count=duplicate_rows))
     for examined, sentinels in zip(columns, corroborate([found.sentinels for found in columns]), strict=True):
@@ -40,33 +41,33 @@ def _gaps(column: Column, rows: int) -> Iterator[Alert]:
             kind="missing", column=name, text=text if column.distinct else f"{name} is empty.", count=column.nulls
         )
     if column.infinite:
-        text = f"{name} has {_counted(column.infinite, 'infinite value')}, which its statistics leave out."
+        text = f"{name} has {count(column.infinite, 'infinite value')}, which its statistics leave out."
         yield Alert(kind="infinite", column=name, text=text, count=column.infinite)
 
 
 def _sentinels(column: Column, sentinels: list[Sentinel], rows: int) -> Iterator[Alert]:
     for clear in (True, False):
         if found := [sentinel for sentinel in sentinels if sentinel.clear == clear]:
-            count = sum(sentinel.count for sentinel in found)
+            held = sum(sentinel.count for sentinel in found)
             listed = " or ".join(f"{sentinel.value:.12g}" for sentinel in found)
             text = (
-                f"{column.name} holds {listed} in {_counted(count, 'row')} ({_percent(count, rows)}), apart from its "
+                f"{column.name} holds {listed} in {count(held, 'row')} ({_percent(held, rows)}), apart from its "
                 f"other values, which {'is very likely' if clear else 'may be'} a code for a missing value."
             )
             values = [sentinel.value for sentinel in found]
-            yield Alert(kind="sentinel", column=column.name, text=text, count=count, values=[*values], clear=clear)
+            yield Alert(kind="sentinel", column=column.name, text=text, count=held, values=[*values], clear=clear)
 
 
 def _text_faults(examined: Examined) -> Iterator[Alert]:
     name, padded = examined.column.name, examined.column.stray_spaces
     if padded:
-        text = f"{name} has {_counted(padded, 'cell')} with spaces before or after the text."
+        text = f"{name} has {count(padded, 'cell')} with spaces before or after the text."
         yield Alert(kind="stray_spaces", column=name, text=text, count=padded, clear=True)
     if mistyped := examined.mistyped:
         yield Alert(
             kind="numbers_as_text" if mistyped.holds == "numbers" else "dates_as_text",
             column=name,
-            text=f"{name} is stored as text, but holds {mistyped.holds} in all but {_counted(mistyped.count, 'cell')}.",
+            text=f"{name} is stored as text, but holds {mistyped.holds} in all but {count(mistyped.count, 'cell')}.",
             count=mistyped.count,
             values=[shorten(misfit) for misfit in mistyped.misfits],
             clear=mistyped.clear,
@@ -84,7 +85,7 @@ def _spellings(examined: Examined) -> Iterator[Alert]:
             yield Alert(
                 kind="spelling_variants",
                 column=name,
-                text=f"{name} {verb} {_counted(len(groups), 'label')} in more than one way{example}.",
+                text=f"{name} {verb} {count(len(groups), 'label')} in more than one way{example}.",
                 count=sum(group.count for group in groups),
                 clear=clear,
                 groups=[group.spellings for group in groups],
@@ -110,7 +111,7 @@ def _shape(examined: Examined, rows: int) -> Iterator[Alert]:
             yield Alert(kind="skew", column=name, text=text, count=filled - column.infinite)
         if numbers.q3 > numbers.q1 and examined.far_outliers > CHANCE_OUTLIER_SHARE * filled:
             text = (
-                f"{name} has {_counted(numbers.outliers, 'value')} more than 1.5 interquartile ranges outside its "
+                f"{name} has {count(numbers.outliers, 'value')} more than 1.5 interquartile ranges outside its "
                 f"quartiles, {examined.far_outliers:,} of them more than 3."
             )
             yield Alert(kind="outliers", column=name, text=text, count=numbers.outliers)
@@ -121,10 +122,6 @@ def _personal(examined: Examined, rows: int) -> Iterator[Alert]:
         column = examined.column
         text = f"{column.name} seems to hold personal data: {examined.personal}."
         yield Alert(kind="personal_data", column=column.name, text=text, count=rows - column.nulls)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _percent(part: int, whole: int) -> str:

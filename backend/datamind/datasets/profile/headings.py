@@ -3,13 +3,11 @@
 import re
 from dataclasses import dataclass
 
+from datamind.methods.words import vocabulary
+
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W\d_]+|[#%]")
 _ASIDE = re.compile(r"(?<=\S)\s*[(\[].*?[)\]]")
-
-
-def vocabulary(words: str) -> frozenset[str]:
-    return frozenset(words.split())
 
 
 _KEYS = vocabulary("id ids uuid guid pk fk sku isbn issn ean upc gtin barcode iban vin ssn imei rowid rownames")

@@ -6,8 +6,9 @@ from typing import Literal
 
 import polars as pl
 
-from datamind.datasets.profile.headings import Heading, vocabulary
+from datamind.datasets.profile.headings import Heading
 from datamind.datasets.profile.tally import LabelTally, commonest
+from datamind.methods.words import vocabulary
 
 MOST_MISFITS = 30
 _NUMBER = r"[+-]?(?:(?:0|[1-9][0-9]{0,14})(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?"

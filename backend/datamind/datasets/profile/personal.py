@@ -5,7 +5,8 @@ from collections.abc import Callable
 from statistics import fmean
 from typing import Literal
 
-from datamind.datasets.profile.headings import Heading, vocabulary
+from datamind.datasets.profile.headings import Heading
+from datamind.methods.words import vocabulary
 
 PersonalKind = Literal[
     "names of people",

@@ -7,7 +7,8 @@ import polars as pl
 from datamind.datasets.read.missing import INFINITY, MARKER, WRITTEN_BY_PROGRAMS
 from datamind.datasets.read.options import ReadOptions
 from datamind.datasets.read.plan import Column
-from datamind.datasets.read.remarks import Remarks, counted, quoted
+from datamind.datasets.read.remarks import Remarks, quoted
+from datamind.methods.words import count
 
 MOST_MISFITS = 1_000
 
@@ -53,7 +54,7 @@ class Converter:
         if self.infinite:
             remarks.warn("infinite values count as missing. To keep them as text, give --column-type.", name)
         if self.misfit_count:
-            lost = f"{counted(self.misfit_count, 'value')} ({quoted(dict.fromkeys(self.misfits), 3)})"
+            lost = f"{count(self.misfit_count, 'value')} ({quoted(dict.fromkeys(self.misfits), 3)})"
             remarks.warn(f"{lost} did not fit the type given with --column-type, and became missing.", name)
 
     def _account_for(self, lost: pl.Series) -> None:

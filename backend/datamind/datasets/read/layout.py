@@ -12,10 +12,11 @@ from datamind.datasets.read.footer import FOOTER_ROWS, before_footer, before_nex
 from datamind.datasets.read.header import LOOK_AHEAD, Header, find_header
 from datamind.datasets.read.missing import is_marker
 from datamind.datasets.read.options import ReadOptions
-from datamind.datasets.read.remarks import Remarks, counted, quoted, rows_named
+from datamind.datasets.read.remarks import Remarks, quoted, rows_named
 from datamind.datasets.read.table import CELLS, FIELDS, ROW, Table, rows_of
 from datamind.datasets.read.totals import inner_totals
 from datamind.errors import UnreadableData
+from datamind.methods.words import count
 
 HEAD_ROWS = 300
 # A table of up to this many cells is judged whole, so that totals can be checked against their columns.
@@ -94,7 +95,7 @@ def _body(sheet: Table, header: Header, width: int, options: ReadOptions, remark
         yield batch
 
     if empty:
-        remarks.note(f"Left out {counted(empty, 'empty row')}.")
+        remarks.note(f"Left out {count(empty, 'empty row')}.")
     if repeats:
         remarks.note(f"Left out the header's repeats in {rows_named(repeats)} (--keep-rows).")
     if short:

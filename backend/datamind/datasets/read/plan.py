@@ -8,10 +8,11 @@ import polars as pl
 from datamind.datasets.read.inference import EMPTY, VERBATIM, Evidence, forced, infer, infer_declared
 from datamind.datasets.read.numbers import FRACTION_DOUBT, finite
 from datamind.datasets.read.options import ReadOptions
-from datamind.datasets.read.remarks import Remarks, counted, quoted
+from datamind.datasets.read.remarks import Remarks, quoted
 from datamind.datasets.read.rule import Convention, Rule
 from datamind.datasets.read.table import Table
 from datamind.errors import UnreadableData
+from datamind.methods.words import count
 
 TYPES = ("text", "integer", "number", "boolean", "date", "datetime", "time")
 OPPOSITE: dict[Convention | None, Convention] = {"point": "comma", "comma": "point", "day": "month", "month": "day"}
@@ -101,10 +102,10 @@ def _unique(given: dict[int, str]) -> dict[int, str]:
     written, used = set(given.values()), set()
     for at, name in given.items():
         base = candidate = name or f"column_{at + 1}"
-        count = 1
+        suffix = 1
         while candidate in used or (candidate != name and candidate in written):
-            count += 1
-            candidate = f"{base}_{count}"
+            suffix += 1
+            candidate = f"{base}_{suffix}"
         names[at] = candidate
         used.add(candidate)
     return names
@@ -112,7 +113,7 @@ def _unique(given: dict[int, str]) -> dict[int, str]:
 
 def _report_names(given: dict[int, str], names: dict[int, str], unused: list[int], remarks: Remarks) -> None:
     if unused:
-        remarks.note(f"Left out {counted(len(unused), 'column')} with neither a name nor a value.")
+        remarks.note(f"Left out {count(len(unused), 'column')} with neither a name nor a value.")
     for at, name in names.items():
         if name != given[at] and at not in unused:
             remarks.note("numbered, since the name is repeated." if given[at] else "had no name in the file.", name)

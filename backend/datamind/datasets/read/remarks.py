@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from datamind.methods.words import first_few
+
 # The same sentence about many columns is said once: each maps to the columns that it is about.
 Sentences = dict[str, list[str]]
 
@@ -23,21 +25,11 @@ def worded(sentences: Sentences) -> list[str]:
     return [f"{quoted(columns)}: {text}" if columns else text for text, columns in sentences.items()]
 
 
-def listed(items: Iterable[object], limit: int = 5) -> str:
-    words = [str(item) for item in items]
-    rest = f" and {len(words) - limit:,} more" if len(words) > limit else ""
-    return ", ".join(words[:limit]) + rest
-
-
 def quoted(texts: Iterable[str], limit: int = 5) -> str:
-    return listed((repr(text if len(text) <= 60 else text[:57] + "...") for text in texts), limit)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return first_few((repr(text if len(text) <= 60 else text[:57] + "...") for text in texts), limit)
 
 
 def rows_named(numbers: list[int]) -> str:
     if len(numbers) > 2 and numbers[-1] - numbers[0] == len(numbers) - 1:
         return f"rows {numbers[0]} to {numbers[-1]}"
-    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(numbers)}"
+    return f"{'row' if len(numbers) == 1 else 'rows'} {first_few(numbers)}"

@@ -10,9 +10,10 @@ import polars as pl
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, PasswordError, SheetVisibleEnum
 
 from datamind.datasets.read.limits import check_cells
-from datamind.datasets.read.remarks import Remarks, counted, quoted
+from datamind.datasets.read.remarks import Remarks, quoted
 from datamind.datasets.read.table import Table, batch_of, cell_text
 from datamind.errors import UnreadableData
+from datamind.methods.words import count
 
 BATCH_ROWS = 50_000
 ABOUT_THE_DATA = re.compile(
@@ -51,7 +52,7 @@ def read_workbook(path: Path, wanted: str | None, remarks: Remarks) -> Table:
                 row[column - left] = rows[top][column - left]
                 filled += 1
     if filled:
-        remarks.note(f"Repeated the value of merged cells down the rows that they span ({counted(filled, 'cell')}).")
+        remarks.note(f"Repeated the value of merged cells down the rows that they span ({count(filled, 'cell')}).")
     if _has_error_cells(path):
         remarks.note("The workbook has cells with an error such as #DIV/0!. Any in this table are missing values.")
 
@@ -97,7 +98,7 @@ def _is_a_table(sheet: CalamineSheet) -> bool:
     if sheet.height < 2 or sheet.width < 2 or ABOUT_THE_DATA.search(sheet.name.replace("_", " ")):
         return False
     filled = [sum(value != "" for value in row) for row in sheet.to_python(nrows=200)]
-    return sum(count > 1 for count in filled) > max(1, sum(count == 1 for count in filled))
+    return sum(cells > 1 for cells in filled) > max(1, sum(cells == 1 for cells in filled))
 
 
 def _has_error_cells(path: Path) -> bool:

@@ -1,8 +1,9 @@
 """Which columns could be a join's two sides, judged from names and profiles before any value is read."""
 
 from datamind.datasets.profile import Column
-from datamind.datasets.profile.headings import parse_heading, vocabulary
+from datamind.datasets.profile.headings import parse_heading
 from datamind.knowledge.graph.names import singulars
+from datamind.methods.words import vocabulary
 
 _NEARLY_UNIQUE = 0.95
 # These say that a column is a key, but not of what.

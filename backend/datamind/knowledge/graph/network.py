@@ -8,12 +8,13 @@ from itertools import pairwise
 import networkx as nx
 from rapidfuzz import fuzz, process
 
-from datamind.datasets.read.remarks import listed, quoted
+from datamind.datasets.read.remarks import quoted
 from datamind.db.knowledge_tables import TripleRecord
 from datamind.errors import NotFound
 from datamind.knowledge.graph.names import Finder, key, label
 from datamind.knowledge.graph.store import identity
 from datamind.knowledge.graph.triple import UNTYPED, Direction, Entity, Triple
+from datamind.methods.words import first_few
 
 _ALIKE = 75
 
@@ -51,7 +52,7 @@ class Network:
 
     def relation(self, name: str, near: Entity) -> str:
         if label(name) not in {triple.relation for triple in self.triples}:
-            own = listed(dict.fromkeys(triple.relation for _, triple in self._edges(key(near.name))), 15)
+            own = first_few(dict.fromkeys(triple.relation for _, triple in self._edges(key(near.name))), 15)
             raise NotFound(f"The graph has no relation called {name!r}. Those of {near.name} are {own}.")
         return label(name)
 
@@ -61,7 +62,7 @@ class Network:
         type_named = Finder(types).whole
         if of_type and not type_named(of_type):
             raise NotFound(
-                f"The graph has no entity of the type {of_type!r}. Its types: {listed(types, 15) or 'none'}."
+                f"The graph has no entity of the type {of_type!r}. Its types: {first_few(types, 15) or 'none'}."
             )
         allowed = {type_named(of_type)} if of_type else set(types)
         nodes = [node for node, entity in self.entities.items() if entity.type in allowed]

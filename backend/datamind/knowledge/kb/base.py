@@ -9,7 +9,6 @@ from pathlib import Path
 
 from sqlalchemy import delete, func, select
 
-from datamind.datasets.read.remarks import listed
 from datamind.db import Database
 from datamind.db.knowledge_tables import Chunk, Document
 from datamind.errors import InvalidSetting, NotFound
@@ -17,6 +16,7 @@ from datamind.knowledge.kb.adding import add_document
 from datamind.knowledge.kb.index import Index
 from datamind.knowledge.kb.naming import places_naming
 from datamind.knowledge.kb.shapes import Added, DocumentInfo, Excerpt, Passage
+from datamind.methods.words import first_few
 from datamind.vectors import Embedding
 from datamind.vectors.store import MemoryStore
 
@@ -86,6 +86,6 @@ class KnowledgeBase:
         if not rows:
             raise NotFound(f"There is no document called {document[:200]!r}. kb_list_documents names them all.")
         if len(rows) > 1:
-            choices = listed(f"{row.id} ({row.uri})" for row in rows)
+            choices = first_few(f"{row.id} ({row.uri})" for row in rows)
             raise InvalidSetting(f"{len(rows)} documents are called {document}. Give one's id: {choices}.")
         return DocumentInfo.model_validate(rows[0])

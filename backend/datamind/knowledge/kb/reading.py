@@ -6,9 +6,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from datamind.datasets.read.remarks import Remarks, listed
+from datamind.datasets.read.remarks import Remarks
 from datamind.errors import UnreadableData
 from datamind.knowledge.kb.shapes import Excerpt
+from datamind.methods.words import first_few
 
 _MARKDOWN = (".md", ".markdown")
 SUFFIXES = (*_MARKDOWN, ".txt", ".pdf")
@@ -103,4 +104,4 @@ def _pages(path: Path, name: str) -> tuple[list[str], str]:
         raise UnreadableData(f"{name} has no text, so it is probably a scan. Run OCR on it, and add the result.")
     if sum(map(len, pages)) > MAX_TEXT_MB * 1_000_000:
         raise UnreadableData(f"{name} has more text than the limit of {MAX_TEXT_MB} MB. Split it.")
-    return pages, f"These pages of {name} have no text, and may be scans: {listed(blank)}." if blank else ""
+    return pages, f"These pages of {name} have no text, and may be scans: {first_few(blank)}." if blank else ""

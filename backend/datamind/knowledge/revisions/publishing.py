@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from filelock import AsyncFileLock
 from sqlalchemy import select
 
-from datamind.datasets.read.remarks import listed
 from datamind.datasets.store import dataset_folder
 from datamind.db import Database, tables
 from datamind.db.base import new_id
@@ -21,6 +20,7 @@ from datamind.knowledge.revisions.installing import installing
 from datamind.knowledge.revisions.shapes import GraphSource, Manifest, Revision, Surface
 from datamind.knowledge.revisions.shelf import Shelf, checkouts_folder, open_shelf, remove_all_but
 from datamind.knowledge.revisions.sources import Folder, differences
+from datamind.methods.words import first_few
 from datamind.vectors import Embedding
 
 
@@ -52,7 +52,7 @@ async def publish(db: Database, embedding: Embedding, request: Request) -> Publi
     prepared = await operations.prepared(db, request.operation_id, folder.uri)
     if prepared is not None and (changes := differences(prepared, folder.versions)):
         raise WrongState(
-            f"Nothing was published, because the folder has changed since it was prepared: {listed(changes, 10)}. "
+            f"Nothing was published, because the folder has changed since it was prepared: {first_few(changes, 10)}. "
             "Call datamind_workspace_prepare again, read what changed, and then publish."
         )
     async with _alone(db) as shelf:

@@ -67,9 +67,8 @@ def prepare(new: NewFile, inputs: Inputs, scratch: Path) -> Prepared:
 
 def named(columns: Sequence[str]) -> str:
     """Such as "the columns 'a' and 'b'"."""
-    names = [repr(shorten(name)) for name in columns[:MAX_NAMED]]
-    more = [f"{len(columns) - MAX_NAMED:,} more"] if len(columns) > MAX_NAMED else []
-    return f"the column{'s' * (len(columns) > 1)} {listing([*names, *more])}"
+    names = [repr(shorten(name)) for name in columns]
+    return f"the column{'s' * (len(columns) > 1)} {listing(names, limit=MAX_NAMED)}"
 
 
 def _after(table: Path, steps: Sequence[Step], target: Path) -> Path:

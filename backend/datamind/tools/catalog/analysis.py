@@ -24,11 +24,10 @@ class Profiled(ProfileDocument, Result):
     filename: str
 
     def evidence(self) -> list[Evidence]:
-        names = [column.name for column in self.schema_summary[:_MOST_COLUMNS]]
-        names += [f"{self.column_count - len(names):,} more"] if self.column_count > len(names) else []
+        names = listing([column.name for column in self.schema_summary], limit=_MOST_COLUMNS)
         size = f"{self.filename} has {count(self.row_count, 'row')} and {count(self.column_count, 'column')}"
         alerts = [alert.text for alert in self.alerts[:_MOST_ALERTS]] or ["The profile found nothing wrong with it."]
-        return [Evidence(source=self.filename, text=text) for text in (f"{size}: {listing(names)}.", *alerts)]
+        return [Evidence(source=self.filename, text=text) for text in (f"{size}: {names}.", *alerts)]
 
 
 class Found(BaseModel):

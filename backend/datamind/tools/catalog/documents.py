@@ -5,9 +5,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from datamind.datasets.read.remarks import counted, listed
 from datamind.errors import Refused, UnreadableData
 from datamind.knowledge.kb import SUFFIXES, Added, DocumentInfo, Passage
+from datamind.methods.words import count, first_few
 from datamind.tools.context import Context
 from datamind.tools.tool import Arguments, Change, Evidence, Result, Tool, Words, tool
 
@@ -48,8 +48,8 @@ class Documents(Result):
     documents: list[DocumentInfo]
 
     def evidence(self) -> list[Evidence]:
-        names = f": {listed((each.name for each in self.documents), 20)}" if self.documents else ""
-        return [Evidence(source=_SOURCE, text=f"The knowledge base has {counted(self.total, 'document')}{names}.")]
+        names = f": {first_few((each.name for each in self.documents), 20)}" if self.documents else ""
+        return [Evidence(source=_SOURCE, text=f"The knowledge base has {count(self.total, 'document')}{names}.")]
 
 
 class Count(Result):
@@ -58,7 +58,7 @@ class Count(Result):
 
     @property
     def size(self) -> str:
-        return f"{counted(self.documents, 'document')} in {counted(self.chunks, 'chunk')}"
+        return f"{count(self.documents, 'document')} in {count(self.chunks, 'chunk')}"
 
     def evidence(self) -> list[Evidence]:
         return [Evidence(source=_SOURCE, text=f"The knowledge base has {self.size}.")]
@@ -91,8 +91,8 @@ async def kb_count(context: Context, arguments: Arguments) -> Count:
 async def kb_reindex(context: Context, arguments: Arguments) -> Change:
     """Rebuild the search index of the stored documents."""
     await context.workspace.kb.reindex()
-    count = await _count(context)
-    return Change(changed=bool(count.chunks), summary=f"Rebuilt the index of {count.size}.")
+    held = await _count(context)
+    return Change(changed=bool(held.chunks), summary=f"Rebuilt the index of {held.size}.")
 
 
 @tool("write")
@@ -104,7 +104,7 @@ async def kb_add_file(context: Context, arguments: AddFile) -> Ingested:
     added = await context.workspace.kb.add(file.path, _printable(file.name))
     if added.status == "unchanged":
         return await _finish(context, [added], added.reason or f"{added.name} is in the knowledge base already.")
-    summary = f"{added.status.capitalize()} {added.name}, in {counted(added.chunks, 'chunk')}. {added.reason}"
+    summary = f"{added.status.capitalize()} {added.name}, in {count(added.chunks, 'chunk')}. {added.reason}"
     return await _finish(context, [added], summary)
 
 
@@ -119,9 +119,9 @@ async def kb_add_path(context: Context, arguments: AddPath) -> Ingested:
         for path in [path for path, each in results.items() if each.status == "unchanged" and each.reason]:
             results[path] = await _add_one_of_many(context, path, names[path])
     files = list(results.values())
-    tally = ", ".join(f"{count:,} {status}" for status, count in Counter(each.status for each in files).items())
+    tally = ", ".join(f"{n:,} {status}" for status, n in Counter(each.status for each in files).items())
     problems = [each.reason for each in files if each.status in ("failed", "refused")]
-    summary = f"{counted(len(files), 'file')} in {_printable(top.name)}: {tally or 'nothing to add'}."
+    summary = f"{count(len(files), 'file')} in {_printable(top.name)}: {tally or 'nothing to add'}."
     return await _finish(context, files, " ".join([summary, *problems[:3]]))
 
 
@@ -129,7 +129,7 @@ async def kb_add_path(context: Context, arguments: AddPath) -> Ingested:
 async def kb_remove_document(context: Context, arguments: Remove) -> Change:
     """Remove a document from the knowledge base. Its file stays."""
     gone = await context.workspace.kb.remove(arguments.document)
-    return Change(changed=True, summary=f"Removed {gone.name} and its {counted(gone.chunks, 'chunk')}.")
+    return Change(changed=True, summary=f"Removed {gone.name} and its {count(gone.chunks, 'chunk')}.")
 
 
 async def _count(context: Context) -> Count:

@@ -6,10 +6,10 @@ from typing import Annotated
 
 from pydantic import BaseModel, Field, StringConstraints
 
-from datamind.datasets.read.remarks import counted, listed
 from datamind.errors import ModelError, ModelUnavailable
 from datamind.knowledge.graph import Direction, Entity, Statement, Triple, extraction, store
 from datamind.knowledge.graph.triple import Name
+from datamind.methods.words import count, first_few
 from datamind.tools.context import Context
 from datamind.tools.tool import Arguments, Change, Evidence, Result, Tool, Words, tool
 
@@ -35,8 +35,8 @@ class Schema(Result):
     def evidence(self) -> list[Evidence]:
         if not self.triple_count:
             return []
-        types = listed((f"{each.name} (such as {each.examples[0]})" for each in self.types), 12)
-        texts = [f"Relations: {listed(self.relations, 20)}", f"Entity types: {types}"]
+        types = first_few((f"{each.name} (such as {each.examples[0]})" for each in self.types), 12)
+        texts = [f"Relations: {first_few(self.relations, 20)}", f"Entity types: {types}"]
         return [Evidence(source="Graph", text=text) for text in texts]
 
 
@@ -60,7 +60,7 @@ class Triples(Result):
         return cls(entity=entity, triples=found[:limit], truncated=len(found) > limit)
 
     def evidence(self) -> list[Evidence]:
-        found = [Evidence(source=f"Graph: {listed(each.sources, 3)}", text=each.sentence) for each in self.triples]
+        found = [Evidence(source=f"Graph: {first_few(each.sources, 3)}", text=each.sentence) for each in self.triples]
         return found + _more(self.truncated)
 
 
@@ -164,7 +164,7 @@ async def graph_upsert_triples(context: Context, arguments: Upsert) -> Stored:
     """Store relations between entities in the graph, each as a subject, a relation and an object."""
     written = await store.upsert(context.workspace.db, arguments.triples, arguments.source)
     added, updated, known = written["added"], written["updated"], written["known"]
-    summary = f"Added {counted(added, 'triple')} to the graph."
+    summary = f"Added {count(added, 'triple')} to the graph."
     summary += f" Changed the types of {updated:,}." if updated else ""
     summary += f" It held {known:,} already." if known else ""
     return Stored(changed=bool(added or updated), summary=summary, added=added, updated=updated, known=known)
@@ -190,7 +190,7 @@ async def graph_add_triples_from_text(context: Context, arguments: FromText) -> 
             summary = f"Nothing was stored. {error} Try a shorter text, or use graph_upsert_triples."
             return Extracted(changed=False, summary=summary, error=str(error))
     added = (await store.upsert(db, found.statements, source, version))["added"]
-    summary = f"Added {counted(added, 'triple')} from {source}." if added else "Found no relation, so stored nothing."
+    summary = f"Added {count(added, 'triple')} from {source}." if added else "Found no relation, so stored nothing."
     summary += f" Left out {found.dropped:,} that the text does not bear out." if found.dropped else ""
     return Extracted(changed=bool(added), summary=summary, triples=found.statements, dropped=found.dropped)
 
@@ -203,7 +203,7 @@ class Forget(Arguments):
 async def graph_forget_source(context: Context, arguments: Forget) -> Forgotten:
     """Remove from the graph every triple that came from one source."""
     removed = await store.forget(context.workspace.db, arguments.source)
-    summary = f"Removed {counted(removed, 'triple')} of {arguments.source}. Those that another source states stay."
+    summary = f"Removed {count(removed, 'triple')} of {arguments.source}. Those that another source states stay."
     return Forgotten(changed=True, summary=summary, removed=removed)
 
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
-from datamind.datasets.read.remarks import counted, listed
 from datamind.errors import InvalidSetting, NotFound, Refused, UnreadableData, WrongState
 from datamind.knowledge.graph import Statement, store
 from datamind.knowledge.revisions import history, operations
 from datamind.knowledge.revisions.shapes import File, GraphSource, Manifest, Source, Surface, Uri, Version
+from datamind.methods.words import count, first_few
 from datamind.tools.context import Context
 from datamind.tools.tool import Arguments, Change, Evidence, Result, Tool, Words, tool
 
@@ -109,13 +109,13 @@ async def datamind_workspace_publish(context: Context, arguments: Publish) -> Pu
     states = Counter[str](
         [*(_state(each, before) for each in after.values()), *("removed" for _ in before.keys() - after)]
     )
-    tally = ", ".join(f"{count:,} {state}" for state, count in states.items())
+    tally = ", ".join(f"{n:,} {state}" for state, n in states.items())
     summary = f"Published revision {done.revision}" if done.revision != base else f"The head stays {done.revision}"
     summary += f". Sources: {tally}."
     if dropped:
-        summary += f" These changed and lost their triples, so give them in graph_sources: {listed(dropped)}."
+        summary += f" These changed and lost their triples, so give them in graph_sources: {first_few(dropped)}."
     if done.failed:
-        summary += f" Left out {counted(len(done.failed), 'file')}. {' '.join(list(done.failed.values())[:3])}"
+        summary += f" Left out {count(len(done.failed), 'file')}. {' '.join(list(done.failed.values())[:3])}"
     return Published(
         changed=done.changed,
         summary=summary,
@@ -185,7 +185,7 @@ async def graph_replace_source(context: Context, arguments: Replace) -> Change:
         )
     async with context.live_db.write() as session:
         changed = await store.replace_source(session, file.uri, file.version, arguments.triples)
-    stated = counted(len(set(map(store.identity, arguments.triples))), "triple")
+    stated = count(len(set(map(store.identity, arguments.triples))), "triple")
     return Change(changed=changed, summary=f"The graph {'now' if changed else 'already'} has {stated} from {file.uri}.")
 
 
@@ -205,7 +205,7 @@ async def _continues(context: Context, folder: "Folder") -> bool:
     first = await operations.prepared(context.live_db, context.operation_id, folder.uri)
     if first is not None and (changes := differences(first, folder.versions)):
         raise WrongState(
-            f"The folder has changed since its first page was prepared: {listed(changes, 10)}. "
+            f"The folder has changed since its first page was prepared: {first_few(changes, 10)}. "
             "Call datamind_workspace_prepare again with no offset."
         )
     return first is not None

@@ -5,10 +5,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from datamind.datasets.read.remarks import counted
 from datamind.errors import InvalidSetting, NotFound
 from datamind.knowledge.revisions import history, operations
 from datamind.knowledge.revisions.shapes import FetchedSkill, Revision
+from datamind.methods.words import count
 from datamind.tools.context import Context
 from datamind.tools.tool import Arguments, Change, Evidence, Result, Tool, Words, tool
 
@@ -68,7 +68,7 @@ class Revisions(Result):
 
     def evidence(self) -> list[Evidence]:
         return [
-            Evidence(source=f"Revision {each.id}", text=f"{counted(each.sources, 'source')}, after {each.folder}")
+            Evidence(source=f"Revision {each.id}", text=f"{count(each.sources, 'source')}, after {each.folder}")
             for each in self.revisions
         ]
 
@@ -137,7 +137,7 @@ async def datamind_revision_prune(context: Context, arguments: Prune) -> Pruned:
     from datamind.knowledge.revisions.publishing import prune
 
     removed = await prune(context.live_db, arguments.keep)
-    return Pruned(changed=bool(removed), summary=f"Removed {counted(len(removed), 'revision')}.", removed=removed)
+    return Pruned(changed=bool(removed), summary=f"Removed {count(len(removed), 'revision')}.", removed=removed)
 
 
 TOOLS: tuple[Tool, ...] = (

@@ -4,10 +4,10 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from datamind.datasets.read.remarks import counted
 from datamind.knowledge.skills.calculator import calculate, written
 from datamind.knowledge.skills.clock import find_zone
 from datamind.knowledge.skills.text import TextCounts, count_text
+from datamind.methods.words import count
 from datamind.tools.context import Context
 from datamind.tools.tool import Arguments, Evidence, Result, Tool, tool
 
@@ -102,7 +102,7 @@ class Analyze(Arguments):
 
 class Analyzed(TextCounts, Result):
     def evidence(self) -> list[Evidence]:
-        counts = counted(self.words, "word"), counted(self.characters, "character"), counted(self.sentences, "sentence")
+        counts = count(self.words, "word"), count(self.characters, "character"), count(self.sentences, "sentence")
         terms = ", ".join(f"{each.term} ({each.count})" for each in self.top_terms)
         text = f"The text has {', '.join(counts)}." + (f" Its commonest terms: {terms}." if terms else "")
         return [Evidence(source="Text counts", text=text)]

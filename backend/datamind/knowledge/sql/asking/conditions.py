@@ -12,7 +12,8 @@ from datamind.knowledge.sql.asking.doubt import Doubt
 from datamind.knowledge.sql.asking.linking import Links
 from datamind.knowledge.sql.asking.shape import SIGNS
 from datamind.knowledge.sql.asking.sources import origin_of
-from datamind.knowledge.sql.asking.words import MONTHS, numbers_in
+from datamind.knowledge.sql.asking.words import numbers_in
+from datamind.methods.words import MONTHS
 
 # In another language, a word for "not" or "or" would go unnoticed.
 _ENGLISH = re.compile(r"\b(what|which|who|how|the|by|with|from|and|list|show|total|average|count|number)\b")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from datamind.knowledge.cjk import CJK
 from datamind.methods.stemming import stem
+from datamind.methods.words import MONTHS
 
 # No space marks where their words end, so each of these characters counts as one.
 _WORD = re.compile(rf"[{CJK}]|[^\W_{CJK}]+")
@@ -16,8 +17,6 @@ _NUMBER = re.compile(
 )
 _SCALES = {"%": "0.01", "percent": "0.01", "k": "1000", "thousand": "1000", "million": "1000000"}
 _SPELLED = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-MONTHS = ["january", "february", "march", "april", "may", "june"]
-MONTHS += ["july", "august", "september", "october", "november", "december"]
 
 
 class Word(NamedTuple):
