@@ -5,17 +5,16 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from datamind.analysis.finding import FactTag
 from datamind.analysis.planning.plan import Plan
-from datamind.methods.outcome import RESULTS_FILE, Fact, Outcome
+from datamind.methods.outcome import OUTCOMES, RESULTS_FILE, Fact, Outcome
 from datamind.sandbox import Execution
 
 MAX_PRINTED_CHARACTERS = 4000
 MAX_PRINTED_FACTS = 50
 
-_OUTCOMES = TypeAdapter(list[Outcome])
 _CONTROL = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # pandas ends a printed Series with its name and type, which are no part of the answer.
 _PANDAS_FOOTER = re.compile(r"^(?:(?:Name|Freq|Length): .*, )?dtype: \S+$\n?", re.MULTILINE)
@@ -38,7 +37,7 @@ def read_outcomes(execution: Execution, folder: Path) -> list[Outcome]:
     if RESULTS_FILE not in execution.output_files:
         return []
     try:
-        return _OUTCOMES.validate_json((folder / RESULTS_FILE).read_bytes())
+        return OUTCOMES.validate_json((folder / RESULTS_FILE).read_bytes())
     except ValidationError:
         return []  # A free-form script may have a results.json of its own.
 

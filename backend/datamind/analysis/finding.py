@@ -1,10 +1,12 @@
 """The answer to one question, as every front end shows it."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from datamind import errors
 from datamind.datasets.clean.steps import Step
 from datamind.knowledge.background import Note
 from datamind.methods.outcome import Caveat, ChartLabels, Evidence, Fact, Table
@@ -84,3 +86,9 @@ class Finding(BaseModel):
     wording: Wording | None = Field(default=None, description="Who wrote `text`; `output` is what the script printed.")
     chart: Path | None = None
     chart_labels: ChartLabels | None = None
+
+
+def raise_if_nothing_could_run(findings: Sequence[Finding]) -> None:
+    """A stopped model or a missing sandbox is the caller's to fix, and says nothing about the question."""
+    if findings and all(each.error for each in findings):
+        raise getattr(errors, findings[0].error or "")(findings[0].text)

@@ -10,7 +10,6 @@ from datamind.assistant.state import ChatContext, Inquiry
 from datamind.assistant.turn import Citation, ToolStep
 
 _MOST_SENTENCES = 2
-_MOST_TRIPLES = 12
 # How far behind the best a sentence may be.
 _MARGIN = 0.12
 

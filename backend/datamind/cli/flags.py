@@ -48,7 +48,11 @@ def with_read_flags(command: Callable[..., None]) -> Callable[..., None]:
         command(options=options, **arguments)
 
     own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "options"]
-    parameters = own + [_read_flag(name) for name in ReadOptions.model_fields]
+    return with_parameters(run, own + [_read_flag(name) for name in ReadOptions.model_fields])
+
+
+def with_parameters(run: Callable[..., None], parameters: list[inspect.Parameter]) -> Callable[..., None]:
+    """Typer reads a command's flags from its signature and its annotations."""
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run

@@ -12,7 +12,8 @@ from datamind.assistant import conversations
 from datamind.assistant.overview import overview_of
 from datamind.assistant.reply import reply
 from datamind.assistant.turn import ChatEvent, DiscardEvent, StepEvent, TokenEvent, ToolStep, Turn
-from datamind.cli.approval import approver, read_line
+from datamind.cli.approval import approver
+from datamind.cli.keyboard import read_line
 from datamind.cli.session import Session
 from datamind.cli.terminal import error, note, out, plain, print_json
 from datamind.errors import InvalidSetting, ModelError

@@ -1,6 +1,5 @@
 """The tables in a folder, and which of them are tested."""
 
-import hashlib
 import logging
 import tempfile
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from datamind.datasets.read import ReadOptions, read_table
+from datamind.datasets.store import hash_file
 from datamind.errors import InvalidSetting, UnreadableData
 from datamind.methods.words import listing
 
@@ -70,5 +70,4 @@ def _checked_hash(path: Path) -> str:
             read_table(path, Path(scratch) / "table.parquet", ReadOptions())
         except UnreadableData as error:
             raise UnreadableData(f"{error} To go on without it, move it or narrow --files.") from error
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    return hash_file(path)

@@ -47,7 +47,7 @@ def analyze(
     async def work(analyst: Analyst, dataset: Dataset) -> Analysis:
         findings: list[finding.Finding] = []
         await analyst.explore(dataset, aim, findings)
-        _raise_if_nothing_could_run(findings)
+        finding.raise_if_nothing_could_run(findings)
         report = build_report(dataset, findings, model=analyst.models.name, goal=aim)
         await save_report(analyst.db, report)
         return Analysis(report)
@@ -79,7 +79,7 @@ def ask(
 
     async def work(analyst: Analyst, dataset: Dataset) -> Finding:
         found = await analyst.ask(dataset, asked)
-        _raise_if_nothing_could_run([found])
+        finding.raise_if_nothing_could_run([found])
         return Finding._of(found)
 
     return run_blocking(_on_table(work, settings, source, read_options(reading), clean, _Notes(quiet, of_runs=False)))
@@ -116,9 +116,3 @@ async def _on_table(
         for choice in analyst.models.choices:
             notes.say(f"Model: {choice.spec}. {choice.reason}" + " Prompts leave this machine." * choice.hosted)
         return await work(analyst, dataset)
-
-
-def _raise_if_nothing_could_run(findings: Sequence[finding.Finding]) -> None:
-    """A stopped model or a missing sandbox is the caller's to fix, and says nothing about the question."""
-    if findings and all(each.error for each in findings):
-        raise getattr(errors, findings[0].error or "")(findings[0].text)

@@ -92,10 +92,8 @@ class LLM:
         request = Request(prompt, max_tokens, temperature, seed=self._seed, on_token=on_token)
         return await self._ask(request, lambda reply: reply.text.strip(), record)
 
-    async def structured(
-        self, prompt: Prompt, schema: type[Schema], *, max_tokens: int, record: Recorder, temperature: float = 0
-    ) -> Schema:
-        request = Request(prompt, max_tokens, temperature, reply_schema(schema), self._seed)
+    async def structured(self, prompt: Prompt, schema: type[Schema], *, max_tokens: int, record: Recorder) -> Schema:
+        request = Request(prompt, max_tokens, temperature=0, schema=reply_schema(schema), seed=self._seed)
         return await self._ask(request, lambda reply: _validate(reply.text, schema), record)
 
     async def with_tools(

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter
 
 RESULTS_FILE = "results.json"
 CHART_FILE = "chart.png"
@@ -64,3 +64,7 @@ class ChartLabels(Record):
     title: str
     x_label: str
     y_label: str
+
+
+# What RESULTS_FILE holds.
+OUTCOMES = TypeAdapter(list[Outcome])

@@ -11,16 +11,14 @@ import matplotlib
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from pydantic import TypeAdapter
 
 from datamind.methods import figures, style, words
 from datamind.methods.caveats import Caveats
 from datamind.methods.charts import frame
-from datamind.methods.outcome import RESULTS_FILE, Fact, Outcome, Table
+from datamind.methods.outcome import OUTCOMES, RESULTS_FILE, Fact, Outcome, Table
 
 MAX_ROWS = 20
 MAX_GROUPS = 60
-_OUTCOMES = TypeAdapter(list[Outcome])
 
 
 @dataclass(frozen=True)
@@ -72,8 +70,8 @@ def show(*results: Result, chart: bool = True, scope: str = "") -> None:
     output = Path("output")
     output.mkdir(exist_ok=True)
     file = output / RESULTS_FILE
-    earlier = _OUTCOMES.validate_json(file.read_bytes()) if file.exists() else []
-    file.write_bytes(_OUTCOMES.dump_json([*earlier, *(result.outcome for result in results)]))
+    earlier = OUTCOMES.validate_json(file.read_bytes()) if file.exists() else []
+    file.write_bytes(OUTCOMES.dump_json([*earlier, *(result.outcome for result in results)]))
     print(*results, sep="\n\n")
 
     draw = next((result.draw for result in results if result.draw), None)

@@ -4,7 +4,6 @@ These models are the stored format. A new field needs a default, and any other c
 and a way to read the old ones.
 """
 
-import hashlib
 import json
 import re
 from pathlib import Path
@@ -15,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from datamind.analysis.finding import Rerun, Stage
 from datamind.datasets.clean.steps import Recipe
 from datamind.datasets.read import ReadOptions
+from datamind.datasets.store import hash_file
 from datamind.errors import UnreadableData
 from datamind.methods.outcome import Evidence, Fact, Table
 
@@ -98,16 +98,11 @@ def locate_table(folder: Path, table: StoredTable) -> Path:
             raise UnreadableData(
                 f"{folder} lacks its table {table.path}. Copy the whole folder, or give the analysed file to --data."
             )
-        if sha256_of(path) != table.sha256:
+        if hash_file(path) != table.sha256:
             raise UnreadableData(f"{path} was changed or damaged after the report was written. {_AGAIN}")
     except OSError as error:
         raise UnreadableData(f"Cannot read {path}: {error.strerror}. {_AGAIN}") from error
     return path
-
-
-def sha256_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _parse(path: Path) -> object:

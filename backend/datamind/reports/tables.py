@@ -8,8 +8,9 @@ from pathlib import Path
 from datamind.analysis.finding import Stage
 from datamind.analysis.quality import at_stage
 from datamind.datasets.staging import staging_folder
+from datamind.datasets.store import hash_file
 from datamind.reports.report import Report
-from datamind.reports.stored import TABLES_FOLDER, StoredTable, sha256_of
+from datamind.reports.stored import TABLES_FOLDER, StoredTable
 
 BATCH_CELLS = 2_000_000
 # The latest first, since stages that no step tells apart share one file, which is named after the latest.
@@ -37,7 +38,7 @@ def pack_tables(report: Report, scratch: Path) -> Iterator[Mapping[Stage, Packed
                 _copy_columns(table, list(dict.fromkeys(name for names in given for name in names or ())), source)
             # With the file's hash in its name, a table cannot be the very file that was analysed.
             path = f"{TABLES_FOLDER}/{stages[0]}-{dataset.sha256[:8]}.parquet"
-            packed |= dict.fromkeys(stages, Packed(StoredTable(path=path, sha256=sha256_of(source)), source))
+            packed |= dict.fromkeys(stages, Packed(StoredTable(path=path, sha256=hash_file(source)), source))
         yield packed
 
 

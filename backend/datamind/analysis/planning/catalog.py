@@ -17,7 +17,7 @@ MAX_SUBGROUPS = 12
 MAX_CHECKED_WITHIN = 6
 _MIN_ENTITIES = 5
 _MIN_ROWS_AN_ENTITY = 1.5
-_ABOUT_TIME = ("trend", "seasonality", "spike")
+ABOUT_TIME = ("trend", "seasonality", "spike")
 
 
 def is_measure(column: Column) -> bool:
@@ -194,7 +194,7 @@ def make_call(name: str, columns: Mapping[str, str | list[str]], profile: Profil
 
 def columns_tested(call: Call) -> list[str]:
     """The columns that a call relates, without those that it only allows for."""
-    allowed_for = {"within", "entity", *(() if call.method in _ABOUT_TIME else ("time",))}
+    allowed_for = {"within", "entity", *(() if call.method in ABOUT_TIME else ("time",))}
     named = (names for parameter, names in call.columns.items() if parameter not in allowed_for)
     return [name for names in named for name in ([names] if isinstance(names, str) else names)]
 
@@ -207,7 +207,7 @@ def question_for(call: Call, origin: Origin, steps: Sequence[Step] = (), left_ou
     if call.where:
         names["condition"] = " and ".join(condition.words() for condition in call.where)
         template = "Which {by} accounts for the gap in {value} where {condition}?"
-    elif call.method in _ABOUT_TIME and "by" in call.columns:
+    elif call.method in ABOUT_TIME and "by" in call.columns:
         template = f"{template[:-1]}, for each {{by}}?"
     text = template.format_map(names)
     return Question(

@@ -8,14 +8,13 @@ from math import prod
 
 import numpy as np
 
-from datamind.analysis.planning.catalog import MAX_SUBGROUPS
+from datamind.analysis.planning.catalog import ABOUT_TIME, MAX_SUBGROUPS
 from datamind.analysis.scan.family import holds
 from datamind.analysis.scan.goal import Goal
 from datamind.analysis.scan.leads import Lead
 from datamind.analysis.scan.variables import Category, Variable
 from datamind.methods.stats.evidence import ALPHA
 
-_OVER_TIME = ("trend", "seasonality", "spike")
 # "No evidence" is worth saying about the plain questions, and about a search only if the goal asks for it.
 _PLAIN = ("correlation", "compare_groups", "association", "trend")
 _NO_EVIDENCE = 0.07
@@ -96,7 +95,7 @@ class Ranking:
         return _NO_EVIDENCE * (plain or asked) * (0.5 if lead.evidence.p_value < ALPHA else 1)
 
     def _interests(self, lead: Lead) -> list[float]:
-        if lead.method not in _OVER_TIME:
+        if lead.method not in ABOUT_TIME:
             return [self.interest[each.name] for each in _subjects(lead)]
         # The goal's "over time" stands for the time column, and its "volume" for the count of rows.
         named = {role: self.interest[each.name] for role, each in zip(lead.roles, lead.variables, strict=True)}
@@ -124,7 +123,7 @@ def _says_the_same(lead: Lead, chosen: Lead) -> bool:
         return lead.follows is chosen.follows
     if lead.method != chosen.method:
         return False
-    if lead.method in _OVER_TIME and lead.roles.get("value") is chosen.roles.get("value"):
+    if lead.method in ABOUT_TIME and lead.roles.get("value") is chosen.roles.get("value"):
         # A spike in one group shows in the total, and in every category that overlaps that group.
         return lead.method == "spike" or ("by" in lead.roles) == ("by" in chosen.roles)
     return lead.names == chosen.names

@@ -10,7 +10,7 @@ from datamind.cli.findings import print_indented
 from datamind.cli.session import Session, run_session
 from datamind.cli.terminal import grid, out, plain, print_json
 from datamind.datasets.read.options import ReadOptions
-from datamind.errors import InvalidSetting, StorageError
+from datamind.errors import StorageError
 from datamind.methods.words import count
 
 if TYPE_CHECKING:
@@ -32,9 +32,7 @@ def clean(
     from datamind.datasets.export import check_target, export_table
 
     if to:
-        check_target(to)
-        if to.resolve() == Path(source).expanduser().resolve():
-            raise InvalidSetting(f"--to would overwrite {source}. Choose another name.")
+        check_target(to, source)
 
     async def work(session: Session) -> "Dataset":
         dataset = await session.cleaned(source, options, clean, quiet=True)

@@ -64,9 +64,7 @@ def _command(command: Callable[..., None]) -> Callable[..., None]:
         command(Shared(**{name: arguments.pop(name) for name in shared}), **arguments)
 
     parameters = [*list(inspect.signature(command).parameters.values())[1:], *shared.values()]
-    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    return experiment.command()(run)
+    return experiment.command()(flags.with_parameters(run, parameters))
 
 
 @_command

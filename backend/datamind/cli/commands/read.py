@@ -8,7 +8,6 @@ from datamind.cli import flags
 from datamind.cli.session import Session, run_session
 from datamind.cli.terminal import grid, out, plain, print_json
 from datamind.datasets.read.options import ReadOptions
-from datamind.errors import InvalidSetting
 
 if TYPE_CHECKING:
     from datamind.datasets.store import Dataset
@@ -25,9 +24,7 @@ def read(
     from datamind.datasets.export import check_target, export_table
 
     if to:
-        check_target(to)
-        if to.resolve() == Path(source).expanduser().resolve():
-            raise InvalidSetting(f"--to would overwrite {source}. Choose another name.")
+        check_target(to, source)
 
     async def work(session: Session) -> "Dataset":
         dataset = await session.dataset(source, options)

@@ -19,10 +19,12 @@ _WRITERS: dict[str, Callable[[Path, Path], object]] = {
 }
 
 
-def check_target(target: Path) -> None:
+def check_target(target: Path, source: str) -> None:
     if target.suffix.lower() not in _WRITERS:
         endings = listing(list(_WRITERS), "or")
         raise InvalidSetting(f"Cannot tell what to write to {target.name}. End the name in {endings}.")
+    if target.resolve() == Path(source).expanduser().resolve():
+        raise InvalidSetting(f"--to would overwrite {source}. Choose another name.")
 
 
 def export_table(table: Path, target: Path) -> None:

@@ -50,7 +50,7 @@ def check_remote(source: str, settings: FetchSettings) -> str:
 
     if not REMOTE.match(source.strip()):
         _check_local(source, trusted=False)
-    return shown_source(source, settings)
+    return shown_source(source)
 
 
 def _check_local(source: str, trusted: bool) -> None:

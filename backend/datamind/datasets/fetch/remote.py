@@ -27,7 +27,7 @@ ABANDONED_SECONDS = 24 * 3600
 async def fetch_remote(
     source: str, member: str | None, settings: FetchSettings, folder: Path, progress: Progress, guard: Resolver | None
 ) -> AsyncIterator[Fetched]:
-    target = _target(source, member, settings)
+    target = _target(source, member)
     origin = _shown(target)
     with ExitStack() as cleanup:
         try:
@@ -53,16 +53,16 @@ async def fetch_remote(
             raise UnreadableData(str(error).replace(str(path), origin)) from error
 
 
-def shown_source(source: str, settings: FetchSettings) -> str:
+def shown_source(source: str) -> str:
     """A remote source without its secrets, or the reason why it can never be fetched."""
-    return _shown(_target(source.strip(), None, settings))
+    return _shown(_target(source.strip(), None))
 
 
 def _shown(target: Reference | URL) -> str:
     return str(target) if isinstance(target, Reference) else urls.shown(target)
 
 
-def _target(source: str, member: str | None, settings: FetchSettings) -> Reference | URL:
+def _target(source: str, member: str | None) -> Reference | URL:
     scheme, _, rest = source.partition(":")
     if scheme.lower() == "kaggle":
         reference = from_short_form(rest)

@@ -15,9 +15,10 @@ from datamind.datasets.clean.summary import describe_steps
 from datamind.datasets.profile import Profile, profile_table
 from datamind.datasets.profile.table import open_table
 from datamind.datasets.read import ReadOptions, read_table
+from datamind.datasets.store import hash_file
 from datamind.errors import InvalidSetting
 from datamind.methods.words import listing, shorten
-from datamind.reports.stored import Inputs, Source, sha256_of
+from datamind.reports.stored import Inputs, Source
 
 MAX_NAMED = 8
 _CONTENTS = {"integer": "numbers", "decimal": "numbers", "date": "dates", "datetime": "dates"}
@@ -47,7 +48,7 @@ def prepare(new: NewFile, inputs: Inputs, scratch: Path) -> Prepared:
     options = inputs.read_options.model_copy(update=given)
     as_read = scratch / "as_read.parquet"
     reading = read_table(new.path, as_read, options)
-    source = Source(filename=new.name, sha256=sha256_of(new.path), row_count=reading.row_count)
+    source = Source(filename=new.name, sha256=hash_file(new.path), row_count=reading.row_count)
     absent = [name for name in inputs.columns if name not in reading.columns]
 
     steps, skipped = _fitting(inputs.recipe.applied, as_read)

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import select
 
 from datamind import errors
-from datamind.analysis.finding import Finding
+from datamind.analysis.finding import Finding, raise_if_nothing_could_run
 from datamind.datasets.profile.document import ProfileDocument, profile_document
 from datamind.db import Database, tables
 from datamind.methods.words import count, listing
@@ -89,8 +89,7 @@ async def dataset_ask(context: Context, arguments: Ask) -> Answered:
     dataset = await load_cleaned(db, await context.workspace.sql.dataset_id(arguments.dataset))
     async with context.analyst() as analyst:
         finding = await replace(analyst, session=context.caller.conversation).ask(dataset, question)
-        if finding.error:
-            raise getattr(errors, finding.error)(finding.text)
+        raise_if_nothing_could_run([finding])
     return Answered(**dict(await _found(context.live_db, dataset.id, dataset.filename, finding)))
 
 
@@ -114,8 +113,7 @@ async def dataset_analyze(context: Context, arguments: Analyze) -> Analysed:
         await replace(analyst, settings=settings, session=context.caller.conversation).explore(
             dataset, arguments.goal, findings
         )
-        if findings and all(each.error for each in findings):
-            raise getattr(errors, findings[0].error or "")(findings[0].text)
+        raise_if_nothing_could_run(findings)
     report = build_report(dataset, findings, model=analyst.models.name, goal=arguments.goal)
     await save_report(db, report, report_id)
     found = [await _found(db, dataset.id, dataset.filename, finding) for finding in report.findings]
