@@ -1,4 +1,4 @@
-"""Scores a model on a file of questions whose answers are known. docs/questions.md gives the file's format.
+"""Scores a model on a file of questions whose answers are known. docs/measurements.md gives its format.
 
 python benchmarks/answers.py QUESTIONS.jsonl [--model SPEC] [--strategy S] [--sample N] [--findings FILE]
 """

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.skipif(
 
 
 def printed(heading):
-    section = (ROOT / "docs/hosts.md").read_text().partition(f"\n## {heading}\n")[2]
+    section = (ROOT / "docs/mcp.md").read_text().partition(f"\n## {heading}\n")[2]
     return re.search(r"```\w+\n(.*?)```", section, re.DOTALL)[1].replace("/path/to/datamind", str(ROOT))
 
 
