@@ -1,9 +1,11 @@
-import { MutationCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryClient, type QueryKey } from "@tanstack/react-query";
 import { toast } from "sonner";
+
+import { unlessBeingDeleted } from "./deletion";
 
 declare module "@tanstack/react-query" {
   interface Register {
-    mutationMeta: { showsOwnError?: boolean };
+    mutationMeta: { showsOwnError?: boolean; ends?: QueryKey };
   }
 }
 
@@ -15,7 +17,7 @@ export const createCache = () =>
     defaultOptions: {
       // Events say when data is old, and a reconnection tries failed requests again.
       // The server is on this computer, so the browser's idea of being offline does not count.
-      queries: { staleTime: Infinity, retry: false, networkMode: "always" },
+      queries: { staleTime: Infinity, retry: false, networkMode: "always", persister: unlessBeingDeleted },
       mutations: { networkMode: "always" },
     },
     mutationCache: new MutationCache({

@@ -1,10 +1,11 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { SquarePen, Trash2, X } from "lucide-react";
 import Link from "next/link";
 
 import { conversationsQuery, ofConversation, transcriptQuery } from "@/api/chat";
 import { api } from "@/api/client";
+import { useDeletion } from "@/api/deletion";
 import type { Conversation } from "@/api/schema";
 import { setParams } from "@/lib/address";
 import { moment } from "@/lib/format";
@@ -53,16 +54,11 @@ export const Conversations = ({ isShown, ...props }: Props & { isShown: boolean 
 );
 
 function Row({ conversation: { id, title, updated_at }, current, onLeave }: Props & { conversation: Conversation }) {
-  const cache = useQueryClient();
   const name = title || UNTITLED;
-  const remove = useMutation({
-    mutationFn: () => {
-      // First, since the deletion ends an answer, and that would have the conversation read again.
-      if (id === current) setParams({ id: "" });
-      return api.DELETE("/conversations/{conversation_id}", ofConversation(id));
-    },
-    onSuccess: () => cache.removeQueries(transcriptQuery(id)),
-    onSettled: () => cache.invalidateQueries(conversationsQuery),
+  const remove = useDeletion({
+    request: () => api.DELETE("/conversations/{conversation_id}", ofConversation(id)),
+    ends: transcriptQuery(id).queryKey,
+    outdates: conversationsQuery.queryKey,
   });
   return (
     <li className={clsx("group flex items-center rounded-md pr-1", id === current ? "bg-wash" : "hover:bg-page")}>
@@ -87,7 +83,10 @@ function Row({ conversation: { id, title, updated_at }, current, onLeave }: Prop
         }
         title="Delete this conversation?"
         verb="Delete"
-        onConfirm={() => remove.mutate()}
+        onConfirm={() => {
+          if (id === current) setParams({ id: "" });
+          remove.mutate();
+        }}
       >
         “{name}” goes, with the memories that were only for it. What it added to your workspace stays.
       </Confirm>

@@ -1,8 +1,9 @@
-import { useMutation, useQuery, useQueryClient } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { Table2, Trash2 } from "lucide-react";
 import Link from "next/link";
 
 import { api } from "@/api/client";
+import { useDeletion } from "@/api/deletion";
 import { datasetsQuery, ofDataset } from "@/api/queries";
 import type { Dataset } from "@/api/schema";
 import { AnalyseButton } from "@/dataset/analyse";
@@ -103,10 +104,10 @@ function State({ dataset: { status, warnings, active_jobs } }: { dataset: Datase
 }
 
 function Delete({ dataset: { id, filename } }: { dataset: Dataset }) {
-  const cache = useQueryClient();
-  const remove = useMutation({
-    mutationFn: () => api.DELETE("/datasets/{dataset_id}", ofDataset(id)),
-    onSuccess: () => cache.invalidateQueries(datasetsQuery),
+  const remove = useDeletion({
+    request: () => api.DELETE("/datasets/{dataset_id}", ofDataset(id)),
+    ends: [id],
+    outdates: datasetsQuery.queryKey,
   });
   return (
     <Confirm

@@ -5,6 +5,7 @@ import { useId, useRef, useState } from "react";
 
 import { showsOwnError } from "@/api/cache";
 import { api } from "@/api/client";
+import { useDeletion } from "@/api/deletion";
 import { questionsQuery } from "@/api/queries";
 import type { Question, Run } from "@/api/schema";
 import { useDataset } from "@/dataset/current";
@@ -113,7 +114,10 @@ function Edit({ question, onDone }: { question: Question; onDone: () => void }) 
 
 function Delete({ question }: { question: Question }) {
   const { id } = useDataset();
-  const remove = useMutation({ mutationFn: () => api.DELETE(ROUTE, ofQuestion(id, question.id)) });
+  const remove = useDeletion({
+    request: () => api.DELETE(ROUTE, ofQuestion(id, question.id)),
+    outdates: questionsQuery(id).queryKey,
+  });
   return (
     <Confirm
       trigger={

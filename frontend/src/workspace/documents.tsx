@@ -66,6 +66,7 @@ function Row({ document: { id, name, chunks, size_bytes, updated_at } }: { docum
   const remove = (
     <Delete
       name={name}
+      ends={chunksQuery(id).queryKey}
       request={() => api.DELETE("/documents/{document_id}", { params: { path: { document_id: id } } })}
     >
       The chat will no longer answer from it. Your own file stays where it is.

@@ -1,9 +1,9 @@
 // What the surfaces' lists have in common.
-import { useMutation, useQueryClient } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ChevronRight, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 
+import { type Deletion, useDeletion } from "@/api/deletion";
 import { wholeWorkspace } from "@/api/workspace";
 import { setParams, usePaging, useParam } from "@/lib/address";
 import { IconButton } from "@/ui/button";
@@ -12,27 +12,23 @@ import { Pager } from "@/ui/paging";
 
 const PER_PAGE = 25;
 
-interface DeleteProps {
+interface DeleteProps extends Omit<Deletion, "outdates"> {
   name: string;
   title?: string;
-  request: () => Promise<unknown>;
   children: ReactNode;
 }
 
-export function Delete({ name, title = `Delete ${name}?`, request, children }: DeleteProps) {
-  const cache = useQueryClient();
-  const remove = useMutation({
-    mutationFn: request,
-    // An open row would ask for what has just gone.
-    onMutate: () => setParams({ open: "", database: "", inner: "" }),
-    onSettled: () => cache.invalidateQueries(wholeWorkspace),
-  });
+export function Delete({ name, title = `Delete ${name}?`, request, ends, children }: DeleteProps) {
+  const remove = useDeletion({ request, ends, outdates: wholeWorkspace.queryKey });
   return (
     <Confirm
       trigger={<IconButton label={`Delete ${name}`} icon={Trash2} busy={remove.isPending} />}
       title={title}
       verb="Delete"
-      onConfirm={() => remove.mutate()}
+      onConfirm={() => {
+        setParams({ open: "", database: "", inner: "" });
+        remove.mutate();
+      }}
     >
       {children}
     </Confirm>

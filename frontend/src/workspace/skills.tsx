@@ -55,7 +55,11 @@ function Row({ skill }: { skill: Skill | Broken }) {
     </>
   );
   const remove = origin === "profile" && (
-    <Delete name={name} request={() => api.DELETE("/skills/{skill_name}", { params: { path: { skill_name: name } } })}>
+    <Delete
+      name={name}
+      ends={skillQuery(name).queryKey}
+      request={() => api.DELETE("/skills/{skill_name}", { params: { path: { skill_name: name } } })}
+    >
       Its folder is deleted, and this cannot be undone.
     </Delete>
   );

@@ -82,7 +82,11 @@ function TableRow({ table: { name, database, dataset_id, filename, row_count, co
       <ButtonLink href={datasetHref("profile", dataset_id)} aria-label={`Dataset of ${name}`}>
         Dataset
       </ButtonLink>
-      <Delete name={name} request={() => api.DELETE("/datasets/{dataset_id}", ofDataset(dataset_id))}>
+      <Delete
+        name={name}
+        ends={[dataset_id]}
+        request={() => api.DELETE("/datasets/{dataset_id}", ofDataset(dataset_id))}
+      >
         This deletes the dataset {filename}, with its questions, findings and reports. Your own file stays where it is.
       </Delete>
     </>
@@ -130,7 +134,7 @@ const Columns = ({ table, columns }: { table: string; columns: Column[] }) => (
 function ConnectionRow({ connection: { name, url }, matches }: Filtered & { connection: Connection }) {
   const request = () => api.DELETE("/connections/{connection_name}", { params: { path: { connection_name: name } } });
   const remove = (
-    <Delete name={`the connection ${name}`} request={request}>
+    <Delete name={`the connection ${name}`} ends={tablesQuery(name).queryKey} request={request}>
       DataMind forgets how to reach it. The database itself is not touched.
     </Delete>
   );

@@ -13,6 +13,8 @@ CARRY = """files => {
     for (const [name, text] of Object.entries(files)) carried.items.add(new File([text], name));
     return carried;
 }"""
+# A view closes when the router has taken in the new address, which on a busy machine is after a deletion has ended.
+KEEP_THE_ADDRESS = "() => { history.replaceState = () => {} }"
 
 
 def drop(page, files):
@@ -89,7 +91,16 @@ def test_from_dropped_files_to_cited_answers_and_their_deletion(visit, server, m
     page.reload()
     visit.sees(MARKUP)
     visit.check_usable()
+    page.evaluate(KEEP_THE_ADDRESS)
     visit.click("Delete shipping.md")
     visit.click("Delete")
     visit.sees("No documents yet")
     assert server.get("/documents") == []
+
+    page.set_viewport_size({"width": 1280, "height": 800})
+    visit.open(f"chat/?id={server.get('/conversations')[0]['id']}")
+    expect(page.get_by_role("article").first).to_be_visible()
+    page.evaluate(KEEP_THE_ADDRESS)
+    page.get_by_role("navigation", name="Conversations").get_by_role("button", name="Delete").click()
+    visit.click("Delete")
+    visit.sees("Your conversations are kept here.")
