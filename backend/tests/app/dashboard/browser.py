@@ -11,15 +11,17 @@ from tests.needs import missing
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE_MS = 60_000
+# The first is the same engine without the browser around it, and takes half the processor time.
+PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 
 
 @contextmanager
 def chromium():
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+    if not (program := next(filter(None, map(shutil.which, PROGRAMS)), None)):
         missing("Chromium is not installed.")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, "--disable-gpu"])
 
 
 class Visit:
