@@ -1,10 +1,7 @@
 """The results as one page that needs no other file, runs no script and asks no host for anything."""
 
-import base64
 import hashlib
 from dataclasses import dataclass
-
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from datamind.experiments import phrases
 from datamind.experiments.chart import draw
@@ -13,6 +10,7 @@ from datamind.experiments.paired import MIN_TABLES, RESAMPLES, Difference
 from datamind.experiments.prices import cost
 from datamind.experiments.results import Results
 from datamind.methods.words import count, number
+from datamind.reports.page import templates
 
 TITLES = {"rag": "Does recall help?", "models": "Models compared", "strategies": "Strategies compared"}
 
@@ -27,15 +25,9 @@ class Strip:
 
 
 def render(results: Results) -> bytes:
-    environment = Environment(
-        # The reports' style sheet, so that both look like one product.
-        loader=ChoiceLoader([PackageLoader("datamind.experiments"), PackageLoader("datamind.reports")]),
-        undefined=StrictUndefined,
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {"base64": lambda content: base64.b64encode(content).decode(), "number": number}
+    # With the reports' style sheet, so that both look like one product.
+    environment = templates("datamind.experiments", autoescape=True)
+    environment.filters["number"] = number
     style = environment.get_template("experiment.css").render()
     judging = [call for judgement in results.judgements.values() for call in judgement.calls]
     page = environment.get_template("experiment.html.jinja").render(

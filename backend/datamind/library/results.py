@@ -1,6 +1,5 @@
 """What `analyze` and `ask` return, and how it shows in a notebook."""
 
-import base64
 import html
 import os
 from collections.abc import Iterator
@@ -37,7 +36,7 @@ class Finding(finding.Finding):
     def _repr_html_(self) -> str:
         png = self.chart.read_bytes() if self.chart and self.chart.is_file() else b""
         template = templates(autoescape=True).get_template("finding.html.jinja")
-        return template.render(finding=self, phrases=phrases, chart=base64.b64encode(png).decode())
+        return template.render(finding=self, phrases=phrases, chart=png)
 
 
 class Analysis:

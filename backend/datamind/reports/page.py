@@ -1,9 +1,10 @@
 """Lay a report out once, as plain data, so that the formats differ only in their markup."""
 
+import base64
 from dataclasses import dataclass
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from datamind.analysis.finding import Finding, Verdict
 from datamind.methods.words import count
@@ -114,16 +115,18 @@ def lay_out(report: Report, attachments: Attachments) -> Page:
     )
 
 
-def templates(**options: Any) -> Environment:
-    """A strict Jinja environment over this package's templates. Each format adds its own escaping."""
-    return Environment(
-        loader=PackageLoader("datamind.reports"),
+def templates(*packages: str, **options: Any) -> Environment:
+    """A strict Jinja environment over the templates of `packages` and of reports. Each format adds its own escaping."""
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader(each) for each in (*packages, "datamind.reports")]),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
         **options,
     )
+    environment.filters["base64"] = lambda content: base64.b64encode(content).decode()
+    return environment
 
 
 def _entry(report: Report, place: int, finding: Finding, attachments: Attachments) -> Entry:
