@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from datamind.knowledge.background import Note, background_for, definition_in, terms, with_meanings
+from datamind.knowledge.background import background_for, definition_in, terms
 from datamind.knowledge.background.dictionary import entries_in
 
 COLUMNS = ["ref", "amount", "refund", "dlv_days", "st"]
@@ -104,13 +104,6 @@ def test_any_text_can_be_read(pieces):
     text = " ".join(pieces)
     assert all(definition_in(text, in_glossary=True) or ["none"])
     assert all(entry.name and entry.description for entry in entries_in(text))
-
-
-def test_meanings_follow_their_terms():
-    meanings = {"margin": "revenue minus cost", "revenue": "amount minus refund"}
-    notes = [Note(kind="definition", source="Memory", text="", term=k, meaning=v) for k, v in meanings.items()]
-
-    assert with_meanings("Top margins?", notes) == "Top margins (revenue (amount minus refund) minus cost)?"
 
 
 def test_only_terms_whose_words_are_there_are_searched_for(monkeypatch):

@@ -1,10 +1,9 @@
 """The ways in which people say what a word means."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from datamind.knowledge.background.note import Note
-from datamind.knowledge.background.terms import key_of, places_of
+from datamind.knowledge.background.terms import key_of
 
 MAX_SENTENCE_CHARACTERS = 400
 
@@ -99,16 +98,6 @@ def _is_a_rule(term: str, meaning: str) -> bool:
     first = re.split(r",| and | or ", meaning)[0]
     is_computed = is_arithmetic(meaning) or re.search(r"[^\W\d]{2}\)?[+/][\w(]|_\w+-\w|\w-\w+_", first)
     return bool(is_computed or _COMPARISON.search(first)) and not re.search(r" (?:for|with) ", term)
-
-
-def with_meanings(text: str, notes: Sequence[Note]) -> str:
-    """The text, with each defined term's meaning in brackets after its first use."""
-    meanings = {note.term: note.meaning for note in notes if note.kind == "definition"}
-    firsts = {term: end for (_, end), term in reversed(places_of(meanings, text).items())}
-    for term, end in sorted(firsts.items(), key=lambda first: -first[1]):
-        others = [note for note in notes if note.term not in firsts]
-        text = f"{text[:end]} ({with_meanings(meanings[term], others)}){text[end:]}"
-    return text
 
 
 def is_arithmetic(meaning: str) -> bool:
