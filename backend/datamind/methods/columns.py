@@ -1,5 +1,6 @@
 """Read a frame's column as numbers, categories or times, or say plainly why it cannot be."""
 
+import calendar
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -21,6 +22,8 @@ YES = {"yes", "y", "true", "1"}
 NO = {"no", "n", "false", "0"}
 _NUMERIC = {"boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty"}
 _DATES = {"date", "datetime", "datetime64"}
+_CYCLES = (calendar.month_name[1:], calendar.month_abbr[1:], calendar.day_name[:], calendar.day_abbr[:])
+_MAX_RELABELLED = 100
 
 
 @dataclass(frozen=True)
@@ -156,7 +159,24 @@ def groups(df: pd.DataFrame, name: str) -> Groups:
         raise ValueError(f"Column {name!r} holds lists or mixed objects. Convert it with .astype(str).") from error
     if not len(levels):
         raise ValueError(f"Column {name!r} has no usable values: all are missing. Choose another column.")
+    found = list(levels) if len(levels) <= _MAX_RELABELLED else []
+    if found and all(isinstance(each, pd.Interval) and each.closed == "right" for each in found):
+        return Groups(name, codes, pd.Index([_band(each, is_first=each is found[0]) for each in found]))
+    for cycle in _CYCLES:
+        if found and set(found) <= set(cycle):
+            ordered = pd.Index(sorted(found, key=cycle.index))
+            return Groups(name, np.where(codes < 0, -1, ordered.get_indexer(pd.Index(found))[codes]), ordered)
     return Groups(name, codes, pd.Index(levels))
+
+
+def _band(interval: "pd.Interval[Any]", is_first: bool) -> str:
+    if not isinstance(interval.left, int | float | np.number):
+        return str(interval)
+    # pandas moves the first edge down by a thousandth, to take the lowest value in.
+    edge = float(interval.left)
+    lowest = round(edge + 0.001, 6)
+    start = words.number(lowest, 6) if is_first and lowest == round(lowest, 2) else f"over {words.number(edge, 6)}"
+    return f"{start} to {words.number(interval.right, 6)}"
 
 
 def tied(values: NDArray[Any], best: float) -> Ints:

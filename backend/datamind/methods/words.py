@@ -29,6 +29,8 @@ def _parse(column: object) -> tuple[str, str]:
         unit = bracketed[2].lower()
         if unit in _UNITS or unit in _TIME_UNITS:
             return _parse(bracketed[1])[0], bracketed[2]
+    if re.fullmatch(r"(?:Over|Under)[A-Z][a-z]+", text):  # OverTime is overtime, and has nothing to do with trends.
+        return text.lower(), ""
     parts = [part for part in _WORD_BREAK.split(text) if part]
     # A lone letter before a capital is a name such as pH or eBay, not camel case.
     if len(parts) < 2 or (" " in text and "_" not in text) or re.fullmatch(r"[a-z][A-Z][a-z]*", text):

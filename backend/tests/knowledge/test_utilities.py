@@ -125,6 +125,19 @@ def test_units_as_people_type_them(value, source, target, expected):
     assert convert(value, source, target).value == expected
 
 
+def test_units_are_spelled_in_the_plural_except_after_one():
+    spelled = {
+        (1, "ft", "in"): ("foot", "inches"),
+        (2, "sq ft", "m2"): ("square feet", "square meters"),
+        (70, "F", "C"): ("degrees Fahrenheit", "degrees Celsius"),
+        (8, "Mbps", "MB/s"): ("megabits per second", "megabyte per second"),
+        (5, "kHz", "Hz"): ("kilohertz", "hertz"),
+    }
+    for asked, names in spelled.items():
+        done = convert(*asked)
+        assert (done.from_unit, done.to_unit) == names
+
+
 @pytest.mark.parametrize(
     ("value", "source", "target", "cause"),
     [
@@ -180,7 +193,7 @@ def test_chinese_is_counted_by_its_characters():
     ("name", "arguments", "expected"),
     [
         ("calculator", {"expression": "15% of 80"}, "15% of 80 = 12"),
-        ("unit_convert", {"value": 10, "from_unit": "kg", "to_unit": "lbs"}, "10 kilogram = 22.0462 pound"),
+        ("unit_convert", {"value": 10, "from_unit": "kg", "to_unit": "lbs"}, "10 kilograms = 22.0462 pounds"),
         ("analyze_text", {"text": ""}, "The text has 0 words, 0 characters, 0 sentences."),
     ],
 )

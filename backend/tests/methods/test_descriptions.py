@@ -119,3 +119,11 @@ def test_duplicates_match_pandas(random):
 def test_bad_input_gets_a_plain_message(penguins, call, message):
     with pytest.raises(ValueError, match=message):
         call(penguins)
+
+
+def test_months_are_listed_in_their_order_and_bands_in_words():
+    df = pd.DataFrame({"month": ["March", "January", None, "April"], "age": [18, 30, 41, 60]})
+    by_month = methods.describe(df, "age", "sum", by="month").outcome.sentence
+    assert by_month == "The total age is 30 for January, 18 for March and 60 for April."
+    by_band = methods.describe(df.assign(band=pd.qcut(df.age, 2)), "age", "sum", by="band").outcome.sentence
+    assert by_band == "The total age is 48 for 18 to 35.5 and 101 for over 35.5 to 60."

@@ -16,6 +16,8 @@ _MARKERS = {"column", "columns", "variable", "variables", "field", "fields"}
 _TELLING = lexicon.ROW_NOUNS | lexicon.THINGS | {"spend", "spent", "place", "kind", "type", "category"}
 _TELLING |= {"earn", "earned", "earning"}
 _BEFORE_A_NOUN = {"the", "of", "with", "between", "is", "does", "average", "mean", "median", "total", "most", "more"}
+# A name with one of these holds a change in the thing, and not the thing: `salary_hike` is no salary.
+_CHANGES = {"hike", "raise", "increase", "decrease", "growth", "change", "delta"}
 _AMOUNTS = {"more", "less", "over", "under", "above", "below", "between"}
 
 
@@ -152,7 +154,7 @@ def _stretches(
         # "Total charges" is all of TotalCharges, but in "total price" of UnitPriceTotal, "total" asks for a sum.
         opens_plainly = lexicon.is_known(tokens[start].word) and at > start and len(left) > 1
         is_enough = (not left and (telling or at > start)) or (telling and not opens_plainly)
-        if is_enough and is_whole(tokens, start, at + 1):
+        if is_enough and _CHANGES.isdisjoint(left) and is_whole(tokens, start, at + 1):
             yield at + 1, total, 1 - len(left) / len(parts)
 
 

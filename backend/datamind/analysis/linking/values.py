@@ -22,6 +22,8 @@ MAX_LISTED = 20_000
 MAX_LABEL_CHARACTERS = 80
 # Among more labels than this, some label shares a word with any question.
 MAX_FOR_PARTIAL_MATCH = 60
+# After a label, these only say what kind of label it is: a "master's degree" is no Technical Degree.
+_KINDS_OF_LABEL = {"degree", "department", "division", "plan", "contract", "segment"}
 _ENDINGS = ("y", "n", "ed", "an", "ny", "gy", "ing", "ese", "er", "ers")
 
 
@@ -74,6 +76,8 @@ class ValueFinder:
             if not first.quote and all(token.kind != "word" for token in stretch) and len(stretch) == 1:
                 continue
             if _is_an_amount_of_rain(tokens, start, end, text):
+                continue
+            if text in _KINDS_OF_LABEL and start and squash(tokens[start - 1].text) in self._whole:
                 continue
             plain = all(lexicon.is_everyday(token.word) for token in stretch)
             if found := self._whole.get(text) or self._whole.get(lexicon.singular(text) if len(text) > 3 else text):

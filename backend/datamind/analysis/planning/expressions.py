@@ -179,6 +179,23 @@ class Bins(Part):
         return [self.column]
 
 
+class Pair(Part):
+    """Two labels as one. A row that lacks either has none."""
+
+    first: str
+    second: str
+
+    def code(self) -> str:
+        first, second = (f'df[{literal(name)}].astype("string")' for name in self.reads())
+        return f'{first} + " / " + {second}'
+
+    def words(self) -> str:
+        return f"each pair of {noun(self.first)} and {noun(self.second)}"
+
+    def reads(self) -> list[str]:
+        return [self.first, self.second]
+
+
 class Cases(Part):
     """The label of the first case whose conditions all hold. A row that meets none has no label."""
 
@@ -196,7 +213,7 @@ class Cases(Part):
         return [name for _, conditions in self.cases for condition in conditions for name in condition.reads()]
 
 
-Expression = Col | Const | Apply | Percentile | Arithmetic | Duration | Bins | Cases
+Expression = Col | Const | Apply | Percentile | Arithmetic | Duration | Bins | Pair | Cases
 
 
 class Condition(Part):

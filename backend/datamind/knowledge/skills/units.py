@@ -29,6 +29,9 @@ _EVERYDAY = {
 }
 # Pint's plain names are the US measures, which a result should say.
 _US_MEASURE = re.compile(r"\b(?:gallon|quart|pint|cup|fluid_ounce|ton)\b")
+# In "pound per square inch" and "newton * meter", the word that takes the plural is the last before any "per".
+_HEAD = re.compile(r"^(?:degree\b|\w+(?= force| Hg| H2O)|.*?[A-Za-z]+(?=(?:\^-?\d)?(?: per |$)))")
+_UNCOUNTED = ("hertz", "lux", "siemens", "percent", "horsepower", "stone", "kelvin", "ppm")
 _BITS = {"Kb": "kilobit", "Mb": "megabit", "Gb": "gigabit", "Tb": "terabit"}
 _CURRENCY = re.compile(
     r"\b(?:usd|eur|gbp|jpy|cny|rmb|inr|chf|cad|aud|nzd|sek|nok|dkk|pln|brl|mxn|krw|zar|hkd|sgd|btc"
@@ -65,12 +68,13 @@ def convert(value: float, from_unit: str, to_unit: str) -> Conversion:
     except pint.PintError as error:
         raise InvalidSetting(f"{_spelled(source)} cannot be converted to {_spelled(target)}.") from error
     if is_too_cold:
-        raise InvalidSetting(f"{value:g} {_spelled(source)} is below absolute zero.")
+        raise InvalidSetting(f"{value:g} {_counted(value, source)} is below absolute zero.")
     if not isfinite(result):
-        raise InvalidSetting(f"{value:g} {_spelled(source)} is too large to give in {_spelled(target)}.")
+        raise InvalidSetting(f"{value:g} {_counted(value, source)} is too large to give in {_counted(result, target)}.")
     # An offset leaves its rounding error even on a result of zero.
     result = round(result, 10) if quantity.check("[temperature]") else result
-    return Conversion(float(f"{result:.14g}") + 0.0, _spelled(source), _spelled(target))
+    result = float(f"{result:.14g}") + 0.0
+    return Conversion(result, _counted(value, source), _counted(result, target))
 
 
 @cache
@@ -118,4 +122,21 @@ def _factor(text: str) -> list[Any]:
 
 
 def _spelled(unit: Any) -> str:
-    return _US_MEASURE.sub(r"US \g<0>", f"{unit:D}").replace("_", " ").replace(" ** ", "^").replace(" / ", " per ")
+    name = re.sub(r"(\w+) \*\* 3", r"cubic \1", re.sub(r"(\w+) \*\* 2", r"square \1", f"{unit:D}"))
+    name = name.replace("baud", "bit / second").replace("square second", "second squared")
+    return _US_MEASURE.sub(r"US \g<0>", name).replace("_", " ").replace(" ** ", "^").replace(" / ", " per ")
+
+
+def _counted(value: float, unit: Any) -> str:
+    name = _spelled(unit)
+    return name if abs(value) == 1 else _HEAD.sub(lambda head: _plural(head[0]), name)
+
+
+def _plural(name: str) -> str:
+    if name.endswith(_UNCOUNTED):
+        return name
+    if name.endswith("foot"):
+        return name.removesuffix("foot") + "feet"
+    if name.endswith(("century", "henry")):
+        return name.removesuffix("y") + "ies"
+    return name + ("es" if name.endswith(("ch", "s")) else "s")

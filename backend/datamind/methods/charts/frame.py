@@ -31,7 +31,9 @@ def wrap(text: str, width: int) -> str:
     # Chinese, Japanese and Korean characters are about twice as wide as Latin ones.
     if any(character >= "\u2e80" for character in text):
         width //= 2
-    return textwrap.fill(words.shorten(text, int(1.7 * width)), width)
+    # A name that is too long for a line breaks at its underscores, sooner than in the middle of a word.
+    text = " ".join(each.replace("_", "_ ") if len(each) > width else each for each in text.split())
+    return textwrap.fill(words.shorten(text, int(1.7 * width)), width).replace("_ ", "_")
 
 
 def scale(axis: Axis, *, column: str = "", suffix: str = "", whole: bool = False, ticks: int = 8) -> None:

@@ -97,7 +97,8 @@ def _chart(
     axes = frame.start(figure, "curve", f"{what.name} along {words.noun(x)}", words.label(x), y_label)
     if not what.is_rate:
         # Far values would flatten the curve.
-        usual = np.flatnonzero(ordinary(xs) & ordinary(ys))
+        reach = (centres[-1] - centres[0]) / 2
+        usual = np.flatnonzero((xs >= centres[0] - reach) & (xs <= centres[-1] + reach) & ordinary(ys))
         shown = np.random.default_rng(0).choice(usual, min(len(usual), _MAX_POINTS), replace=False)
         label = "Rows" if len(shown) == len(xs) else "Sample of rows"
         axes.plot(xs[shown], ys[shown], "o", color=style.ACCENT, alpha=0.25, markersize=3.5, mew=0, label=label)

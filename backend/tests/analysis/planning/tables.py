@@ -81,5 +81,26 @@ tickets = pd.DataFrame(
     }
 )
 meters = pd.DataFrame({"household": staff.age, "kwh": staff.salary / 100, "amount_due": staff.bonus / 20})
+# An order has a row for each product, and two customers share a name.
+_bought = orders.index // 3 + orders.index // 100
+lines = pd.DataFrame(
+    {
+        "order_id": 5000 + _bought,
+        "order_date": orders.order_date[_bought].to_numpy(),
+        "customer_id": [f"C-{100 + at % 70}" for at in _bought],
+        "customer_name": staff.name[_bought % 70 % 69].to_numpy(),
+        "city": orders.city[_bought].to_numpy(),
+        "sales": orders.revenue,
+        "profit": (orders.revenue / 5 - orders.price).round(2),
+    }
+)
+people = staff[["department", "gender", "age"]].assign(
+    Attrition=np.where(staff.age % 4 == 0, "Yes", "No"),
+    OverTime=np.where(staff.remote == 1, "Yes", "No"),
+    MonthlyIncome=(staff.salary / 12).round(),
+    PercentSalaryHike=staff.age % 15,
+    Education=np.where(staff.grade == 1, "Master", "Bachelor"),
+    Field=np.where(staff.age % 3 == 0, "Technical Degree", "Medical"),
+)
 TABLES = {"penguins": penguins, "orders": orders, "staff": staff, "towns": towns, "parcels": parcels}
-TABLES |= {"tickets": tickets, "meters": meters}
+TABLES |= {"tickets": tickets, "meters": meters, "lines": lines, "people": people}

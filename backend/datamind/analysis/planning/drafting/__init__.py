@@ -1,7 +1,7 @@
 """Build a plan from a linked question, by rules of plain English. Each stage takes the phrases that it understands.
 
-The stages run in this order: `asides`, preparation and formulas; then `conditions`; then `calls`. Last, `coverage`
-makes sure that nothing which matters was left over or misread.
+The stages run in this order: `asides`, preparation and formulas; then `conditions` and `things`; then `calls`. Last,
+`coverage` makes sure that nothing which matters was left over or misread.
 """
 
 from collections.abc import Sequence
@@ -13,6 +13,7 @@ from datamind.analysis.planning.drafting.choices import take_choices
 from datamind.analysis.planning.drafting.conditions import take_conditions
 from datamind.analysis.planning.drafting.conditions.flags import take_flags
 from datamind.analysis.planning.drafting.coverage import check_coverage
+from datamind.analysis.planning.drafting.coverage.cautions import state_cautions
 from datamind.analysis.planning.drafting.coverage.leftovers import refuse_what_is_beyond_plans
 from datamind.analysis.planning.drafting.coverage.strays import check_stray_words
 from datamind.analysis.planning.drafting.draft import Draft
@@ -20,6 +21,7 @@ from datamind.analysis.planning.drafting.filters import take_filters
 from datamind.analysis.planning.drafting.formulas import take_formulas
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.preparation import take_preparation
+from datamind.analysis.planning.drafting.things import take_things
 from datamind.analysis.planning.expressions import Apply, Percentile
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.planning.steps import Derive, Filter, Step
@@ -50,6 +52,7 @@ def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
     take_preparation(draft)
     take_formulas(draft, new_columns)
     take_conditions(draft)
+    take_things(draft)
     draft.with_conditions = draft.text
     take_calls(draft, choices)
 
@@ -61,6 +64,7 @@ def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
     if unmade := [column.name for column in new_columns if column.name in plan.columns]:
         raise Uncovered(f"preparing {unmade[0]} before it has been computed")
     check_coverage(draft, plan)
+    state_cautions(draft, plan)
     return plan.model_copy(update={"assumptions": draft.assumptions})
 
 

@@ -15,8 +15,8 @@ from datamind.analysis.linking import Links, lexicon
 from datamind.analysis.linking.mentions import ColumnMention, Mention, NumberMention
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.gaps import Unlinked
-from datamind.analysis.planning.drafting.kinds import Accepts, anything, is_number, new_column
-from datamind.analysis.planning.drafting.patterns import C, F, Match
+from datamind.analysis.planning.drafting.kinds import Accepts, anything, is_called, is_key_for, is_number, new_column
+from datamind.analysis.planning.drafting.patterns import COUNT, DISTINCT, C, F, Match
 from datamind.analysis.planning.expressions import Apply, Col, Condition, Expression
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Derive, Step
@@ -184,9 +184,24 @@ class Draft:
             fitting = [each for each in fitting if set(words_of(each.name)) <= said] or fitting
         if len(fitting) > 1:
             fitting = self._told_apart(fitting) or fitting
+        if len(fitting) == 2:
+            fitting = self._name_or_number(symbol, fitting) or fitting
         if len(fitting) > 1:
             raise Unlinked(self.mention(symbol).text, "other", tuple(each.name for each in fitting))
         return fitting[0] if fitting else None
+
+    def _name_or_number(self, symbol: str, pair: list[Column]) -> list[Column]:
+        """Customers are counted by `customer_id`, and shown by `customer_name`."""
+        word = self.mention(symbol).text
+        number, name = sorted(pair, key=lambda each: is_called(each, ["name"]))
+        if is_called(number, ["name"]) or not is_called(name, ["name"]) or not all(is_key_for(c, word) for c in pair):
+            return []
+        is_shown = not self.said(rf"(?:{COUNT}|{DISTINCT}|most|fewest|per) {symbol}")
+        chosen, other = (name, number) if is_shown else (number, name)
+        if chosen.distinct != other.distinct:
+            sizes = f"which has {chosen.distinct:,} values. {other.name} has {other.distinct:,}"
+            self.assume(f'"{word}" was taken to mean {chosen.name}, {sizes}.')
+        return [chosen]
 
     def _told_apart(self, columns: list[Column]) -> list[Column]:
         """By a verb elsewhere in the question: flights that "arrived" late have an `arr_delay`."""

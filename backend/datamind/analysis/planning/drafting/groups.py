@@ -11,7 +11,8 @@ from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import is_amount, is_label
 from datamind.analysis.planning.drafting.patterns import C, F, Match, N, V, before
 from datamind.analysis.planning.drafting.periods import PERIOD, period_column
-from datamind.analysis.planning.expressions import Apply, Bins, Col, Value
+from datamind.analysis.planning.drafting.things import repeated_key
+from datamind.analysis.planning.expressions import Apply, Bins, Col, Pair, Value
 from datamind.datasets.profile import Column
 from datamind.methods.words import noun
 
@@ -40,6 +41,10 @@ def take_grouping(draft: Draft) -> Column | None:
         return "" if column else None
 
     draft.apply(rf"(?:{_EACH}) (?:({C}) {_BANDS}|{_BANDS} of ({C}))", _banded)  # by age group
+    if draft.is_brief:
+        draft.apply(
+            rf"(?:by|per|for each) (?P<first>{C}|year) and(?: by)? (?P<second>{C}|year)(?=$| in | for )", _paired
+        )
     draft.rewrite(rf"(?P<each>{_EACH}){_KIND_OF}{_GLOSS} (?:(?P<column>{C})|(?P<period>{PERIOD}))", group)
     if len(found) > 1:
         raise Uncovered("more than one grouping")
@@ -63,6 +68,17 @@ def _divider(draft: Draft, match: Match) -> Column | None:
     return draft.column(match["column"], divides)
 
 
+def _paired(draft: Draft, match: Match) -> str | None:
+    first, second = (
+        period_column(draft, each) if each == "year" else draft.column(each, lambda c: c.role in ("category", "flag"))
+        for each in match.groups()
+    )
+    if not first or not second or first == second:
+        return None
+    name = f"{noun(first.name)} and {noun(second.name)}"
+    return f"by {draft.symbol_for(draft.derive(name, Pair(first=first.name, second=second.name), 'category'))}"
+
+
 def _banded(draft: Draft, match: Match) -> str | None:
     if not (column := draft.column(match[1] or match[2], is_measure)):
         return None
@@ -80,6 +96,8 @@ def _least_size(draft: Draft, match: Match) -> str | None:
     is_a_column = match[3][0] == "C" and draft.candidates(match[3], is_amount)
     if is_a_column or not draft.mention(match[2]).firm or not (word == "times" or draft.is_row_word(word)):
         return None
+    if repeated_key(draft, match[3]):
+        raise Uncovered(f"a least number of {word}, which take several rows each")
     size = int(draft.number(match[2])) + (match[1] == ">")
     if draft.least_size not in (None, size):
         raise Uncovered("two sizes of group")

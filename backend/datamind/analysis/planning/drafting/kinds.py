@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 
+from datamind.analysis.linking.likeness import likeness
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.expressions import Value
 from datamind.datasets.profile import Column
@@ -75,6 +76,12 @@ def yes_of(column: Column) -> Value | None:
 def is_called(column: Column, words: Iterable[str]) -> bool:
     """Whether any of the words is in the column's name."""
     return not set(words_of(column.name)).isdisjoint(words)
+
+
+def is_key_for(column: Column, word: str) -> bool:
+    """Whether the column has one value for each of the things: `order_id` for orders, but not `order_status`."""
+    others = {part for part in words_of(column.name) if not any(likeness(each, part) for each in words_of(word))}
+    return others <= {"id", "no", "number", "code", "name", "key"} and is_label(column)
 
 
 def is_rate(column: Column) -> bool:

@@ -61,5 +61,6 @@ CORRELATION = r"correlat\w+|(?<!fisher )pearsonr?(?! (?:coefficient of )?(?:skew
 RELATION = either(
     r"relationships?|relations?|relate[sd]?|associat\w+|linked|link between|depend(?:s|ent)? on|affects?|influences?",
     r"(?:effect|impact) (?:of|on)",
+    rf"(?<=\d )(?:hurts?|harms?|boosts?|helps?)(?= {C})",  # Do discounts hurt profit?
     r"(?:go(?:es)?|moves?|rises?|var(?:y|ies)|increases?|falls?) (?:up |down )?(?:with|together)",  # goes up with
 )

@@ -4,10 +4,13 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Lacking
 from datamind.analysis.planning.drafting.kinds import is_date
 from datamind.analysis.planning.expressions import Apply, Col
+from datamind.analysis.planning.steps import Derive
 from datamind.datasets.profile import Column
 
 PERIOD = r"day of week|weekday|month of year|hour of day|time of day|year|quarter|month|day|hour"
 PARTS = {"day of week": "weekday", "month of year": "month", "hour of day": "hour", "time of day": "hour"}
+# The period within which each of these comes round again.
+CYCLES = {"month": "year", "quarter": "year", "weekday": "day", "hour": "day"}
 YEARS = range(1800, 2101)
 
 
@@ -29,3 +32,12 @@ def period_column(draft: Draft, period: str) -> Column:
     if part == "day" and source.type == "date":
         return source
     return draft.derive(part, Apply(function=part, operand=Col(column=source.name)), "category")
+
+
+def whole_periods(draft: Draft, by: Column) -> tuple[str, ...]:
+    """The columns that tell one period from the next: last March and this March are two months."""
+    for step in draft.steps:
+        part = step.expression if isinstance(step, Derive) and step.name == by.name else None
+        if isinstance(part, Apply) and (cycle := CYCLES.get(part.function)):
+            return draft.derive(cycle, Apply(function=cycle, operand=part.operand), "category").name, by.name
+    return (by.name,)

@@ -52,6 +52,9 @@ def take_remarks(draft: Draft) -> None:
     _take_idle_figures(draft)
     _take_idle_names(draft)
     draft.apply(rf"({C})(?: ([a-z]+))? rates?", _named_as_a_rate)
+    if draft.is_brief:
+        draft.take(r"\A(?:plot|chart|graph|draw|visuali[sz]e)(?! of)")  # An answer comes with its chart.
+        draft.rewrite("headcount", lambda _: "number of rows")
     # The scan's own wordings, which a follow-up starts from.
     draft.rewrite(r"how are rows (?:divided|split) by", lambda _: "how many rows by")
     draft.rewrite(r"go(?:es)? most closely with", lambda _: "are most related to")

@@ -82,6 +82,8 @@ def _implied_group(draft: Draft) -> Column | None:
     asking = draft.find(r"(?P<who>who|\Awhere)|which(?: one)? (?P<noun>[a-z]+)")
     if not asking or draft.find(rf"{F} or {F}"):
         return None
+    if asking["who"] and re.match(r"(?:do|does|did|are|were|is)\b", draft.text):  # "Do those who smoke pay more?"
+        return None
     if len(wanted := [each for each in draft.field_columns if is_text(each)]) == 1 and asking["who"]:
         draft.take(r"\Awhere")
         return wanted[0]

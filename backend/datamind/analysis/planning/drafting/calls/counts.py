@@ -1,8 +1,6 @@
 """Calls that answer "how many": rows, or different values."""
 
 from datamind.analysis.linking import lexicon
-from datamind.analysis.linking.likeness import likeness
-from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.calls.asking import sole_kind
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import EITHER_OF_TWO, merged
@@ -12,12 +10,15 @@ from datamind.analysis.planning.drafting.kinds import (
     anything,
     is_amount,
     is_date,
+    is_key_for,
     is_label,
     is_quantity,
     is_text,
 )
 from datamind.analysis.planning.drafting.measures import missing_measure
 from datamind.analysis.planning.drafting.patterns import COUNT, DISTINCT, C, F, Match
+from datamind.analysis.planning.drafting.periods import whole_periods
+from datamind.analysis.planning.drafting.things import repeated_key
 from datamind.analysis.planning.expressions import Col, Condition, Const
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Group
@@ -47,7 +48,7 @@ def take_count(draft: Draft, statistics: list[str], by: Column | None, by_name: 
     if not (counted := draft.find(_COUNTED)):
         return False
     if set(statistics) - {"sum"}:
-        return bool(by and statistics == ["mean"] and _take_mean_size(draft, by))
+        return bool(by and statistics == ["mean"] and _take_mean_size(draft, by, counted["what"] or ""))
     kind = _counted_kind(draft, counted)
     conditions = merged(draft.conditions_in(draft.text))
     if kind and draft.least_size:
@@ -69,11 +70,14 @@ def has_a_row_a_day(draft: Draft) -> bool:
     return any(column.distinct * _MAX_ROWS_A_DAY > draft.profile.row_count for column in dates)
 
 
-def _take_mean_size(draft: Draft, by: Column) -> bool:
+def _take_mean_size(draft: Draft, by: Column, what: str) -> bool:
     """Such as "the average number of orders per day"."""
     if draft.columns_in(draft.text, is_amount, at_least=0):
         return False
-    sizes = Group(by=(by.name,), name=f"rows per {noun(by.name)}")
+    sizes = Group(by=whole_periods(draft, by), name=f"rows per {noun(by.name)}")
+    if key := repeated_key(draft, what):
+        name = f"{draft.spelling(what)} per {noun(by.name)}"
+        sizes = Group(by=sizes.by, name=name, column=key.name, statistic="nunique")
     draft.steps.append(sizes)
     draft.calls.append(Call.of("describe", "mean", columns=[sizes.name]).with_options(statistics=["mean"]))
     draft.take(rf"S|{COUNT}")
@@ -85,7 +89,7 @@ def _counted_kind(draft: Draft, counted: Match) -> Column | None:
     what = counted["what"] or ""
     if what.startswith("C") and not _stands_for_rows(draft, what):
         is_firm = draft.mention(what).firm or counted["distinct"]
-        return draft.column(what, anything if is_firm else lambda each: _names_things(each, draft.spelling(what)))
+        return draft.column(what, anything if is_firm else lambda each: is_key_for(each, draft.spelling(what)))
     if not draft.find(DISTINCT):
         return None
     kinds = draft.columns_in(draft.text, at_least=0) or draft.columns_in(draft.text, is_label) or sole_kind(draft)
@@ -99,12 +103,6 @@ def _stands_for_rows(draft: Draft, symbol: str) -> bool:
     amount = draft.column(symbol, is_quantity)
     is_a_thing = lexicon.singular(draft.spelling(symbol).lower()) in lexicon.THINGS
     return amount is not None and amount.type == "decimal" and is_a_thing
-
-
-def _names_things(column: Column, word: str) -> bool:
-    """Whether the column has one value for each of the things: `order_id` for orders, but not `order_status`."""
-    others = {part for part in words_of(column.name) if not any(likeness(each, part) for each in words_of(word))}
-    return others <= {"id", "no", "number", "code", "name", "key"} and is_label(column)
 
 
 def _require_rows_to_be(draft: Draft, what: str, is_restricted: bool) -> None:
@@ -122,7 +120,11 @@ def _require_rows_to_be(draft: Draft, what: str, is_restricted: bool) -> None:
 def _is_a_panel(draft: Draft) -> bool:
     years = [each.distinct for each in draft.columns(lambda column: column.is_year)]
     kinds = [each.distinct for each in draft.columns(is_text)]
-    return any(year * kind == draft.profile.row_count for year in years for kind in kinds if min(year, kind) > 1)
+    rows = draft.profile.row_count
+    if draft.columns(lambda column: column.name.casefold() == "month"):  # Its first or last year may be partial.
+        return any((year - 2) * 12 * kind < rows <= year * 12 * kind for year in years if year > 2 for kind in kinds)
+    times = [*years, *(each.distinct for each in draft.columns(is_date))]
+    return any(time * kind == rows for time in times for kind in kinds if min(time, kind) > 1)
 
 
 def _count_large_groups(draft: Draft, kind: Column, least_size: int) -> None:

@@ -18,6 +18,7 @@ from datamind.analysis.planning.drafting.groups import named_values, take_groupi
 from datamind.analysis.planning.drafting.kinds import adds_up, is_amount, is_date, is_label, is_money, new_column
 from datamind.analysis.planning.drafting.measures import missing_measure, take_statistics, unknown_words
 from datamind.analysis.planning.drafting.patterns import ORDER, C, F
+from datamind.analysis.planning.drafting.things import repeated_key
 from datamind.analysis.planning.plan import Call
 from datamind.datasets.profile import Column
 
@@ -103,6 +104,8 @@ def _counting(draft: Draft, group: Column, asked: str | None) -> tuple[str, str]
     if asked not in (None, "sum") or (draft.is_brief and _names_an_unknown_amount(draft)):
         raise missing_measure(draft)
     counted = [each for each in draft.columns_in(draft.text, is_label, at_least=0) if each.name != group.name]
+    keys = (repeated_key(draft, symbol) for symbol in re.findall(C, draft.text))
+    counted = counted or [key for key in keys if key and key != group]
     return ("distinct", counted[0].name) if counted else ("count", "")
 
 

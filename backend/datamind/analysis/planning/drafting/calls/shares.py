@@ -9,13 +9,14 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import merged
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.groups import named_values, take_grouping
-from datamind.analysis.planning.drafting.kinds import is_amount
+from datamind.analysis.planning.drafting.kinds import is_amount, is_flag
 from datamind.analysis.planning.drafting.measures import missing_measure, unknown_words
-from datamind.analysis.planning.drafting.patterns import MOVE, C, F
+from datamind.analysis.planning.drafting.patterns import MOVE, C, F, Match
 from datamind.analysis.planning.drafting.units import UNIT
-from datamind.analysis.planning.expressions import Col, Condition
+from datamind.analysis.planning.expressions import Cases, Col, Condition
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Filter
+from datamind.datasets.profile import Column
 
 _SHARE = r"percent(?:age)?s?|share|proportions?|fraction|rates?|how (?:often|likely)|likely|probability|chance|%"
 _VERB = r"are|were|is|was|have|has|had|do|does|did|came|come|comes|went|go|use[sd]?|pay|paid|live[sd]?|[a-z]{3,}ed"
@@ -29,13 +30,20 @@ _PARTS = (
     rf"\b(?:on|in|from|at|with) {F}(?: and {F})* ({_LIST})(?: {UNIT})?$",  # on Dream weigh over 5 kg
     rf"({F}(?: (?:and|or) {F})*)",  # of females among Gentoos
 )
+_LIKELIER = (
+    rf"\A(?:do|does|did|are|were)(?P<lead>(?: [a-z]+| {C}){{0,3}}) (?P<whom>{F}|{C})(?P<rest>(?: [a-z]+| {C}){{0,2}}) "
+    rf"(?:(?:more|less) likely to(?: be| have| get)? (?P<likely>{F}|{C})|(?P<often>{F}|{C}) (?:more|less)(?: often)?)"
+    rf"(?: than (?:(?P<other>{F})(?: [a-z]+)?|others))?\Z"
+)
 
 
 def take_share(draft: Draft) -> bool:
+    _take_likelier(draft)
     if not draft.find(_SHARE) or draft.find(rf"{MOVE}|than|how often.* on average"):
         return False
     group = take_asked_group(draft) or take_grouping(draft)
     by = group.name if group else None
+    draft.apply(rf"({F}(?: [a-z]+| {C})?) ({C})$", _as_a_verb)
     take_flags(draft, keep={by} if by else set())
     if not draft.find(F):
         return _take_breakdown(draft, by)
@@ -60,6 +68,41 @@ def take_share(draft: Draft) -> bool:
     draft.calls.append(call.with_options(order="lowest" if order == "lowest" else None))
     draft.take(rf"{_SHARE}|total|number of|sum")
     return True
+
+
+def _take_likelier(draft: Draft) -> None:
+    """ "Are smokers more likely to claim?" needs the rate of the others too."""
+    if not (draft.is_brief and (match := draft.find(_LIKELIER))):
+        return
+    between = draft.spelled_out(match["lead"] + match["rest"]).split()
+    if not all(draft.is_row_word(word) or word in lexicon.GRAMMAR | {"work"} for word in between):
+        return
+    whom, what = match["whom"], match["likely"] or match["often"]
+    if re.fullmatch(F, what) or draft.column(what, is_flag):
+        group = _against(draft, whom, match["other"]) if re.fullmatch(F, whom) else draft.column(whom, is_flag)
+        draft.text = f"{what} rate by {draft.symbol_for(group)}" if group else draft.text
+
+
+def _against(draft: Draft, whom: str, other: str | None) -> Column:
+    """A column that sets these rows against the other ones, or else against the rest."""
+    sides = [draft.condition(each) for each in (whom, other) if each]
+    if pairs := draft.columns(
+        lambda each: each.distinct == 2 and all(c.subject == Col(column=each.name) for c in sides)
+    ):
+        return pairs[0]
+    if sides[0].subject != sides[-1].subject or sides[0].comparison in ("missing", "present"):
+        raise Uncovered("a comparison of these rows with the others")
+    cases = [(f"the group where {each.words()}", (each,)) for each in sides]
+    rest = ("the rest", (Condition(subject=sides[0].subject, comparison="present"),))
+    return draft.derive("side", Cases(cases=(*cases, rest)[:2]), "category")
+
+
+def _as_a_verb(draft: Draft, match: Match) -> str | None:
+    """In "what share of members churned", the members are the whole."""
+    is_a_verb = draft.candidates(match[2], is_flag) and not draft.spelling(match[2]).endswith("s")
+    return (
+        f"{match[1]} have {match[2]}" if is_a_verb and not re.search(rf" (?:{_VERB}|not|and|or)$", match[1]) else None
+    )
 
 
 def _leave_out_gaps(draft: Draft, part: list[Condition]) -> None:

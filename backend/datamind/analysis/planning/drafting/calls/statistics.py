@@ -16,6 +16,7 @@ from datamind.analysis.planning.drafting.kinds import (
 )
 from datamind.analysis.planning.drafting.measures import missing_measure
 from datamind.analysis.planning.drafting.patterns import COUNT, C
+from datamind.analysis.planning.drafting.periods import whole_periods
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Derive, Group, Treatment
 from datamind.datasets.profile import Column
@@ -46,9 +47,9 @@ def describe(draft: Draft, statistics: list[str], by: Column | None, by_name: st
         raise missing_measure(draft)
     if by and columns and _is_over_totals(draft, statistics, columns[0], by):
         statistics = [each for each in statistics if each != "sum"]
-        total = Group(by=(by.name,), name=f"{noun(subjects[0])} per {noun(by.name)}", column=subjects[0])
+        total = Group(by=whole_periods(draft, by), name=f"{noun(subjects[0])} per {noun(by.name)}", column=subjects[0])
         draft.steps.append(total)
-        subjects, by_name = [total.name], None
+        subjects, by_name = [total.name], by.name if by.name == "weekday" else None
 
     if len(columns) == 1 and not (columns[0].nulls or draft.calls) and _wants_the_rows_counted(draft, columns[0]):
         statistics = [*statistics, "count"]

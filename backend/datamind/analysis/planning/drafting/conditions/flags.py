@@ -8,10 +8,15 @@ from datamind.analysis.planning.expressions import equals
 from datamind.datasets.profile import Column
 
 _AUXILIARY = r"did|do|are|were|have|has|had"
+_LEAVING = r"left|leaves?|leaving|leavers|quits?|quitting|resigned"
+_DEPARTURES = ("attrition", "churn", "churned", "exited", "terminated", "resigned")
 
 
 def take_described_flags(draft: Draft) -> None:
     """The flags that can only be conditions, as they follow "who" or "that"."""
+    if draft.is_brief:
+        draft.apply(rf"(?:{_LEAVING})(?! out)(?: (?:company|firm|us))?", _left)
+        draft.apply(rf"(?:highest|lowest) ({C})(?=$| (?:in|among|for|F\d+)\b)", _as_a_rate)
     draft.apply(r"(?:in|un|non)([a-z]{4,})", _denied)  # inactive
     draft.apply(rf"((?:who|that|and(?= did not)) (?:(?:{_AUXILIARY}|not) )*)({C})", _described)
     # "Those who left and those who did not"
@@ -36,6 +41,19 @@ def said_yes(draft: Draft, column: Column) -> str:
     yes = yes_of(column)
     assert yes is not None
     return draft.symbol_if(equals(column.name, yes))
+
+
+def _left(draft: Draft, match: Match) -> str | None:
+    columns = draft.columns(lambda column: is_flag(column) and is_called(column, _DEPARTURES))
+    if len(columns) != 1 or draft.said(r"skew\w*|tail\w*"):
+        return None
+    draft.assume(f'"{match[0]}" was taken to mean {columns[0].name}.')
+    return f"have {draft.symbol_for(columns[0])}"
+
+
+def _as_a_rate(draft: Draft, match: Match) -> str | None:
+    """The team with the highest churn has the highest rate of it, however small the team is."""
+    return f"{match[0]} rate" if draft.mention(match[1]).firm and draft.candidates(match[1], is_flag) else None
 
 
 def _described(draft: Draft, match: Match) -> str | None:

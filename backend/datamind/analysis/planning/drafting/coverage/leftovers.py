@@ -47,6 +47,7 @@ _QUALIFIERS = either(
     r"most|least|more|less|fewer|than|above|below|[<>=]=?|high|low|large|small|big|positive|negative|same|only one",
     r"each|every|per|average|mean|percent\w*|share|rate|half|twice|double|minus|plus|rank\w*|missing",
     r"differen\w+|chang\w+|increas\w+|decreas\w+|gain\w*|gr[oe]w\w*|ris(?:e|en)|rose|f[ae]ll|drop\w*|declin\w+|improv\w+",
+    r"los(?:e|es|t|ing)",
     r"before|after|since|until|first|last|second|third|new|latest|earliest|newest|recent\w*|today|ago|always",
     r"how many [a-z]+",
     r"daily|weekly|monthly|yearly|annual\w*|why|who|when|where|will|would|if|again|once|both",

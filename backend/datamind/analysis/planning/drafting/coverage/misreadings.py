@@ -64,6 +64,10 @@ def _check_totals(draft: Draft, plan: Plan) -> None:
     for step in plan.steps:
         if isinstance(step, Derive) and step.name in summed and _is_a_ratio(step.expression):
             raise Uncovered("a ratio of totals")
+    for symbol in re.findall(C, draft.original):
+        mention = draft.mention(symbol)
+        if not mention.firm and "margin" in mention.text.casefold() and "margin" not in str(plan.columns).casefold():
+            raise Uncovered("a margin, which is a ratio of totals")
     times = {column.name for column in draft.columns(lambda column: is_date_or_year(column) and column.distinct > 1)}
     for column in draft.columns(lambda column: column.name in summed):
         if noun(column.name) in _CALENDAR or (draft.is_brief and is_called(column, ("percap", "capita"))):

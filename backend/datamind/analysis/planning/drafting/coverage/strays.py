@@ -31,6 +31,8 @@ _RESTRICTION = either(
     r"^(?:exclude|leave out|omit)",
     r"^(?:restrict|limit|filter)\w*(?: [a-z]+){0,2} to",  # Restrict the analysis to
 )
+_BARE_VERB = r"(?<= )(?:who|that)(?: (?:have|has|had|did|were|not))* ([a-z]+)(?: [a-z]+)?(?=$| by | per | ,)"
+_EVENTS = lexicon.VERBS - lexicon.EXISTING - {"work", "live"}
 _PICKING = r"positive|negative|zeros?|first|last|latest|earliest|recent|high|low|large|small|even|odd|half"
 
 
@@ -97,6 +99,9 @@ def _check_predicates(draft: Draft) -> None:
         word = lexicon.singular(match[1])
         if word in lexicon.THINGS - draft.row_words and draft.said(_COUNTS):
             raise Unlinked(match[1], "other")
+    # An everyday verb picks rows too, where nothing follows it: "the mean age of those who left".
+    if (done := re.search(_BARE_VERB, draft.with_conditions)) and done[1] in _EVENTS and draft.find(done[1]):
+        raise Unlinked(done[1], "condition")
     # Nor is the household of "how much does a household consume" the thing to measure.
     if doer := re.search(rf"how much(?: [a-z]+)? (?:do|does|did) ({C}) ([a-z]+)", draft.original):
         measured = {name for call in draft.calls for name in call.subjects if name != call.columns.get("by")}

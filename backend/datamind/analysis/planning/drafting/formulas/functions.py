@@ -46,6 +46,7 @@ def take_durations(definitions: Definitions) -> None:
     takes = r"(?: (?:does|do|did|it|us|they|take|takes|taken|needed))*"
     # How long it takes to deliver
     definitions.apply(rf"(?:(?:length )?time|length){takes} to (?P<end>{C})", _time_until)
+    definitions.apply(rf"length (?:does|did) (?P<end>{C}) take", _time_until)  # How long does shipping take?
 
 
 def take_date_parts(definitions: Definitions) -> None:
