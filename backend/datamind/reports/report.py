@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from importlib.metadata import version
 from platform import python_version
 
@@ -62,5 +63,6 @@ def build_report(
     )
 
 
+@cache
 def software_versions() -> dict[str, str]:
     return {"DataMind": __version__, "Python": python_version()} | {name: version(name) for name in LIBRARIES}

@@ -6,11 +6,12 @@ from datamind.reports.attachments import Attachments
 from datamind.reports.page import lay_out, templates
 from datamind.reports.report import Report
 
+_TEMPLATES = templates(autoescape=True)
+
 
 def render(report: Report, attachments: Attachments) -> bytes:
-    environment = templates(autoescape=True)
-    style = environment.get_template("report.css").render()
-    page = environment.get_template("report.html.jinja").render(
+    style = _TEMPLATES.get_template("report.css").render()
+    page = _TEMPLATES.get_template("report.html.jinja").render(
         page=lay_out(report, attachments), style=style, style_hash=hashlib.sha256(style.encode()).digest()
     )
     return page.encode(errors="replace")

@@ -2,6 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import cache
+
+from jinja2 import Environment
 
 from datamind.reports.attachments import Attachments
 from datamind.reports.page import Page, lay_out, templates
@@ -31,14 +34,19 @@ def render(report: Report, attachments: Attachments) -> bytes:
 
 def write_markdown(page: Page, escaping: Callable[[str], str], cut: str = "") -> str:
     """For a notebook, a line that starts with `cut` ends a cell, and names the script that follows it, if any."""
-    environment = templates(finalize=lambda value: value if isinstance(value, _Markdown) else escaping(str(value)))
-    environment.filters.update(markup=_Markdown, fenced=_fenced)
-    return environment.get_template("report.md.jinja").render(page=page, cut=cut)
+    return _templates(escaping).get_template("report.md.jinja").render(page=page, cut=cut)
 
 
 def escape(text: str) -> str:
     line = " ".join(text.split())
     return _LIST_NUMBER.sub(r"\1\\\2", _ACTIVE.sub(r"\\\g<0>", line))
+
+
+@cache
+def _templates(escaping: Callable[[str], str]) -> Environment:
+    environment = templates(finalize=lambda value: value if isinstance(value, _Markdown) else escaping(str(value)))
+    environment.filters.update(markup=_Markdown, fenced=_fenced)
+    return environment
 
 
 def _fenced(text: str, language: str) -> _Markdown:
