@@ -42,7 +42,7 @@ migration: $(DEV)
 
 $(DEV): requirements.lock requirements-dev.lock
 	./datamind --version
-	$(BIN)/python -m uv pip install --quiet --compile-bytecode --python $(BIN)/python -r requirements-dev.lock
+	$(BIN)/python -m uv pip install --quiet --python $(BIN)/python -r requirements-dev.lock
 	touch $@
 
 $(NODE): frontend/package-lock.json

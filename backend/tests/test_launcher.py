@@ -3,6 +3,7 @@
 import importlib.machinery
 import importlib.util
 import shutil
+import sys
 
 import pytest
 
@@ -37,3 +38,15 @@ def test_a_changed_lock_needs_a_new_install(installed):
 
 def test_a_moved_checkout_needs_a_new_install(installed, tmp_path):
     assert not load_launcher(installed.rename(tmp_path / "moved")).is_current()
+
+
+def test_what_can_be_imported_is_compiled_whatever_else_a_library_ships(installed):
+    launcher, packages = load_launcher(installed), installed / ".venv/lib/python3/site-packages"
+    launcher.PYTHON = sys.executable
+    (packages / "library/tests").mkdir(parents=True)
+    for name, code in {"a_template.py": "{% if x %}", "core.py": "x = 1", "tests/test_core.py": "x = 1"}.items():
+        (packages / "library" / name).write_text(code)
+
+    launcher.compile_bytecode()
+
+    assert [file.name.partition(".")[0] for file in packages.rglob("*.pyc")] == ["core"]
