@@ -8,9 +8,13 @@ import sys
 import httpx
 import pytest
 
+from datamind.extras import EXTRAS
 from tests.app.server import Server
 from tests.conftest import PENGUINS, ROOT
 from tests.needs import missing
+
+# The one that is left out brings gigabytes of torch.
+LOCKED_EXTRAS = [extra for extra in EXTRAS if extra != "sentence-transformers"]
 
 
 def uv(*arguments):
@@ -18,7 +22,7 @@ def uv(*arguments):
 
 
 def wheel(folder):
-    """By way of the source archive, so that one is tried too."""
+    """By way of the source archive, so that one is tried too. It comes first, and shows that no extra is needed."""
     uv("build", ROOT, "--out-dir", folder)
     return next(folder.glob("*.whl"))
 
@@ -26,15 +30,23 @@ def wheel(folder):
 def git(_folder):
     if not (ROOT / ".git").exists():
         missing("This is not a git checkout.")
-    return f"git+{ROOT.as_uri()}"
+    return f"datamind-analyst[{','.join(LOCKED_EXTRAS)}] @ git+{ROOT.as_uri()}"
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    """The installs share their libraries, since compiling those takes longer than all the rest."""
+    environment = tmp_path_factory.mktemp("venv")
+    uv("venv", "--python", sys.executable, environment)
+    return environment / "bin"
 
 
 @pytest.mark.timeout(600)
 @pytest.mark.parametrize("source", [wheel, git])
-def test_an_install_analyses_and_serves_the_dashboard(source, tmp_path, monkeypatch):
-    programs = tmp_path / "venv/bin"
-    uv("venv", "--python", sys.executable, programs.parent)
-    uv("pip", "install", "--python", programs / "python", "-c", ROOT / "requirements.lock", source(tmp_path / "dist"))
+def test_an_install_analyses_and_serves_the_dashboard(source, programs, tmp_path, monkeypatch):
+    locks = ["-c", ROOT / "requirements.lock", "-c", ROOT / "requirements-dev.lock"]
+    uv("pip", "uninstall", "--python", programs / "python", "datamind-analyst")
+    uv("pip", "install", "--python", programs / "python", *locks, source(tmp_path / "dist"))
     monkeypatch.setenv("PATH", os.fspath(programs))
     # Or each of its processes would compile every library again.
     monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)

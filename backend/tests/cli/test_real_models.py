@@ -34,4 +34,6 @@ def test_the_embedded_model(datamind, tmp_path):
 def test_a_real_ollama(datamind, tmp_path, monkeypatch):
     with ollama_server() as (base_url, name):
         monkeypatch.setenv("DATAMIND__LLM__API_BASE", base_url)
+        # Its threads spin while they wait for each other, and the other core is busy with tests.
+        monkeypatch.setenv("DATAMIND__LLM__THREADS", "1")
         check_pipeline(datamind, tmp_path / "home", f"ollama:{name}")

@@ -89,6 +89,7 @@ def test_batches_and_threads_do_not_change_the_profile(profile, monkeypatch):
         "y": random.choice(list("abc"), 60_000),
         "z": random.poisson(3, 60_000),
     }
+    monkeypatch.setattr("polars.thread_pool_size", lambda: 3)
     whole = profile(rows)
     monkeypatch.setattr(table, "BATCH_CELLS", 1)
     assert profile(rows) == whole
