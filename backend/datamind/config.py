@@ -23,6 +23,8 @@ class Section(BaseModel):
 class DataSettings(Section):
     home: Folder = Field(default_factory=lambda: platformdirs.user_data_path("datamind"))
     profile: str = Field(default="default", pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$")
+    database_url: SecretStr | None = None
+    chroma_url: BaseUrl | None = None
     sample_rows: int = Field(default=3, ge=0, le=20)
 
     @property
@@ -119,6 +121,16 @@ class ServerSettings(Section):
     max_upload_mb: int = Field(default=5000, ge=1)
 
 
+class WorkerSettings(Section):
+    silence_seconds: float = Field(default=30, ge=2)
+    grace_seconds: float = Field(default=5, ge=0)
+
+
+class LogSettings(Section):
+    format: Literal["text", "json"] = "text"
+    level: Literal["debug", "info", "warning", "error"] = "warning"
+
+
 class AuthSettings(Section):
     email: str = Field(default="analyst@localhost", min_length=1)
     password: SecretStr | None = None
@@ -146,6 +158,8 @@ class Settings(BaseSettings):
     tools: ToolSettings = Field(default_factory=ToolSettings)
     chat: ChatSettings = Field(default_factory=ChatSettings)
     server: ServerSettings = Field(default_factory=ServerSettings)
+    worker: WorkerSettings = Field(default_factory=WorkerSettings)
+    log: LogSettings = Field(default_factory=LogSettings)
     auth: AuthSettings = Field(default_factory=AuthSettings)
 
     def but(self, **overrides: dict[str, Any]) -> "Settings":

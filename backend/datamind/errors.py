@@ -34,11 +34,15 @@ class QueryFailed(DataMindError):
 
 
 class Stopping(DataMindError):
-    """The server is shutting down. Work that it accepted goes on after the next start."""
+    """The server is shutting down. Work that it accepted is kept."""
 
 
 class StorageError(DataMindError):
     """The data folder or an output folder cannot be used."""
+
+
+class DatabaseUnavailable(StorageError):
+    """The database is down, full or locked. The same request may succeed later."""
 
 
 class SandboxUnavailable(DataMindError):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from datamind.config import Settings
-from datamind.db import Database, open_database
+from datamind.db import Database, Location, open_database
 from datamind.llm import ModelChoice, Progress, get_llm
 from datamind.llm.progress import no_progress
 from datamind.sandbox import Sandbox
@@ -107,16 +107,16 @@ class Runtime:
 
         return open_toolbox(self.workspace(progress), self.working_folder, models, analyst)
 
-    async def workshop(self) -> "Workshop":
-        """The job queue, running, with what its jobs need. Only a server asks for it."""
+    async def workshop(self, *, takes_jobs: bool) -> "Workshop":
+        """The job queue, running, with what its jobs need. Only a server or a worker asks for it."""
         from datamind.jobs.opening import open_workshop
 
         recall_index, workspace = self.recall_index(no_progress), self.workspace(no_progress)
-        opening = open_workshop(self.db, self.settings, await self.sandbox(), recall_index, workspace)
+        opening = open_workshop(self.db, self.settings, await self.sandbox(), recall_index, workspace, takes_jobs)
         return await self._stack.enter_async_context(opening)
 
 
 @asynccontextmanager
 async def open_runtime(settings: Settings, working_folder: Path | None = None) -> AsyncIterator[Runtime]:
-    async with open_database(settings.data.folder) as db, AsyncExitStack() as stack:
+    async with open_database(Location.of_profile(settings.data)) as db, AsyncExitStack() as stack:
         yield Runtime(settings, db, stack, working_folder or Path.cwd())

@@ -1,5 +1,6 @@
 """Write down everything that happens in a run, as it happens."""
 
+import secrets
 import shutil
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -51,9 +52,11 @@ class Journal:
     # A queued run has its row already, and starts again if its process stops.
     is_queued: bool = False
     tokens: int = 0
+    # A worker that was taken for dead may still write the files of its own start.
+    _start: str = field(default_factory=lambda: secrets.token_hex(4))
 
     def output_folder(self, attempt: int) -> Path:
-        return self._folder / str(attempt)
+        return self._folder / f"{attempt}-{self._start}"
 
     async def start(self, max_attempts: int) -> None:
         if not self.is_queued:
@@ -154,7 +157,7 @@ class Journal:
         shutil.rmtree(self._folder, ignore_errors=True)
         call = tables.ModelCallRecord
         spent = select(func.sum(call.prompt_tokens + call.completion_tokens)).filter_by(run_id=self.run_id)
-        self.tokens = await session.scalar(spent) or 0
+        self.tokens = int(await session.scalar(spent) or 0)
 
     def _insight_rows(self, finding: Finding, recallable: bool) -> list[tables.Insight | tables.Visualization]:
         chart = self.db.relative(finding.chart) if finding.chart else None

@@ -16,7 +16,7 @@ from datamind.analysis.recall.past import is_worth_recalling
 from datamind.analysis.records.runs import CANCELLED
 from datamind.analysis.state import AnalysisState, RunContext, Script, Unanswered
 from datamind.datasets.clean.steps import Step
-from datamind.errors import DataMindError, ModelUnavailable, SandboxUnavailable
+from datamind.errors import DatabaseUnavailable, DataMindError, ModelUnavailable, SandboxUnavailable
 from datamind.methods.outcome import Caveat
 
 log = logging.getLogger(__name__)
@@ -54,6 +54,9 @@ async def run_question(context: RunContext, remedies: list[Step], script: str | 
         raise
     except RunEnded:
         state["unanswered"] = Unanswered("cancelled", CANCELLED)
+    except DatabaseUnavailable:
+        # It says nothing about the question. A queued run starts again once the database is back.
+        raise
     except (ModelUnavailable, SandboxUnavailable) as error:
         state["unanswered"] = Unanswered("failed", str(error), type(error).__name__)
     except DataMindError as error:

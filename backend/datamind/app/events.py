@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sqlalchemy import func, select
-from sqlalchemy.exc import DatabaseError
 
 from datamind.db import Database
 from datamind.db.tables import Event
+from datamind.errors import DatabaseUnavailable
 
 log = logging.getLogger(__name__)
 
@@ -56,8 +56,8 @@ class Feed:
                     self.db, self._recent[-1].seq if self._recent else self._before_recent
                 ):
                     self._add(new)
-            except DatabaseError as error:
-                log.warning("Live status is behind, since the database cannot be read: %s", error.orig)
+            except DatabaseUnavailable as error:
+                log.debug("Live status is behind. %s", error)
 
     def _add(self, messages: list[Message]) -> None:
         self._recent += messages

@@ -24,6 +24,7 @@ _STATUSES: Mapping[type[errors.DataMindError], int] = {
     errors.RecallUnavailable: 503,
     errors.SandboxUnavailable: 503,
     errors.Stopping: 503,
+    errors.DatabaseUnavailable: 503,
     errors.StorageError: 507,
 }
 _MEANINGS = {

@@ -1,8 +1,6 @@
 """Serve a data folder until the process is told to stop."""
 
-import asyncio
 import gc
-import signal
 import socket
 import sys
 from collections.abc import Callable
@@ -19,8 +17,10 @@ from datamind.app.chats import Chats
 from datamind.app.events import open_feed
 from datamind.app.mcp_endpoint import McpEndpoint
 from datamind.app.services import Services
+from datamind.app.tracing import Tracing
 from datamind.config import ServerSettings, Settings
 from datamind.errors import InvalidSetting
+from datamind.jobs.stopping import stop_on_signals
 from datamind.jobs.workshop import Workshop
 from datamind.runtime import open_runtime
 from datamind.tools.toolbox import open_toolbox
@@ -39,20 +39,19 @@ class Welcome:
     workshop: Workshop
 
 
-async def serve(settings: Settings, on_ready: Callable[[Welcome], None]) -> None:
+async def serve(settings: Settings, on_ready: Callable[[Welcome], None], *, takes_jobs: bool) -> None:
     # While a thread computes, the event loop waits this long for the interpreter after each of its system calls.
     sys.setswitchinterval(0.0005)
     with _listen(settings.server) as listener:
         async with open_runtime(settings) as runtime, open_feed(runtime.db) as feed:
-            workshop, gate = await runtime.workshop(), Gate(runtime.db)
+            workshop, gate = await runtime.workshop(takes_jobs=takes_jobs), Gate(runtime.db)
             toolbox = open_toolbox(workshop.workspace, None, workshop.models.use, lambda: workshop.analyst(settings))
             chats, mcp = Chats(toolbox), McpEndpoint(toolbox, workshop)
             user, address = await prepare_user(runtime.db, settings.auth), _address(listener)
             config = uvicorn.Config(
-                create_app(Services(workshop, feed, gate, Tokens(runtime.db.folder), toolbox, chats), mcp),
+                Tracing(create_app(Services(workshop, feed, gate, Tokens(runtime.db.folder), toolbox, chats), mcp)),
                 lifespan="off",
-                # At the default level, uvicorn logs each WebSocket's address, and the token in it.
-                log_level="warning",
+                log_config=None,
                 access_log=False,
                 server_header=False,
                 proxy_headers=False,
@@ -73,9 +72,7 @@ class _Server(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, workshop: Workshop, chats: Chats, mcp: McpEndpoint) -> None:
         super().__init__(config)
         self._workshop, self._chats, self._mcp = workshop, chats, mcp
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            if signal.getsignal(number) is not signal.SIG_IGN:
-                asyncio.get_running_loop().add_signal_handler(number, self.handle_exit, number, None)
+        stop_on_signals(workshop.worker, lambda number: self.handle_exit(number, None))
 
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
         """Uvicorn's own raises the signal again, which would end the process before the queue and the model."""
@@ -83,9 +80,9 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # First, so that the requests which wait for a job are answered.
+        await self._workshop.worker.stop(self._workshop.settings.worker.grace_seconds)
         self._mcp.stop_calls()
         await self._chats.stop()
-        await self._workshop.worker.stop()
         await super().shutdown(sockets)
 
 

@@ -14,6 +14,7 @@ from datamind.app.chats import Chats
 from datamind.app.events import Feed
 from datamind.datasets.store import dataset_folder
 from datamind.db import Database, tables
+from datamind.db.job_tables import Job
 from datamind.errors import NotFound, WrongState
 from datamind.jobs.workshop import Workshop
 from datamind.knowledge.workspace import Workspace
@@ -25,7 +26,7 @@ from datamind.tools.toolbox import Toolbox
 MAX_PAGE = 1000
 MAX_INTEGER = 2**53
 
-Owned = TypeVar("Owned", tables.ResearchQuestion, tables.AnalysisRun, tables.Insight, tables.ReportRecord, tables.Job)
+Owned = TypeVar("Owned", tables.ResearchQuestion, tables.AnalysisRun, tables.Insight, tables.ReportRecord, Job)
 Item = TypeVar("Item")
 Listing = TypeVar("Listing", bound=Select[*tuple[Any, ...]])
 

@@ -28,6 +28,7 @@ from datamind.cli.commands.replay import replay
 from datamind.cli.commands.revision import revision
 from datamind.cli.commands.serve import serve
 from datamind.cli.commands.tool import tool
+from datamind.cli.commands.worker import worker
 from datamind.errors import DataMindError
 
 app = typer.Typer(
@@ -52,6 +53,7 @@ app.add_typer(audit, name="audit")
 app.add_typer(revision, name="revision")
 app.command()(connect)
 app.command()(serve)
+app.command()(worker)
 app.command()(mcp)
 app.add_typer(codex, name="codex")
 app.command()(password)

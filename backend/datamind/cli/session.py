@@ -77,7 +77,7 @@ class Session:
         return analyst
 
 
-def tell_models(models: "Models", sample_rows: int) -> None:
+def tell_models(models: "Models", sample_rows: int, note: Callable[[str], None] = note) -> None:
     sample = f", {count(sample_rows, 'row')} of the table" if sample_rows else ""
     for choice in models.choices:
         leaves = f" It is sent column names, statistics{sample} and results." if choice.hosted else ""

@@ -16,10 +16,15 @@ Result = TypeVar("Result")
 _PREFIX = ".staging-"
 
 
+def staging_path(parent: Path) -> Path:
+    """A new name, which tells whose it is."""
+    return parent / f"{_PREFIX}{this_process()}-{new_id()}"
+
+
 @contextmanager
 def staging_folder(parent: Path) -> Iterator[Path]:
     """A folder beside the final one, from which a file gets there by a rename."""
-    staging = parent / f"{_PREFIX}{this_process()}-{new_id()}"
+    staging = staging_path(parent)
     try:
         staging.mkdir(parents=True)
         yield staging
@@ -29,10 +34,10 @@ def staging_folder(parent: Path) -> Iterator[Path]:
         shutil.rmtree(staging, ignore_errors=True)
 
 
-def remove_abandoned_staging(datasets: Path) -> None:
+def remove_abandoned_staging(folder: Path) -> None:
     """A process that was killed could not remove its own."""
     for depth in ("", "*/", "*/reports/"):
-        for staging in list(datasets.glob(f"{depth}{_PREFIX}*")):
+        for staging in list(folder.glob(f"{depth}{_PREFIX}*")):
             if has_ended(staging.name.removeprefix(_PREFIX).rpartition("-")[0]):
                 shutil.rmtree(staging, ignore_errors=True)
 

@@ -1,32 +1,35 @@
-"""Open a profile's database, and hand out sessions that several processes can use at once."""
+"""Open a database, and hand out sessions that several processes can use at once."""
 
 import asyncio
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import URL, Connection, event
-from sqlalchemy.exc import DatabaseError, IntegrityError
-from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, async_sessionmaker, create_async_engine
+from sqlalchemy import event, select
+from sqlalchemy.engine import ExceptionContext
+from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
+from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, async_sessionmaker
 
-from datamind.db.migrate import migrate
-from datamind.errors import NotFound, StorageError
+from datamind.db import postgres, sqlite
+from datamind.db.job_tables import Job
+from datamind.db.location import Location
+from datamind.errors import DatabaseUnavailable, NotFound
 
-DATABASE_FILE = "datamind.db"
 _SHORTEST_PAUSE_SECONDS = 0.05
 # How long another process's write can go unnoticed.
 _LONGEST_PAUSE_SECONDS = 0.5
 
 
 class Database:
-    def __init__(self, engine: AsyncEngine, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, engine: AsyncEngine, location: Location) -> None:
+        self.location, self.folder = location, location.folder
         self._readers = async_sessionmaker(engine, expire_on_commit=False)
         self._writers = async_sessionmaker(engine.execution_options(writes=True), expire_on_commit=False)
         # SQLite makes a second writer sleep and try again, in no order, while it holds a connection of the pool.
         self._turn = asyncio.Lock()
         self._written = asyncio.Event()
+        self._ticket: ContextVar[str | None] = ContextVar("ticket", default=None)
 
     def read(self) -> AsyncSession:
         return self._readers()
@@ -36,6 +39,7 @@ class Database:
         """A transaction that commits on exit. It holds the only write lock, so keep slow work outside it."""
         try:
             async with self._turn, self._writers.begin() as session:
+                await self._check_ticket(session)
                 yield session
         except IntegrityError as error:
             if "foreign key" not in str(error.orig).lower():
@@ -43,6 +47,15 @@ class Database:
             raise NotFound("The dataset or the question was deleted while this was at work on it.") from error
         self._written.set()
         self._written = asyncio.Event()
+
+    @contextmanager
+    def fenced(self, ticket: str) -> Iterator[None]:
+        """This task, and those that it starts, can write only while a job is running under this ticket."""
+        token = self._ticket.set(ticket)
+        try:
+            yield
+        finally:
+            self._ticket.reset(token)
 
     async def changes(self) -> AsyncIterator[None]:
         """Yields at once, and then whenever there may be something new: soon after this process writes."""
@@ -57,36 +70,29 @@ class Database:
     def relative(self, path: Path) -> str:
         return path.relative_to(self.folder).as_posix()
 
+    async def _check_ticket(self, session: AsyncSession) -> None:
+        ticket = self._ticket.get()
+        if ticket and await session.scalar(select(Job.status).filter_by(ticket=ticket)) != "running":
+            raise NotFound("This work was cancelled, deleted or given to another worker.")
+
 
 @asynccontextmanager
-async def open_database(folder: Path) -> AsyncIterator[Database]:
-    path = folder / DATABASE_FILE
+async def open_database(place: Location | Path) -> AsyncIterator[Database]:
+    """A folder alone keeps its database in SQLite."""
+    location = Location(place) if isinstance(place, Path) else place
+    kind = postgres if location.database_url else sqlite
+    await asyncio.to_thread(kind.prepare, location)
+    engine = kind.connect(location)
+    event.listen(engine.sync_engine, "handle_error", _name_outage)
     try:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        await asyncio.to_thread(migrate, path)
-    except (OSError, DatabaseError) as error:
-        cause = error.orig if isinstance(error, DatabaseError) else error.strerror
-        raise StorageError(f"Cannot use {path}: {cause}. Set DATAMIND__DATA__HOME to another folder.") from error
-
-    engine = create_async_engine(URL.create("sqlite+aiosqlite", database=str(path)), connect_args={"timeout": 60})
-    event.listen(engine.sync_engine, "connect", _configure)
-    event.listen(engine.sync_engine, "begin", _begin)
-    try:
-        yield Database(engine, folder)
+        yield Database(engine, location)
     finally:
         await engine.dispose()
 
 
-def _configure(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # `_begin` starts transactions, not the driver.
-    cursor = connection.cursor()
-    cursor.execute("PRAGMA foreign_keys=ON")
-    cursor.execute("PRAGMA synchronous=NORMAL")
-    cursor.close()
-
-
-def _begin(connection: Connection) -> None:
-    # A transaction that reads first and writes later fails at once, whatever the timeout, if another wrote meanwhile.
-    # A reader needs no transaction: each of its statements sees what was committed when it began.
-    if connection.get_execution_options().get("writes"):
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+def _name_outage(context: ExceptionContext) -> None:
+    error = context.sqlalchemy_exception
+    is_outage = isinstance(error, DBAPIError) and (context.is_disconnect or isinstance(error, OperationalError))
+    if is_outage and not context.is_pre_ping:
+        cause = str(context.original_exception).partition("\n")[0].rstrip(".")
+        raise DatabaseUnavailable(f"The database cannot be used now: {cause}. Try again once that is mended.")

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from sqlalchemy import BigInteger, UniqueConstraint
+from sqlalchemy import UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from datamind.db.base import Row, now, owned_by
@@ -20,7 +20,7 @@ class Document(Row):
     name: Mapped[str]
     title: Mapped[str] = mapped_column(default="")
     sha256: Mapped[str] = mapped_column(index=True)
-    size_bytes: Mapped[int] = mapped_column(BigInteger)
+    size_bytes: Mapped[int]
     updated_at: Mapped[datetime] = mapped_column(default=now)
     # A revision brought it and the user has not added it, so it can leave with its source.
     is_only_published: Mapped[bool] = mapped_column(default=False)

@@ -1,10 +1,9 @@
-"""Bring a database file up to this version's tables."""
+"""Bring a database up to this version's tables."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from filelock import FileLock
-from sqlalchemy import URL, Connection, NullPool, create_engine, inspect
+from sqlalchemy import Connection, inspect
 
 from datamind.errors import StorageError
 
@@ -14,18 +13,22 @@ if TYPE_CHECKING:
 SCRIPTS = Path(__file__).with_name("alembic")
 
 
-def migrate(path: Path) -> None:
+def is_current(connection: Connection, name: str) -> bool:
+    """A newer database is refused. `name` is how the message calls it."""
     # Scripts are named after their revision, so an up-to-date start need not import Alembic.
     known = sorted(script.name.partition("_")[0] for script in (SCRIPTS / "versions").glob("[0-9]*.py"))
-    # Foreign keys stay off here: rebuilding a table with them on would delete every row that it owns.
-    engine = create_engine(URL.create("sqlite", database=str(path)), poolclass=NullPool, connect_args={"timeout": 60})
-    with FileLock(path.with_suffix(".lock")), engine.connect() as connection:
-        current = _revision(connection)
-        if current == known[-1]:
-            return
-        if current is not None and current not in known:
-            raise StorageError(f"{path} was written by a newer DataMind. Upgrade DataMind to open it.")
-        _upgrade(connection)
+    if not inspect(connection).has_table("alembic_version"):
+        return False
+    current = connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
+    if current is not None and current not in known:
+        raise StorageError(f"{name} was written by a newer DataMind. Upgrade DataMind to open it.")
+    return current == known[-1]
+
+
+def upgrade(connection: Connection) -> None:
+    from alembic import command
+
+    command.upgrade(alembic_config(connection), "head")
 
 
 def alembic_config(connection: Connection) -> "Config":
@@ -34,21 +37,3 @@ def alembic_config(connection: Connection) -> "Config":
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", str(SCRIPTS).replace("%", "%%"))
     return config
-
-
-def _revision(connection: Connection) -> str | None:
-    if not inspect(connection).has_table("alembic_version"):
-        return None
-    return connection.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
-
-
-def _upgrade(connection: Connection) -> None:
-    from alembic import command
-
-    connection.exec_driver_sql("PRAGMA journal_mode=WAL")
-    # The driver starts no transaction for DDL, and a migration must happen whole or not at all.
-    connection.exec_driver_sql("BEGIN IMMEDIATE")
-    command.upgrade(alembic_config(connection), "head")
-    if broken := connection.exec_driver_sql("PRAGMA foreign_key_check").first():
-        raise StorageError(f"The upgrade was undone: rows of {broken[0]} point nowhere. Restore a backup.")
-    connection.commit()

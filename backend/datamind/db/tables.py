@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
+from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from datamind.db.base import Base, Row, now, owned_by
@@ -34,7 +34,7 @@ class Dataset(Row):
     sha256: Mapped[str | None] = mapped_column(unique=True)
     filename: Mapped[str]
     source: Mapped[str]
-    size_bytes: Mapped[int | None] = mapped_column(BigInteger)
+    size_bytes: Mapped[int | None]
     original_path: Mapped[str | None]
     status: Mapped[str]
     # Why the last reading failed. A dataset that was read before keeps that reading, and is ready.
@@ -45,7 +45,7 @@ class Dataset(Row):
     reading_is_saved: Mapped[bool] = mapped_column(default=False)
     # A revision brought it and the user has not imported it, so it can leave with its source.
     is_only_published: Mapped[bool] = mapped_column(default=False)
-    row_count: Mapped[int | None] = mapped_column(BigInteger)
+    row_count: Mapped[int | None]
     column_count: Mapped[int | None]
     # A download can turn out to be a file that is stored already. Its id then stands for that dataset.
     same_as: Mapped[str | None] = mapped_column(ForeignKey("dataset.id", ondelete="CASCADE"), index=True)
@@ -250,22 +250,6 @@ class RunMetrics(Row):
     sandbox_ms: Mapped[int]
     total_ms: Mapped[int]
     rejected_wordings: Mapped[int]
-
-
-class Job(Row):
-    """Work that the server has accepted. The queue holds only its id, and can be refilled from these rows."""
-
-    __tablename__ = "job"
-
-    dataset_id: Mapped[DatasetId]
-    kind: Mapped[str]
-    arguments: Mapped[dict[str, Any]]
-    status: Mapped[str] = mapped_column(index=True)
-    starts: Mapped[int] = mapped_column(default=0)
-    # The ids of what it made.
-    made: Mapped[list[str]] = mapped_column(default=list)
-    error: Mapped[str | None]
-    error_kind: Mapped[str | None]
 
 
 class ExperimentRecord(Row):

@@ -56,7 +56,7 @@ class Bench:
     def settings(self, home: Path, condition: Condition, seed: int, questions: int, *, learn: bool) -> Settings:
         one_model = {"model": condition.model, "question_model": None, "code_model": None, "wording_model": None}
         changes = {
-            "data": {"home": home, "profile": "default"},
+            "data": {"home": home, "profile": "default", "database_url": None, "chroma_url": None},
             "llm": {**one_model, "seed": seed, "reply_cache": False},
             "analysis": {"strategy": condition.strategy, "questions": questions},
             "recall": {"enabled": condition.recall, "learn": learn},

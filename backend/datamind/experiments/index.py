@@ -9,16 +9,16 @@ from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
+from datamind.db import sqlite
 from datamind.db.base import Base
-from datamind.db.database import DATABASE_FILE
-from datamind.db.migrate import migrate
+from datamind.db.location import DATABASE_FILE, Location
 from datamind.errors import StorageError
 
 
 def merge_folders(sources: Sequence[Path], folder: Path) -> None:
     """Start a data folder with the rows of others, and links to their tables, by which recall tells a copy."""
     (folder / "datasets").mkdir(parents=True)
-    migrate(folder / DATABASE_FILE)
+    sqlite.prepare(Location(folder))
     for source in sources:
         try:
             _copy_rows(source / DATABASE_FILE, folder / DATABASE_FILE)

@@ -4,7 +4,7 @@ import random
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from datamind.db.database import DATABASE_FILE
+from datamind.db.location import DATABASE_FILE
 from datamind.experiments.bench import Bench
 from datamind.experiments.design import Condition, Design, Slot
 from datamind.experiments.index import merge_folders

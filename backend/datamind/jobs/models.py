@@ -1,7 +1,7 @@
-"""Keep the models open for as long as the server runs, and open them again after an outage."""
+"""Keep the models open for as long as the process runs, and open them again after an outage."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Literal
@@ -10,16 +10,18 @@ from datamind.analysis.models import Models, open_models
 from datamind.config import LLMSettings
 from datamind.db import Database
 from datamind.errors import ModelUnavailable
-from datamind.jobs.worker import Activity
+from datamind.jobs.queue import WIDTHS, Lane
+from datamind.jobs.rows import Activity
 from datamind.llm import ModelChoice, get_llm
+
+ModelState = Literal["starting", "ready", "failed"]
 
 
 @dataclass
 class ModelKeeper:
     db: Database
     settings: LLMSettings
-    on_open: Callable[[Models], Awaitable[None]]
-    state: Literal["starting", "ready", "failed"] = "starting"
+    state: ModelState = "starting"
     activity: Activity | None = None
     error: str | None = None
     models: Models = field(default_factory=Models)
@@ -27,6 +29,12 @@ class ModelKeeper:
     _open_ones: AsyncExitStack = field(default_factory=AsyncExitStack)
     _users: int = 0
     _unused: asyncio.Condition = field(default_factory=asyncio.Condition)
+
+    @property
+    def widths(self) -> dict[Lane, int]:
+        """How many jobs of each lane these models can serve at once."""
+        questions = self.models.questions
+        return {**WIDTHS, "runs": self.models.runs_at_once, "questions": questions.concurrency if questions else 1}
 
     def start(self) -> asyncio.Task[Models]:
         """In a task of its own, so that a job which is cancelled meanwhile does not take a download with it."""
@@ -61,7 +69,6 @@ class ModelKeeper:
             await self._unused.wait_for(lambda: not self._users)
         await self._open_ones.aclose()
         self.models = await open_models(self.db, self.settings, self._open_one)
-        await self.on_open(self.models)
         self.state, self.activity, self.error = "ready", None, None
         return self.models
 

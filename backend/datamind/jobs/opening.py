@@ -1,66 +1,79 @@
-"""Start working on a data folder's jobs, and stop again."""
+"""Start working on a profile's jobs, and stop again."""
 
-import asyncio
+import logging
+import secrets
+import socket
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager
 
-from filelock import FileLock, Timeout
-from sqlalchemy.exc import OperationalError
-
-from datamind.analysis.models import Models
 from datamind.analysis.recall.index import RecallIndex
-from datamind.analysis.records.runs import end_abandoned_runs
 from datamind.config import Settings
-from datamind.db import Database, tables
-from datamind.errors import StorageError
+from datamind.datasets.staging import remove_abandoned_staging
+from datamind.db import Database
+from datamind.db.job_tables import Job
+from datamind.errors import DatabaseUnavailable
+from datamind.jobs.dispatcher import Dispatcher
 from datamind.jobs.models import ModelKeeper
+from datamind.jobs.queue import open_queues
+from datamind.jobs.removal import tidy_if_deleted
+from datamind.jobs.roster import Roster
 from datamind.jobs.tasks import cleaning, ingest, questions, reports, runs
+from datamind.jobs.upkeep import upkeep
 from datamind.jobs.worker import Worker
 from datamind.jobs.workshop import Workshop
 from datamind.knowledge.workspace import Workspace
 from datamind.sandbox import Sandbox
 
-_TASKS: Mapping[str, Callable[[Workshop, tables.Job], Awaitable[Sequence[str]]]] = {
+log = logging.getLogger(__name__)
+
+_TASKS: Mapping[str, Callable[[Workshop, Job], Awaitable[Sequence[str]]]] = {
     "ingest": ingest.perform,
     "clean": cleaning.perform,
     "questions": questions.perform,
     "run": runs.perform,
     "report": reports.perform,
 }
-_SWEEP_SECONDS = 10
 
 
 @asynccontextmanager
 async def open_workshop(
-    db: Database, settings: Settings, sandbox: Sandbox, recall_index: RecallIndex, workspace: Workspace
+    db: Database,
+    settings: Settings,
+    sandbox: Sandbox,
+    recall_index: RecallIndex,
+    workspace: Workspace,
+    takes_jobs: bool,
 ) -> AsyncIterator[Workshop]:
-    worker = Worker(db)
+    models = ModelKeeper(db, settings.llm)
+    worker = Worker(db, Roster(db, f"{socket.gethostname()}-{secrets.token_hex(4)}", models))
 
-    async def fit_queues(models: Models) -> None:
-        await worker.queues.widen("runs", models.runs_at_once)
-        await worker.queues.widen("questions", models.questions.concurrency if models.questions else 1)
+    async def perform(job: Job) -> Sequence[str]:
+        async with tidy_if_deleted(db, job):
+            with db.fenced(job.ticket):
+                return await _TASKS[job.kind](workshop, job)
 
-    models = ModelKeeper(db, settings.llm, fit_queues)
-    workshop = Workshop(db, settings, sandbox, recall_index, workspace, models, worker)
+    for folder in (db.folder / "datasets", ingest.uploads_folder(db)):
+        remove_abandoned_staging(folder)
     async with AsyncExitStack() as stack:
-        try:
-            # A second server would take this one's running jobs for interrupted ones.
-            stack.enter_context(FileLock(db.folder / "serve.lock", blocking=False, thread_local=False))
-        except Timeout:
-            raise StorageError(
-                f"A server is running on {db.folder} already. Use that one, or choose another DATAMIND__DATA__PROFILE."
-            ) from None
-        ingest.remove_unfinished_files(db)
-        stack.push_async_callback(workshop.models.close)
-        await stack.enter_async_context(worker.working(lambda job: _TASKS[job.kind](workshop, job)))
-        workshop.models.start()
-        stack.callback(asyncio.create_task(_sweep(db)).cancel)
+        stack.push_async_callback(models.close)
+        if takes_jobs:
+            # Before the queue hands it a ticket, which would otherwise look like a dead worker's.
+            await worker.roster.report()
+            stack.push_async_callback(_leave, worker.roster)
+        opening = open_queues(db.location, worker.id, worker.execute if takes_jobs else None)
+        queues = await stack.enter_async_context(opening)
+        dispatcher = Dispatcher(db, queues, worker)
+        workshop = Workshop(db, settings, sandbox, recall_index, workspace, models, worker, dispatcher)
+        models.start()
+        if takes_jobs:
+            await stack.enter_async_context(upkeep(worker, queues, settings.worker.silence_seconds))
+            worker.start(queues, perform)
+        stack.push_async_callback(worker.stop, 0)
         yield workshop
 
 
-async def _sweep(db: Database) -> None:
-    while True:
-        # On a full disk, the next round tries again.
-        with suppress(OperationalError):
-            await end_abandoned_runs(db)
-        await asyncio.sleep(_SWEEP_SECONDS)
+async def _leave(roster: Roster) -> None:
+    try:
+        await roster.leave()
+    except DatabaseUnavailable as error:
+        log.warning("This worker's jobs start again once another finds it silent. %s", error)

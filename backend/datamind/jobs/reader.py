@@ -11,22 +11,38 @@ import os
 import sys
 import threading
 from contextlib import suppress
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter
 
 from datamind.datasets.clean.cleaner import clean_dataset, recipe_for
 from datamind.datasets.read import ReadOptions
 from datamind.datasets.staging import remove_abandoned_staging
 from datamind.datasets.store import add_dataset, save_reading
-from datamind.db import Database, open_database
-from datamind.errors import DataMindError, UnreadableData
+from datamind.db import Database, Location, open_database
+from datamind.errors import DatabaseUnavailable, DataMindError, UnreadableData
 
 log = logging.getLogger(__name__)
 
 _NICENESS = 10
 _REFUSED = 2
+_NO_DATABASE = 3
 
 
-async def read_apart(db: Database, original: Path, filename: str, options: ReadOptions) -> None:
+@dataclass(frozen=True)
+class _Order:
+    """It goes through a pipe, since any user can read a command's arguments and the location has a password."""
+
+    location: dict[str, Any]
+    ticket: str
+    original: str
+    options: dict[str, Any]
+
+
+async def read_apart(db: Database, ticket: str, original: Path, filename: str, options: ReadOptions) -> None:
+    order = _Order(asdict(db.location), ticket, str(original), options.model_dump(mode="json"))
     child = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", __name__),
         stdin=asyncio.subprocess.PIPE,
@@ -39,8 +55,7 @@ async def read_apart(db: Database, original: Path, filename: str, options: ReadO
     assert child.stdout
     assert child.stderr
     try:
-        order = {"folder": str(db.folder), "original": str(original), "options": options.model_dump(mode="json")}
-        child.stdin.write(json.dumps(order).encode() + b"\n")
+        child.stdin.write(json.dumps(asdict(order), default=str).encode() + b"\n")
         reason, crash, exit_code = await asyncio.gather(child.stdout.read(), child.stderr.read(), child.wait())
     finally:
         with suppress(ProcessLookupError):
@@ -50,6 +65,8 @@ async def read_apart(db: Database, original: Path, filename: str, options: ReadO
         await asyncio.to_thread(remove_abandoned_staging, db.folder / "datasets")
     if exit_code == _REFUSED:
         raise UnreadableData(json.loads(reason).replace(str(original), filename))
+    if exit_code == _NO_DATABASE:
+        raise DatabaseUnavailable(json.loads(reason))
     if exit_code < 0:
         raise UnreadableData(f"Reading {filename} was killed, perhaps for lack of memory. Try a smaller file.")
     if exit_code:
@@ -57,11 +74,12 @@ async def read_apart(db: Database, original: Path, filename: str, options: ReadO
         raise DataMindError(f"DataMind hit an internal error while reading {filename}. The server's log has the cause.")
 
 
-async def _read(folder: Path, original: Path, options: ReadOptions) -> None:
-    async with open_database(folder) as db:
-        as_read = await add_dataset(db, original, options, on_trial=True)
-        await clean_dataset(db, as_read, await recipe_for(db, as_read, None))
-        await save_reading(db, as_read)
+async def _read(order: _Order) -> None:
+    async with open_database(TypeAdapter(Location).validate_python(order.location)) as db:
+        with db.fenced(order.ticket):
+            as_read = await add_dataset(db, Path(order.original), ReadOptions(**order.options), on_trial=True)
+            await clean_dataset(db, as_read, await recipe_for(db, as_read, None))
+            await save_reading(db, as_read)
 
 
 def _exit_with_parent() -> None:
@@ -73,13 +91,13 @@ def _exit_with_parent() -> None:
 def _main() -> None:
     # Before Polars starts its threads, since on Linux each keeps the priority that it was born with.
     os.nice(_NICENESS)
-    order = json.loads(sys.stdin.readline())
+    order = _Order(**json.loads(sys.stdin.readline()))
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
-        asyncio.run(_read(Path(order["folder"]), Path(order["original"]), ReadOptions(**order["options"])))
+        asyncio.run(_read(order))
     except DataMindError as error:
         print(json.dumps(str(error)))
-        sys.exit(_REFUSED)
+        sys.exit(_NO_DATABASE if isinstance(error, DatabaseUnavailable) else _REFUSED)
 
 
 if __name__ == "__main__":

@@ -2,17 +2,18 @@
 
 import asyncio
 import shutil
-from contextlib import suppress
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import delete, select
-from sqlalchemy.ext.asyncio import AsyncSession
 
 from datamind.analysis.journal import run_folder
+from datamind.datasets.staging import staging_path
 from datamind.datasets.store import dataset_folder
 from datamind.db import Database, tables
-from datamind.db.base import new_id
 from datamind.db.events import announce
+from datamind.db.job_tables import Job
 from datamind.errors import NotFound, RecallUnavailable
 from datamind.jobs.tasks.ingest import uploads_folder
 from datamind.jobs.workshop import Workshop
@@ -23,19 +24,13 @@ async def delete_dataset(workshop: Workshop, dataset_id: str) -> None:
     async with db.write() as session:
         if not (dataset := await session.get(tables.Dataset, dataset_id)):
             raise NotFound(f"There is no dataset with the id {dataset_id!r}.")
-        jobs = await session.scalars(select(tables.Job.id).filter_by(dataset_id=dataset_id))
-        stopping = workshop.worker.interrupt(jobs)
+        jobs = list(await session.scalars(select(Job.id).filter_by(dataset_id=dataset_id)))
         await session.delete(dataset)
         await session.execute(delete(tables.Event).filter_by(dataset_id=dataset_id))
         announce(session, dataset_id, "dataset_update", status="deleted")
-        # Before the commit, so that no crash leaves files that nothing names.
-        discarded = [await _discard_files(db, session, dataset)]
-    if stopping:
-        await asyncio.gather(*stopping, return_exceptions=True)
-        async with db.write() as session:
-            discarded.append(await _discard_files(db, session, dataset))
-    for folder in discarded:
-        await _remove(folder)
+    await asyncio.gather(*workshop.worker.interrupt(jobs), return_exceptions=True)
+    # After the commit: one that failed would otherwise leave a dataset without its files.
+    await _discard_files(db, dataset.sha256)
     # An index that cannot be opened has been discarded, or catches up at its next search.
     with suppress(RecallUnavailable):
         await workshop.recall_index.drop_deleted()
@@ -45,23 +40,39 @@ async def delete_question(workshop: Workshop, dataset: tables.Dataset, question_
     """Its runs and their findings go with it."""
     async with workshop.db.write() as session:
         run_ids = list(await session.scalars(select(tables.AnalysisRun.id).filter_by(question_id=question_id)))
-        stopping = workshop.worker.interrupt(run_ids)
-        await session.execute(delete(tables.Job).where(tables.Job.id.in_(run_ids)))
+        await session.execute(delete(Job).where(Job.id.in_(run_ids)))
         await session.execute(delete(tables.ResearchQuestion).filter_by(id=question_id))
         announce(session, dataset.id, "question_update", rq_id=question_id, status="deleted")
-    await asyncio.gather(*stopping, return_exceptions=True)
+    await asyncio.gather(*workshop.worker.interrupt(run_ids), return_exceptions=True)
     for run_id in run_ids:
         await _remove(run_folder(dataset_folder(workshop.db, dataset.sha256 or ""), run_id))
 
 
-async def _discard_files(db: Database, session: AsyncSession, dataset: tables.Dataset) -> Path:
-    """Move them to where the server's next start would remove them, unless the same file has been added again."""
-    discarded = uploads_folder(db) / new_id()
-    if dataset.sha256 and not await session.scalar(select(tables.Dataset.id).filter_by(sha256=dataset.sha256)):
-        discarded.parent.mkdir(exist_ok=True)
-        with suppress(FileNotFoundError):
-            dataset_folder(db, dataset.sha256).replace(discarded)
-    return discarded
+@asynccontextmanager
+async def tidy_if_deleted(db: Database, job: Job) -> AsyncIterator[None]:
+    """A job can write files between a deletion and the moment that its worker learns of it."""
+    async with db.read() as session:
+        sha256 = await session.scalar(select(tables.Dataset.sha256).filter_by(id=job.dataset_id))
+    try:
+        yield
+    except BaseException:
+        async with db.read() as session:
+            is_deleted = await session.get(Job, job.id) is None
+        if sha256 and is_deleted:
+            await _remove(run_folder(dataset_folder(db, sha256), job.id))
+            await _discard_files(db, sha256)
+        raise
+
+
+async def _discard_files(db: Database, sha256: str | None) -> None:
+    """Unless the same file has been added again, which the write lock rules out until they are moved aside."""
+    aside = staging_path(uploads_folder(db))
+    async with db.write() as session:
+        if sha256 and not await session.scalar(select(tables.Dataset.id).filter_by(sha256=sha256)):
+            aside.parent.mkdir(exist_ok=True)
+            with suppress(FileNotFoundError):
+                dataset_folder(db, sha256).replace(aside)
+    await _remove(aside)
 
 
 async def _remove(folder: Path) -> None:

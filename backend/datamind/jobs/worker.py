@@ -1,165 +1,207 @@
-"""Run each job to one ending, however often it has to be started."""
+"""Run each job to one ending, however often and wherever it has to be started."""
 
 import asyncio
 import contextvars
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+import time
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
 
 from sqlalchemy import select, update
-from sqlalchemy.exc import OperationalError
 from tenacity import before_sleep_log, retry, retry_if_exception_type, wait_exponential
 
-from datamind import errors
-from datamind.analysis.records.runs import ACTIVE
-from datamind.db import Database, tables
-from datamind.errors import DataMindError, NotFound, Stopping, WrongState
-from datamind.jobs.queue import Queues, open_queues
-from datamind.jobs.rows import LANES, announce_job, end_job
+from datamind.db import Database
+from datamind.db.job_tables import Job
+from datamind.errors import DatabaseUnavailable, DataMindError
+from datamind.jobs.queue import Queues
+from datamind.jobs.roster import Roster
+from datamind.jobs.rows import Activity, announce_job, end_job, queue_again
+from datamind.logs import traced
 
 log = logging.getLogger(__name__)
 
-# A job that takes the server down with it, by using up its memory say, must not do so for ever.
+# A job that takes its worker down with it, by using up its memory say, must not do so for ever.
 MAX_STARTS = 5
+_NEED_A_MODEL = ("questions", "run")
 
-# A job whose row cannot be written, as on a full disk, would otherwise look unfinished until the next start.
+# A job whose row cannot be written, as on a full disk, would otherwise look unfinished for as long as its worker lives.
 _until_stored = retry(
-    retry=retry_if_exception_type(OperationalError),
-    wait=wait_exponential(max=30),
-    before_sleep=before_sleep_log(log, logging.WARNING),
+    retry=retry_if_exception_type(DatabaseUnavailable),
+    wait=wait_exponential(max=5),
+    before_sleep=before_sleep_log(log, logging.DEBUG),
 )
 
 # It returns the ids of what it made.
-Perform = Callable[[tables.Job], Awaitable[Sequence[str]]]
+Perform = Callable[[Job], Awaitable[Sequence[str]]]
 
 
-@dataclass(frozen=True)
-class Activity:
-    """What slow work is doing, with the bytes of a download."""
-
-    text: str
-    done: int | None = None
-    total: int | None = None
+@dataclass
+class _Work:
+    job: Job
+    task: asyncio.Task[None]
+    activity: Activity | None = None
+    stored_activity: Activity | None = None
 
 
 @dataclass
 class Worker:
     db: Database
-    activities: dict[str, Activity] = field(default_factory=dict)
-    queues: Queues = field(init=False)
-    _tasks: dict[str, asyncio.Task[None]] = field(default_factory=dict)
-    _is_ready: asyncio.Event = field(default_factory=asyncio.Event)
-    _is_stopping: bool = False
+    roster: Roster
+    is_stopping: bool = False
+    has_stopped: bool = False
+    _perform: Perform = field(init=False)
+    _queues: Queues = field(init=False)
+    # By ticket: a job that was taken from this worker can come back to it before the first start has stopped.
+    _work: dict[str, _Work] = field(default_factory=dict)
+    _is_started: asyncio.Event = field(default_factory=asyncio.Event)
+    _is_hurried: asyncio.Event = field(default_factory=asyncio.Event)
 
-    @asynccontextmanager
-    async def working(self, perform: Perform) -> AsyncIterator[None]:
-        async with open_queues(self.db.folder, lambda job_id: self._execute(job_id, perform)) as self.queues:
-            try:
-                # A job's row and its place in the queue are two commits, and a crash can come between them.
-                unfinished = select(tables.Job).where(tables.Job.status.in_(ACTIVE)).order_by(tables.Job.created_at)
-                async with self.db.read() as session:
-                    jobs = list(await session.scalars(unfinished))
-                await self.submit(jobs)
-                self._is_ready.set()
-                yield
-            finally:
-                await self.stop()
+    @property
+    def id(self) -> str:
+        return self.roster.worker_id
 
-    async def submit(self, jobs: Iterable[tables.Job]) -> None:
-        await self.queues.put((job.id, LANES[job.kind]) for job in jobs)
+    def start(self, queues: Queues, perform: Perform) -> None:
+        self._queues, self._perform = queues, perform
+        self._is_started.set()
 
-    async def outcome(self, job: tables.Job) -> list[str]:
-        """Submit a job and wait for it. Its failure is raised here as the same kind of error."""
-        await self.submit([job])
-        async for _ in self.db.changes():
-            async with self.db.read() as session:
-                now = await session.get(tables.Job, job.id)
-            if now is None:
-                raise NotFound("The dataset was deleted before the work was done.")
-            if now.status == "succeeded":
-                return now.made
-            if now.status not in ACTIVE:
-                raise getattr(errors, now.error_kind or "", WrongState)(now.error)
-            if self._is_stopping:
-                break
-        raise Stopping(f"The server is stopping. It finishes job {job.id} after its next start.")
+    async def execute(self, ticket: str) -> None:
+        """The queue gives this worker another ticket when this returns."""
+        await self._is_started.wait()
+        if not self.has_stopped:
+            # A context of its own, since DBOS would take a job that this one queues for a part of it.
+            task = asyncio.create_task(self._take(ticket), context=contextvars.Context())
+            await asyncio.wait([task])
+            self._work.pop(ticket, None)
+            if not task.cancelled():
+                task.result()
+        if self.is_stopping:
+            # The place stays taken until the process ends.
+            await asyncio.Event().wait()
 
-    async def cancel(self, job_id: str) -> None:
-        """The ending is stored first, so it holds even if the server dies before the work has stopped."""
-        async with self.db.write() as session:
-            job = await session.get(tables.Job, job_id)
-            if job is None or job.status not in ACTIVE:
-                raise WrongState("It has ended already, so there is nothing to cancel.")
-            await end_job(session, job, "cancelled")
-            self.interrupt([job_id])
+    def show(self, job: Job, activity: Activity) -> None:
+        self._work[job.ticket].activity = activity
 
     def interrupt(self, job_ids: Iterable[str]) -> list[asyncio.Task[None]]:
-        """Stop those that are at work, in mid-call. Their rows stay as they are."""
-        tasks = [self._tasks[job_id] for job_id in job_ids if job_id in self._tasks]
-        for task in tasks:
-            if not task.cancelling():
-                task.cancel()
-        return tasks
+        """Stop those that are at work here, in mid-call. Their rows stay as they are."""
+        wanted = set(job_ids)
+        return _cancel(work for work in self._work.values() if work.job.id in wanted)
 
-    async def stop(self) -> None:
-        """Whatever is unfinished starts again with the next server."""
-        self._is_stopping = True
-        self._is_ready.set()
-        at_work, job = list(self._tasks), tables.Job
-        await asyncio.gather(*self.interrupt(at_work), return_exceptions=True)
-        # They did nothing wrong, so this start does not count against them.
-        cut_short = update(job).where(job.id.in_(at_work), job.status == "running")
-        async with self.db.write() as session:
-            await session.execute(cut_short.values(status="queued", starts=job.starts - 1))
-
-    async def _execute(self, job_id: str, perform: Perform) -> None:
-        await self._is_ready.wait()
-        if not self._is_stopping:
-            # A context of its own, since DBOS lets no step put a job in a queue.
-            task = asyncio.create_task(self._attempt(job_id, perform), context=contextvars.Context())
-            self._tasks[job_id] = task
-            await asyncio.wait([task])
-            del self._tasks[job_id]
-            self.activities.pop(job_id, None)
-            if not task.cancelled():
-                return task.result()
-        if self._is_stopping:
-            # The one exception that DBOS does not take for the job's ending.
-            raise asyncio.CancelledError
-        return None
-
-    async def _attempt(self, job_id: str, perform: Perform) -> None:
-        if not (job := await self._claim(job_id)):
+    async def keep_in_touch(self) -> None:
+        """Stop the work that another process has cancelled, deleted or taken over, and say what the rest is doing."""
+        if not (at_work := dict(self._work)):
             return
+        async with self.db.read() as session:
+            mine = select(Job.ticket).where(Job.ticket.in_(at_work), Job.status != "cancelled")
+            tickets = set(await session.scalars(mine))
+        _cancel(self._work[ticket] for ticket in at_work.keys() - tickets if ticket in self._work)
+        for ticket, work in at_work.items():
+            if (activity := work.activity) and activity != work.stored_activity:
+                async with self.db.write() as session:
+                    running = update(Job).filter_by(ticket=ticket, status="running")
+                    await session.execute(running.values(activity=asdict(activity)))
+                work.stored_activity = activity
+
+    def hurry(self) -> None:
+        """End the time of grace."""
+        self._is_hurried.set()
+
+    async def stop(self, grace_seconds: float) -> None:
+        """Take no more jobs, and stop those that have not finished in time."""
+        self.is_stopping = True
+        with suppress(TimeoutError):
+            async with asyncio.timeout(grace_seconds):
+                while self._work and not self._is_hurried.is_set():  # noqa: ASYNC110
+                    await asyncio.sleep(0.05)
+        self.has_stopped = True
+        await asyncio.gather(*_cancel(self._work.values()), return_exceptions=True)
+
+    async def _take(self, ticket: str) -> None:
+        if not (job := await self._job_of(ticket)):
+            return
+        with traced(job.trace_id, job_id=job.id, worker=self.id):
+            if await self._should_pass(job):
+                await self._pass_on(job)
+                return
+            task = asyncio.current_task()
+            assert task
+            self._work[ticket] = _Work(job, task)
+            if await self._claim(ticket):
+                await self._attempt(job)
+
+    async def _attempt(self, job: Job) -> None:
+        log.info("Job started", extra={"kind": job.kind, "dataset_id": job.dataset_id, "start": job.starts + 1})
         made: Sequence[str] = ()
         problem: DataMindError | None = None
+        started = time.monotonic()
         try:
-            made = await perform(job)
+            made = await self._perform(job)
+        except DatabaseUnavailable as error:
+            log.warning("A job starts again once it can. %s", error)
+            await self._give_back(job)
+            return
         except DataMindError as error:
             problem = error
         except Exception as error:
             log.exception("A %s job failed unexpectedly.", job.kind)
             problem = DataMindError(f"DataMind hit an internal error: {error!r}")
-        await self._end(job_id, made, problem)
+        if status := await self._end(job.ticket, made, problem):
+            log.info("Job ended", extra={"status": status, "ms": round(1000 * (time.monotonic() - started))})
 
     @_until_stored
-    async def _end(self, job_id: str, made: Sequence[str], problem: DataMindError | None) -> None:
-        async with self.db.write() as session:
-            if (now := await session.get(tables.Job, job_id)) and now.status in ACTIVE:
-                now.made = list(made)
-                await end_job(session, now, "failed" if problem else "succeeded", problem)
+    async def _should_pass(self, job: Job) -> bool:
+        """Without this, a worker whose model is down would fail job after job, faster than the others do them."""
+        lacks_model = job.kind in _NEED_A_MODEL and self.roster.models.state != "ready"
+        return (lacks_model and await self.roster.has_other_with_model()) or self.is_stopping
+
+    async def _pass_on(self, job: Job) -> None:
+        """The place stays taken meanwhile, so that the queue offers no other job for it."""
+        await self._give_back(job)
+        while not self.is_stopping and await self._should_pass(job):  # noqa: ASYNC110
+            await asyncio.sleep(1)
 
     @_until_stored
-    async def _claim(self, job_id: str) -> tables.Job | None:
+    async def _job_of(self, ticket: str) -> Job | None:
+        async with self.db.read() as session:
+            return await session.scalar(select(Job).filter_by(ticket=ticket, status="queued"))
+
+    @_until_stored
+    async def _claim(self, ticket: str) -> bool:
         async with self.db.write() as session:
-            job = await session.get(tables.Job, job_id)
-            if job is None or job.status not in ACTIVE:
-                return None
+            job = await session.scalar(select(Job).filter_by(ticket=ticket))
+            if job is None or job.status != "queued":
+                # The answer to an earlier try's commit may have been lost.
+                return job is not None and (job.status, job.worker) == ("running", self.id)
             if job.starts == MAX_STARTS:
-                reason = f"The server died {MAX_STARTS} times during this work, which may have used up its memory."
+                reason = f"Its worker died {MAX_STARTS} times during this work, which may have used up its memory."
                 await end_job(session, job, "failed", DataMindError(reason))
-                return None
-            job.status, job.starts = "running", job.starts + 1
+                return False
+            job.status, job.worker, job.starts = "running", self.id, job.starts + 1
             announce_job(session, job)
-            return job
+            return True
+
+    @_until_stored
+    async def _end(self, ticket: str, made: Sequence[str], problem: DataMindError | None) -> str | None:
+        async with self.db.write() as session:
+            if job := await session.scalar(select(Job).filter_by(ticket=ticket, status="running")):
+                job.made = list(made)
+                await end_job(session, job, "failed" if problem else "succeeded", problem)
+            return job.status if job else None
+
+    @_until_stored
+    async def _give_back(self, given: Job) -> None:
+        self._work.pop(given.ticket, None)
+        async with self.db.write() as session:
+            job = await session.scalar(select(Job).filter_by(ticket=given.ticket))
+            if job is None or not (job.status == "queued" or (job.status, job.worker) == ("running", self.id)):
+                return
+            await queue_again(session, job)
+        await self._queues.put([job])
+
+
+def _cancel(work: Iterable[_Work]) -> list[asyncio.Task[None]]:
+    tasks = [each.task for each in work]
+    for task in tasks:
+        if not task.cancelling():
+            task.cancel()
+    return tasks

@@ -9,6 +9,7 @@ from datamind.analysis.models import Models
 from datamind.analysis.recall.index import RecallIndex
 from datamind.config import Settings
 from datamind.db import Database
+from datamind.jobs.dispatcher import Dispatcher
 from datamind.jobs.models import ModelKeeper
 from datamind.jobs.worker import Worker
 from datamind.knowledge.workspace import Workspace
@@ -24,6 +25,7 @@ class Workshop:
     workspace: Workspace
     models: ModelKeeper
     worker: Worker
+    dispatcher: Dispatcher
 
     @asynccontextmanager
     async def analyst(self, settings: Settings, *, needs_models: bool = True) -> AsyncIterator[Analyst]:

@@ -27,6 +27,7 @@ _BLOCK_BYTES = 1 << 20
 @dataclass(frozen=True)
 class ChromaStore:
     collection: "chromadb.Collection"
+    is_lost = False
 
     def ids(self) -> set[str]:
         pages = range(0, self.collection.count(), _BATCH)
@@ -46,6 +47,22 @@ class ChromaStore:
         return {each: 1 - distance for each, distance in zip(found["ids"][0], found["distances"][0], strict=True)}
 
 
+def client_settings() -> "chromadb.config.Settings":
+    import chromadb.config
+
+    # Chroma would otherwise take settings from the working folder's .env.
+    return chromadb.config.Settings(anonymized_telemetry=False, _env_file=None)
+
+
+def collection_of(client: Any, name: str) -> "chromadb.Collection":
+    collection: chromadb.Collection = client.get_or_create_collection(
+        hashlib.sha256(name.encode()).hexdigest()[:16],
+        configuration={"hnsw": {"space": "cosine"}},
+        embedding_function=None,
+    )
+    return collection
+
+
 @contextmanager
 def open_chroma(folder: Path, name: str, *, afresh: bool) -> Iterator[ChromaStore]:
     """Raises IndexDamaged after discarding a store that cannot be trusted, so that the next try starts an empty one."""
@@ -60,20 +77,11 @@ def open_chroma(folder: Path, name: str, *, afresh: bool) -> Iterator[ChromaStor
     seal.unlink(missing_ok=True)
     mark.touch()
 
-    import chromadb.config
+    import chromadb
 
-    # Chroma would otherwise take settings from the working folder's .env.
-    client: Any = chromadb.PersistentClient(
-        folder,
-        chromadb.config.Settings(anonymized_telemetry=False, _env_file=None),
-    )
+    client: Any = chromadb.PersistentClient(folder, client_settings())
     try:
-        collection = client.get_or_create_collection(
-            hashlib.sha256(name.encode()).hexdigest()[:16],
-            configuration={"hnsw": {"space": "cosine"}},
-            embedding_function=None,
-        )
-        yield ChromaStore(collection)
+        yield ChromaStore(collection_of(client, name))
     finally:
         client.close()
     # A store that cannot be sealed is only rebuilt the next time.

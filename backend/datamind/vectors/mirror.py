@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +11,7 @@ from sqlalchemy import select, update
 from datamind.db import Database
 from datamind.db.knowledge_tables import Chunk
 from datamind.db.tables import RememberedTable
+from datamind.vectors.chroma_server import open_server_store
 from datamind.vectors.embedder import Vectors
 from datamind.vectors.store import Store, open_store
 
@@ -34,9 +35,9 @@ class Mirror:
     _opened: ExitStack = field(default_factory=ExitStack)
 
     async def open(self, *, afresh: bool = False) -> Store:
-        if self.store is None:
-            opening = open_store(self.db.folder / self.folder, self.key, afresh=afresh)
-            self.store = await asyncio.to_thread(self._opened.enter_context, opening)
+        if self.store is None or self.store.is_lost:
+            self.close()
+            self.store = await asyncio.to_thread(self._opened.enter_context, self._opening(afresh))
         return self.store
 
     async def follow(self, state: object) -> Store:
@@ -57,6 +58,14 @@ class Mirror:
     def close(self) -> None:
         self.store = self._copied = None
         self._opened.close()
+
+    def _opening(self, afresh: bool) -> AbstractContextManager[Store]:
+        location = self.db.location
+        if location.chroma_url:
+            return open_server_store(
+                location.chroma_url, f"{location.identity} {self.folder} {self.key}", afresh=afresh
+            )
+        return open_store(location.folder / self.folder, self.key, afresh=afresh)
 
     async def _copy_to(self, store: Store) -> None:
         table, held = self.table, await asyncio.to_thread(store.ids)

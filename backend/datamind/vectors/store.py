@@ -14,6 +14,10 @@ from datamind.vectors.embedder import Vectors
 
 
 class Store(Protocol):
+    @property
+    def is_lost(self) -> bool:
+        """Whether it has to be opened and filled again."""
+
     def ids(self) -> set[str]: ...
 
     def add(self, ids: Sequence[str], vectors: Vectors) -> None: ...
@@ -47,6 +51,8 @@ def open_store(folder: Path, name: str, *, afresh: bool = False) -> Iterator[Sto
 
 class MemoryStore:
     """Compares with every vector, which takes less time than building a graph of them for one command would."""
+
+    is_lost = False
 
     def __init__(self) -> None:
         self._ids: list[str] = []

@@ -67,7 +67,7 @@ class RecallIndex:
     async def drop_deleted(self) -> None:
         """Take deleted tables out of the store, which needs no embedding model."""
         async with self._turn:
-            if self._mirror.store or (self.db.folder / FOLDER).exists():
+            if self._mirror.store or self.db.location.chroma_url or (self.db.folder / FOLDER).exists():
                 await self._mirror.follow(await self._state())
 
     async def rebuild(self) -> None:

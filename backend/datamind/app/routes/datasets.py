@@ -15,6 +15,7 @@ from datamind.app.services import AnyDataset, Paged, Served, Services
 from datamind.app.upload import FILE_BODY, receive_upload
 from datamind.datasets.read import ReadOptions
 from datamind.db import tables
+from datamind.db.job_tables import Job
 from datamind.jobs import removal
 from datamind.jobs.tasks import ingest
 
@@ -89,7 +90,7 @@ async def read_dataset_again(options: ReadOptions, dataset: AnyDataset, services
 
 
 async def _described(services: Services, rows: Sequence[tables.Dataset]) -> list[Dataset]:
-    file, read, run, job = tables.Dataset, tables.DatasetProfile, tables.AnalysisRun, tables.Job
+    file, read, run, job = tables.Dataset, tables.DatasetProfile, tables.AnalysisRun, Job
     answered = select(func.count(run.question_text.distinct())).where(
         run.dataset_id == file.id, run.status == "succeeded"
     )

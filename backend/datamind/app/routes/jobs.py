@@ -7,10 +7,9 @@ from sqlalchemy import select
 
 from datamind.app.problems import problems
 from datamind.app.schemas import Reply
-from datamind.app.services import AnyDataset, Paged, Served, Services
-from datamind.db import tables
-from datamind.jobs.rows import Ending, Kind
-from datamind.jobs.worker import Activity
+from datamind.app.services import AnyDataset, Paged, Served
+from datamind.db import job_tables
+from datamind.jobs.rows import Activity, Ending, Kind
 
 router = APIRouter(prefix="/datasets/{dataset_id}/jobs", tags=["Jobs"], responses=problems(404))
 
@@ -27,20 +26,15 @@ class Job(Reply):
 @router.get("")
 async def list_jobs(dataset: AnyDataset, services: Served, page: Paged) -> list[Job]:
     """Reading, cleaning, proposing and reporting, the newest first. Runs have their own list."""
-    job = tables.Job
+    job = job_tables.Job
     jobs = select(job).where(job.dataset_id == dataset.id, job.kind != "run").order_by(job.created_at.desc())
     async with services.db.read() as session:
-        return [_described(services, row) for row in await session.scalars(page.of(jobs))]
+        return [Job.model_validate(row) for row in await session.scalars(page.of(jobs))]
 
 
 @router.post("/{job_id}/cancel", responses=problems(409))
 async def cancel_job(job_id: str, dataset: AnyDataset, services: Served) -> Job:
     """A request that waits for the job gets 409."""
-    await services.owned(tables.Job, dataset, job_id)
-    await services.workshop.worker.cancel(job_id)
-    return _described(services, await services.owned(tables.Job, dataset, job_id))
-
-
-def _described(services: Services, row: tables.Job) -> Job:
-    activity = services.workshop.worker.activities.get(row.id) if row.status == "running" else None
-    return Job.model_validate(row).model_copy(update={"activity": activity})
+    await services.owned(job_tables.Job, dataset, job_id)
+    await services.workshop.dispatcher.cancel(job_id)
+    return Job.model_validate(await services.owned(job_tables.Job, dataset, job_id))

@@ -1,22 +1,49 @@
+import asyncio
+import shutil
+from contextlib import suppress
+from datetime import datetime
 from typing import Literal
 
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from pydantic import Field
+from sqlalchemy import select
 
 from datamind import __version__
 from datamind.app.events import last_seq
 from datamind.app.problems import problems
 from datamind.app.schemas import Reply
 from datamind.app.services import Served
-from datamind.jobs.worker import Activity
+from datamind.db.job_tables import Job
+from datamind.errors import DatabaseUnavailable
+from datamind.jobs.models import ModelState
+from datamind.jobs.roster import list_workers
+from datamind.jobs.rows import Activity
 from datamind.sandbox import Protection
 
 public = APIRouter(tags=["Status"])
 router = APIRouter(prefix="/status", tags=["Status"])
 
+_HEALTH_SECONDS = 3
+_LEAST_FREE_BYTES = 10**6
+
 
 class Health(Reply):
-    status: Literal["ok"] = "ok"
+    status: Literal["ok", "stopping", "unavailable"]
+    ready: bool = Field(description="Whether this server should be sent requests.")
+    database: bool
+    folder: bool = Field(description="Whether the data folder is there and has room.")
+    workers: int = Field(description="With none, jobs are accepted and wait.")
+    model: ModelState = Field(description="This server's own.")
+
+
+class Worker(Reply):
+    id: str
+    process: str = Field(description="Its computer and process id.")
+    created_at: datetime
+    seen_at: datetime
+    model: str
+    model_state: ModelState
+    jobs: list[str] = Field(default=[], description="The ids of the jobs and runs that it is at work on.")
 
 
 class ChosenModel(Reply):
@@ -26,7 +53,7 @@ class ChosenModel(Reply):
 
 
 class ModelStatus(Reply):
-    state: Literal["starting", "ready", "failed"]
+    state: ModelState
     activity: Activity | None = Field(description="What it is doing while it starts, such as a download.")
     error: str | None = Field(description="Why it failed. The next job tries it again.")
     choices: list[ChosenModel]
@@ -42,9 +69,33 @@ class Status(Reply):
     last_seq: int = Field(description="The latest event. Read this before any list, and give it to /ws as `since`.")
 
 
-@public.get("/health")
-async def get_health() -> Health:
-    return Health()
+@public.get("/health", responses={503: {"model": Health, "description": "It is not ready."}})
+async def get_health(services: Served, response: Response) -> Health:
+    workshop, workers = services.workshop, None
+    with suppress(DatabaseUnavailable, TimeoutError):
+        async with asyncio.timeout(_HEALTH_SECONDS), services.db.read() as session:
+            workers = await list_workers(session)
+    folder = services.db.location.exists and shutil.disk_usage(services.db.folder).free >= _LEAST_FREE_BYTES
+    is_stopping = workshop.worker.is_stopping
+    ready = workers is not None and folder and not is_stopping
+    response.status_code = 200 if ready else 503
+    return Health(
+        status="ok" if ready else "stopping" if is_stopping else "unavailable",
+        ready=ready,
+        database=workers is not None,
+        folder=folder,
+        workers=len(workers or []),
+        model=workshop.models.state,
+    )
+
+
+@router.get("/workers")
+async def get_workers(services: Served) -> list[Worker]:
+    """Every process that takes jobs, the longest-serving first."""
+    async with services.db.read() as session:
+        workers = [Worker.model_validate(row) for row in await list_workers(session)]
+        running = (await session.execute(select(Job.worker, Job.id).filter_by(status="running"))).all()
+    return [each.model_copy(update={"jobs": [job for by, job in running if by == each.id]}) for each in workers]
 
 
 @router.get("")

@@ -142,7 +142,7 @@ def _run(
 
     # The trials' datasets and findings must not mix with the user's.
     with tempfile.TemporaryDirectory(prefix="datamind-") as home:
-        results = run_session(work, data={"home": home}, analysis={"questions": shared.questions})
+        results = run_session(work, data={"home": home, "database_url": ""}, analysis={"questions": shared.questions})
     (print_document if shared.as_json else print_comparisons)(results, target / PAGE_FILE)
     _keep_digest(results, target / PAGE_FILE)
     if not results.finished:

@@ -2,7 +2,7 @@ from typing import Literal
 
 from alembic import context
 
-from datamind.db import chat_tables, knowledge_tables, revision_tables, tables  # noqa: F401
+from datamind.db import chat_tables, job_tables, knowledge_tables, revision_tables, tables  # noqa: F401
 from datamind.db.base import Base, UtcDateTime
 
 

@@ -1,7 +1,6 @@
 """Take in an upload or a URL, and read, profile and repair it."""
 
 import asyncio
-import shutil
 from pathlib import Path
 
 from sqlalchemy import select
@@ -10,26 +9,20 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from datamind.datasets.fetch import check_remote, fetch
 from datamind.datasets.fetch.fetched import Fetched, safe_name
 from datamind.datasets.read import ReadOptions
-from datamind.datasets.staging import remove_abandoned_staging
 from datamind.datasets.store import ORIGINAL_FILE, dataset_folder, hash_file
 from datamind.db import Database, tables
 from datamind.db.base import new_id
 from datamind.db.events import announce
+from datamind.db.job_tables import Job
 from datamind.errors import NotFound, StorageError, WrongState
 from datamind.jobs.reader import read_apart
-from datamind.jobs.rows import add_job
-from datamind.jobs.worker import Activity
+from datamind.jobs.rows import Activity, add_job
 from datamind.jobs.workshop import Workshop
 
 
 def uploads_folder(db: Database) -> Path:
     """Where a file arrives. It is on the datasets' disk, so that keeping it is a rename."""
     return db.folder / "uploads"
-
-
-def remove_unfinished_files(db: Database) -> None:
-    remove_abandoned_staging(db.folder / "datasets")
-    shutil.rmtree(uploads_folder(db), ignore_errors=True)
 
 
 async def add_upload(workshop: Workshop, file: Fetched) -> tables.Dataset:
@@ -42,7 +35,7 @@ async def add_upload(workshop: Workshop, file: Fetched) -> tables.Dataset:
             _keep(db, dataset, file, sha256)
         dataset.is_only_published = False
         jobs = [await _start_reading(session, dataset, ReadOptions())] if dataset.status in (None, "failed") else []
-    await workshop.worker.submit(jobs)
+    await workshop.dispatcher.submit(jobs)
     return dataset
 
 
@@ -51,7 +44,7 @@ async def add_url(workshop: Workshop, url: str) -> tables.Dataset:
     dataset = tables.Dataset(id=new_id(), filename=safe_name(origin.partition("?")[0]), source=origin)
     async with workshop.db.write() as session:
         job = await _start_reading(session, dataset, ReadOptions(), url)
-    await workshop.worker.submit([job])
+    await workshop.dispatcher.submit([job])
     return dataset
 
 
@@ -65,15 +58,15 @@ async def read_again(workshop: Workshop, dataset_id: str, options: ReadOptions) 
         if dataset.sha256 is None:
             raise WrongState(f"{dataset.filename} was never downloaded, so there is nothing to read. Add it again.")
         job = await _start_reading(session, dataset, options)
-    await workshop.worker.submit([job])
+    await workshop.dispatcher.submit([job])
     return dataset
 
 
-async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
+async def perform(workshop: Workshop, job: Job) -> list[str]:
     db = workshop.db
 
     def show(activity: str, done: int | None = None, total: int | None = None) -> None:
-        workshop.worker.activities[job.id] = Activity(activity, done, total)
+        workshop.worker.show(job, Activity(activity, done, total))
 
     async with db.read() as session:
         dataset = await session.get_one(tables.Dataset, job.dataset_id)
@@ -85,7 +78,7 @@ async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
 
     show(f"Reading {dataset.filename}")
     options = ReadOptions.model_validate(job.arguments["options"])
-    await read_apart(db, db.folder / dataset.original_path, dataset.filename, options)
+    await read_apart(db, job.ticket, db.folder / dataset.original_path, dataset.filename, options)
     return []
 
 
@@ -99,7 +92,7 @@ async def _keep_download(workshop: Workshop, dataset_id: str, file: Fetched) -> 
             jobs = [await _start_reading(session, twin, ReadOptions())] if twin.status == "failed" else []
         else:
             _keep(db, dataset, file, sha256)
-    await workshop.worker.submit(jobs)
+    await workshop.dispatcher.submit(jobs)
     return dataset
 
 
@@ -120,7 +113,7 @@ def _keep(db: Database, dataset: tables.Dataset, file: Fetched, sha256: str) -> 
 
 async def _start_reading(
     session: AsyncSession, dataset: tables.Dataset, options: ReadOptions, url: str | None = None
-) -> tables.Job:
+) -> Job:
     dataset.status, dataset.error = "processing", None
     session.add(dataset)
     await session.flush()

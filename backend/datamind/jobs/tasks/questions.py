@@ -6,6 +6,7 @@ from pydantic import BaseModel
 
 from datamind.datasets.load import load_cleaned
 from datamind.db import tables
+from datamind.db.job_tables import Job
 from datamind.jobs.rows import add_job
 from datamind.jobs.tasks.runs import RunOptions, add_run
 from datamind.jobs.workshop import Workshop
@@ -25,12 +26,12 @@ async def propose(workshop: Workshop, dataset_id: str, wish: Wish, *, wait: bool
     async with workshop.db.write() as session:
         job = add_job(session, dataset_id, "questions", wish.model_dump())
     if wait:
-        return await workshop.worker.outcome(job)
-    await workshop.worker.submit([job])
+        return await workshop.dispatcher.outcome(job)
+    await workshop.dispatcher.submit([job])
     return []
 
 
-async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
+async def perform(workshop: Workshop, job: Job) -> list[str]:
     wish, proposed = Wish.model_validate(job.arguments), []
     settings = workshop.settings.but(analysis={"questions": wish.count}, recall={"enabled": wish.use_rag})
     dataset = await load_cleaned(workshop.db, job.dataset_id)
@@ -43,7 +44,7 @@ async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
     return proposed
 
 
-async def _run_once(workshop: Workshop, job: tables.Job, question_id: str) -> None:
+async def _run_once(workshop: Workshop, job: Job, question_id: str) -> None:
     # The same id at every start of this job.
     run_id = hashlib.sha256(f"{job.id} {question_id}".encode()).hexdigest()[:32]
     async with workshop.db.write() as session:
@@ -52,4 +53,4 @@ async def _run_once(workshop: Workshop, job: tables.Job, question_id: str) -> No
         if question is None or earlier:
             return
         _, queued = add_run(session, workshop.settings, question, RunOptions(), run_id=run_id)
-    await workshop.worker.submit([queued])
+    await workshop.dispatcher.submit([queued])

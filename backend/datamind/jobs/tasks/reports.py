@@ -11,6 +11,7 @@ from datamind.datasets.load import load_cleaned
 from datamind.datasets.staging import staging_folder, write_in_thread
 from datamind.datasets.store import Dataset
 from datamind.db import Database, tables
+from datamind.db.job_tables import Job
 from datamind.errors import WrongState
 from datamind.jobs.rows import add_job
 from datamind.jobs.workshop import Workshop
@@ -31,7 +32,7 @@ async def make_report(workshop: Workshop, dataset_id: str, goal: str | None) -> 
     """The new report's id. Without a `goal`, it has that of the latest proposed questions."""
     async with workshop.db.write() as session:
         job = add_job(session, dataset_id, "report", {"goal": goal})
-    await workshop.worker.outcome(job)
+    await workshop.dispatcher.outcome(job)
     return job.id
 
 
@@ -39,10 +40,10 @@ async def write_files(workshop: Workshop, record: tables.ReportRecord) -> None:
     """For a report that a command made, and wrote somewhere else."""
     async with workshop.db.write() as session:
         job = add_job(session, record.dataset_id, "report", {"report_id": record.id})
-    await workshop.worker.outcome(job)
+    await workshop.dispatcher.outcome(job)
 
 
-async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
+async def perform(workshop: Workshop, job: Job) -> list[str]:
     db, report_id = workshop.db, job.arguments.get("report_id", job.id)
     dataset = await load_cleaned(db, job.dataset_id)
     async with db.read() as session:

@@ -16,6 +16,7 @@ from datamind.datasets.load import load_cleaned
 from datamind.datasets.store import Dataset
 from datamind.db import tables
 from datamind.db.base import new_id
+from datamind.db.job_tables import Job
 from datamind.errors import ModelUnavailable, NotFound, WrongState
 from datamind.jobs.rows import add_job
 from datamind.jobs.workshop import Workshop
@@ -41,7 +42,7 @@ def add_run(
     *,
     script: str | None = None,
     run_id: str | None = None,
-) -> tuple[tables.AnalysisRun, tables.Job]:
+) -> tuple[tables.AnalysisRun, Job]:
     run = tables.AnalysisRun(
         id=run_id or new_id(),
         dataset_id=question.dataset_id,
@@ -70,7 +71,7 @@ async def queue_runs(
             add_run(session, workshop.settings, known[each], options, script=script)
             for each in dict.fromkeys(question_ids)
         ]
-    await workshop.worker.submit(job for _, job in added)
+    await workshop.dispatcher.submit(job for _, job in added)
     return [run for run, _ in added]
 
 
@@ -78,7 +79,7 @@ async def retry_run(workshop: Workshop, run: tables.AnalysisRun, changes: RunOpt
     if run.status in ACTIVE:
         raise WrongState("The run has not ended. Wait for it, or cancel it.")
     async with workshop.db.read() as session:
-        before = await session.scalar(select(tables.Job.arguments).filter_by(id=run.id)) or {}
+        before = await session.scalar(select(Job.arguments).filter_by(id=run.id)) or {}
     options = _Retry(**before | changes.model_dump(exclude_none=True) | {"skips_cache": run.status == "failed"})
     return (await queue_runs(workshop, run.dataset_id, [run.question_id], options, run.script))[0]
 
@@ -86,7 +87,7 @@ async def retry_run(workshop: Workshop, run: tables.AnalysisRun, changes: RunOpt
 async def cancel_run(workshop: Workshop, run: tables.AnalysisRun) -> None:
     """A run that a command started stops at its next step."""
     if run.status in ACTIVE and run.process is None:
-        return await workshop.worker.cancel(run.id)
+        return await workshop.dispatcher.cancel(run.id)
     async with workshop.db.write() as session:
         now = await session.get(tables.AnalysisRun, run.id)
         if now is None or now.status not in ACTIVE:
@@ -94,7 +95,7 @@ async def cancel_run(workshop: Workshop, run: tables.AnalysisRun) -> None:
         return await end_run(session, now, "cancelled", CANCELLED)
 
 
-async def perform(workshop: Workshop, job: tables.Job) -> list[str]:
+async def perform(workshop: Workshop, job: Job) -> list[str]:
     options = _Retry.model_validate(job.arguments)
     async with workshop.db.read() as session:
         run = await session.get(tables.AnalysisRun, job.id)

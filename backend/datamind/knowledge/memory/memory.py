@@ -11,10 +11,10 @@ from pydantic import BaseModel, ConfigDict
 from sqlalchemy import ColumnElement, delete, select
 
 from datamind.config import DataSettings
-from datamind.db import Database, open_database
+from datamind.db import Database, Location, open_database
 from datamind.db.base import now
-from datamind.db.database import DATABASE_FILE
 from datamind.db.knowledge_tables import MemoryRecord
+from datamind.db.location import profile_names
 from datamind.errors import InvalidSetting, NotFound
 from datamind.knowledge.meaning import Fallback, store_vectors
 from datamind.knowledge.memory.topics import plain, topic
@@ -23,7 +23,6 @@ from datamind.vectors.mirror import unpacked
 
 Scope = Literal["global", "profile", "session"]
 
-GLOBAL_FOLDER = "global"
 MAX_CHARACTERS = 1000
 
 
@@ -108,16 +107,18 @@ class Memory:
             await writing.execute(delete(MemoryRecord).filter_by(scope="session", session=session))
 
     def profiles(self) -> list[str]:
-        return sorted(path.parent.name for path in self._data.folder.parent.glob(f"*/{DATABASE_FILE}"))
+        return profile_names(self._data)
 
     async def _global(self) -> Database:
         async with self._opening:
             if self._shared is None:
-                self._shared = await self._stack.enter_async_context(open_database(self._data.home / GLOBAL_FOLDER))
+                self._shared = await self._stack.enter_async_context(
+                    open_database(Location.of_all_profiles(self._data))
+                )
         return self._shared
 
     async def _stored(self, *conditions: ColumnElement[bool]) -> list[_Stored]:
-        has_global = (self._data.home / GLOBAL_FOLDER / DATABASE_FILE).exists()
+        has_global = Location.of_all_profiles(self._data).exists
         found: list[_Stored] = []
         for db in [self._db, await self._global()] if has_global else [self._db]:
             async with db.read() as reading:

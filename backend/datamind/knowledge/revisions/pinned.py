@@ -1,6 +1,7 @@
 """A revision as a workspace. It is checked out into a database of its own, which the usual surfaces then read."""
 
 import asyncio
+import socket
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -75,8 +76,10 @@ class Checkouts:
 
     async def _check_out(self, revision: Revision) -> Pinned:
         live = self.live
+        # A checkout is always SQLite, which the computers that share a folder cannot share.
+        computer = socket.gethostname() if live.db.location.database_url else ""
         async with AsyncExitStack() as stack:
-            db = await stack.enter_async_context(open_database(checkouts_folder(live.db) / revision.id))
+            db = await stack.enter_async_context(open_database(checkouts_folder(live.db) / revision.id / computer))
             async with open_shelf(live.db) as shelf, installing(db, shelf) as checkout:
                 await checkout.install(revision.manifest, revision.manifest)
             return Pinned(db, live.settings, live.embedding, stack.pop_all(), live=live, revision=revision)

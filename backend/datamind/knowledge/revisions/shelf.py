@@ -18,7 +18,7 @@ from datamind.datasets.load import load_cleaned
 from datamind.datasets.read import ReadOptions
 from datamind.datasets.staging import staging_folder, write_in_thread
 from datamind.datasets.store import add_dataset, dataset_folder, hash_file
-from datamind.db import Database, open_database, tables
+from datamind.db import Database, Location, open_database, tables
 from datamind.db.knowledge_tables import Chunk, Document
 from datamind.errors import UnreadableData, WrongState
 from datamind.knowledge.graph.triple import Statement
@@ -36,11 +36,11 @@ def document_key(file: File) -> str:
 
 
 def stored_file(live: Database, digest: str) -> Path:
-    return _folder(live) / "files" / digest
+    return _location(live).folder / "files" / digest
 
 
 def checkouts_folder(live: Database) -> Path:
-    return _folder(live) / "checkouts"
+    return _location(live).folder / "checkouts"
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class Shelf:
 
 @asynccontextmanager
 async def open_shelf(live: Database) -> AsyncIterator[Shelf]:
-    async with open_database(_folder(live)) as db:
+    async with open_database(_location(live)) as db:
         yield Shelf(live, db)
 
 
@@ -142,5 +142,5 @@ async def remove_all_but(folder: Path, names: Collection[str]) -> None:
     await write_in_thread(remove)
 
 
-def _folder(live: Database) -> Path:
-    return live.folder / "revisions"
+def _location(live: Database) -> Location:
+    return live.location.inside("revisions")
