@@ -7,13 +7,26 @@ import pytest
 from datamind.config import DEFAULT_EMBEDDER, SandboxSettings, load_settings
 from datamind.datasets.read import ReadOptions
 from datamind.datasets.store import add_dataset
-from datamind.db import open_database
+from datamind.db import Location, open_database
 from datamind.knowledge.workspace import Workspace
 from datamind.sandbox import Sandbox
 from datamind.vectors import Embedding
+from tests import database_servers
 
 ROOT = Path(__file__).parents[2]
 PENGUINS = ROOT / "examples" / "penguins.csv"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="Run every test that has a database on PostgreSQL alone.")
+
+
+def pytest_generate_tests(metafunc):
+    if "storage" in metafunc.fixturenames:
+        if metafunc.config.getoption("postgres"):
+            metafunc.parametrize("storage", ["postgres"])
+        elif metafunc.definition.get_closest_marker("on_both_databases"):
+            metafunc.parametrize("storage", ["sqlite", "postgres"])
 
 
 def pytest_collection_modifyitems(items):
@@ -34,9 +47,27 @@ def _own_settings(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(scope="session")
+def postgres_server():
+    with database_servers.postgres() as server:
+        yield server
+
+
 @pytest.fixture
-async def db(_own_settings):
-    async with open_database(load_settings().data.folder) as database:
+def storage():
+    return "sqlite"
+
+
+@pytest.fixture
+def database_url(storage, request):
+    """Of an empty database, or None for SQLite."""
+    return request.getfixturevalue("postgres_server").new_database() if storage == "postgres" else None
+
+
+@pytest.fixture
+async def db(_own_settings, database_url, monkeypatch):
+    monkeypatch.setenv("DATAMIND__DATA__DATABASE_URL", database_url or "")
+    async with open_database(Location.of_profile(load_settings().data)) as database:
         yield database
 
 

@@ -1,16 +1,19 @@
-"""Debian's PostgreSQL and MariaDB, each on a free loopback port with its data in a temporary folder."""
+"""Debian's PostgreSQL and MariaDB, and Chroma, each on a free loopback port with its data in a temporary folder."""
 
 import os
+import secrets
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import NullPool, create_engine
+import httpx
+from sqlalchemy import NullPool, create_engine, make_url
 from sqlalchemy.exc import OperationalError
 from tenacity import Retrying, retry_if_exception_type, stop_after_delay, wait_fixed
 
@@ -33,6 +36,12 @@ class Server:
             for statement in statements:
                 result = connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
             return [tuple(row) for row in result] if result.returns_rows else []
+
+    def new_database(self):
+        """The URL of an empty PostgreSQL database, for an owner who has no other right."""
+        name = f"db_{secrets.token_hex(4)}"
+        self.run(f"CREATE USER {name} PASSWORD '{PASSWORD}'", f"CREATE DATABASE {name} OWNER {name}")
+        return f"postgres://{name}:{PASSWORD}@127.0.0.1:{make_url(self.url).port}/{name}"
 
 
 @contextmanager
@@ -67,6 +76,21 @@ def mariadb():
         command = [server, *options, *place, f"--init-file={folder}/start.sql", "--innodb-flush-log-at-trx-commit=0"]
         with _serving(command, Server(f"mariadb://boss:{PASSWORD}@127.0.0.1:{port}/shop", folder)) as running:
             yield running
+
+
+@contextmanager
+def chroma(folder, port):
+    """Its address."""
+    command = [Path(sys.executable).with_name("chroma"), "run", "--host", "127.0.0.1", "--port", str(port)]
+    address = f"http://127.0.0.1:{port}"
+    with subprocess.Popen([*command, "--path", folder], stdout=subprocess.DEVNULL) as process:
+        try:
+            is_starting = retry_if_exception_type(httpx.TransportError)
+            waiting = Retrying(retry=is_starting, stop=stop_after_delay(120), wait=wait_fixed(0.1), reraise=True)
+            waiting(httpx.get, f"{address}/api/v2/heartbeat")
+            yield address
+        finally:
+            process.kill()
 
 
 def free_port():

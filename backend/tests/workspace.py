@@ -6,7 +6,7 @@ from pathlib import Path
 from datamind.analysis.analyst import Analyst
 from datamind.analysis.models import Models
 from datamind.config import load_settings
-from datamind.db import open_database
+from datamind.db import Location, open_database
 from datamind.knowledge.workspace import Workspace
 from datamind.tools.context import Context
 from datamind.tools.paths import Paths
@@ -38,5 +38,5 @@ class Tools:
 async def open_tools(embedding, **overrides):
     """As another process or another profile would. Overrides are settings, by section."""
     settings = load_settings(**overrides)
-    async with open_database(settings.data.folder) as db, AsyncExitStack() as stack:
+    async with open_database(Location.of_profile(settings.data)) as db, AsyncExitStack() as stack:
         yield Tools(Workspace(db, settings, embedding, stack))

@@ -109,6 +109,7 @@ async def open_queues(location: Location, worker_id: str, execute: Execute | Non
 
 async def _launch(location: Location, worker_id: str, is_listening: bool) -> dict[Lane, Queue]:
     config: DBOSConfig = {"name": "datamind", "application_version": _VERSION, "executor_id": worker_id}
+    logging.getLogger("dbos").addFilter(_is_news)
     try:
         DBOS(config={**config, "enable_otlp": False, "log_level": "ERROR", **_storage(location)})
         DBOS.listen_queues(list(WIDTHS) if is_listening else [])
@@ -119,6 +120,11 @@ async def _launch(location: Location, worker_id: str, is_listening: bool) -> dic
         }
     except (DBAPIError, dbos_errors.DBOSException, sqlite3.Error) as error:
         raise DatabaseUnavailable(f"Cannot open the job queue: {getattr(error, 'orig', error)}") from error
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """A worker that was taken for dead finds its tickets gone, which is as it should be."""
+    return not (record.exc_info and isinstance(record.exc_info[1], dbos_errors.DBOSNonExistentWorkflowError))
 
 
 def _storage(location: Location) -> DBOSConfig:

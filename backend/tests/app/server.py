@@ -8,10 +8,12 @@ import sys
 import threading
 import time
 from contextlib import closing, contextmanager
+from functools import cached_property
 
 import httpx
 from websockets.sync.client import connect
 
+from tests import database_servers
 from tests.llm.fake_providers import FakeProvider
 from tests.llm.loopback import loopback
 
@@ -107,6 +109,8 @@ class Server:
         return subprocess.Popen(command, env=self.env, cwd=self._log.parent, text=True, **options)
 
     def sql(self, statement):
+        if url := self.env.get("DATAMIND__DATA__DATABASE_URL"):
+            return database_servers.Server(url, None).run("SET search_path = datamind_profile_default", statement)
         with closing(sqlite3.connect(self.folder / "datamind.db")) as db, db:
             return db.execute(statement).fetchall()
 
@@ -152,6 +156,36 @@ class Server:
     def socket(self, query="", token=None, **options):
         address = self.address.replace("http", "ws")
         return connect(f"{address}/ws?token={self.token if token is None else token}&{query}", proxy=None, **options)
+
+
+class Worker:
+    """A real `datamind worker` process beside a server, with settings of its own. It logs JSON."""
+
+    def __init__(self, server, name, **settings):
+        settings |= {"LOG__FORMAT": "json", "LOG__LEVEL": "info"}
+        env = server.env | {f"DATAMIND__{name}": str(value) for name, value in settings.items()}
+        self._log = server.folder.parents[2] / f"{name}.log"
+        with self._log.open("w") as log:
+            command = [server.python, "-m", "datamind", "worker"]
+            self.process = subprocess.Popen(command, env=env, text=True, stdout=subprocess.PIPE, stderr=log)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.communicate()
+
+    @cached_property
+    def id(self):
+        """Known once it takes jobs."""
+        line = self.process.stdout.readline()
+        assert line, self._log.read_text()
+        return line.split()[1]
+
+    @property
+    def log(self):
+        return [json.loads(line) for line in self._log.read_text().splitlines()]
 
 
 def events_until(socket, is_last):

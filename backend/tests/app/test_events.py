@@ -1,11 +1,14 @@
 import asyncio
 import json
 
+import pytest
 from sqlalchemy import delete
 
 from datamind.app.events import RECENT, open_feed
 from datamind.db import open_database, tables
 from datamind.db.events import announce
+
+pytestmark = pytest.mark.on_both_databases
 
 
 async def store(db, count, dataset_id="one"):
@@ -34,7 +37,7 @@ async def test_a_stalled_listener_holds_up_no_other_and_loses_nothing(db):
 async def test_it_passes_over_deleted_events_and_sees_those_of_another_connection(db):
     await store(db, 2)
     await store(db, 3, "deleted")
-    async with open_feed(db) as feed, open_database(db.folder) as other:
+    async with open_feed(db) as feed, open_database(db.location) as other:
         async with db.write() as session:
             await session.execute(delete(tables.Event).filter_by(dataset_id="deleted"))
         await store(other, 1)

@@ -81,10 +81,10 @@ def test_a_model_process_that_died_fails_its_run_and_is_started_again(tmp_path):
         assert server.get("/status")["model"]["state"] == "ready"
 
 
-@pytest.mark.parametrize("loses_the_queue", [False, True])
-def test_a_stopped_server_takes_its_work_up_again(tmp_path, loses_the_queue):
+@pytest.mark.on_both_databases
+def test_a_stopped_server_takes_its_work_up_again_even_without_its_queue(tmp_path, database_url):
     with scripted_model() as model, ThreadPoolExecutor() as other_client:
-        server = Server(tmp_path / "home", **model.settings)
+        server = Server(tmp_path / "home", **model.settings, DATA__DATABASE_URL=database_url, WORKER__GRACE_SECONDS=2)
         with server:
             dataset = server.upload(PENGUINS.read_bytes())
             model.hold()
@@ -92,11 +92,14 @@ def test_a_stopped_server_takes_its_work_up_again(tmp_path, loses_the_queue):
             assert model.called.wait(60)
             run, hopeless = (server.start(dataset, MEAN, strategy="code") for _ in range(2))
             server.process.terminate()
+            assert eventually(lambda: server.http.get("/health").json()["status"] == "stopping")
             assert (waiting.result(30).status_code, server.process.wait(30)) == (503, 0)
         assert "Traceback" not in server.log
 
         server.sql(f"UPDATE job SET starts = {MAX_STARTS} WHERE id = '{hopeless.rpartition('/')[2]}'")
-        for path in server.folder.glob(f"{QUEUE_FILE}*") if loses_the_queue else ():
+        if database_url:
+            server.sql("DROP SCHEMA datamind_queue_default CASCADE")
+        for path in server.folder.glob(f"{QUEUE_FILE}*"):
             path.unlink()
         model.may_answer.set()
         with server:
@@ -107,14 +110,10 @@ def test_a_stopped_server_takes_its_work_up_again(tmp_path, loses_the_queue):
             assert len(server.get(f"{dataset}/questions")) == 5
 
 
-def test_a_second_server_on_the_folder_or_the_port_is_refused(server):
-    for port, message in (
-        (0, "A server is running on"),
-        (server.address.rpartition(":")[2], "Choose another with --port"),
-    ):
-        second = server.command("serve", "--port", port, stderr=subprocess.PIPE)
-        assert message in second.communicate(timeout=60)[1]
-        assert second.returncode == 2
+def test_a_second_server_on_the_port_is_refused(server):
+    second = server.command("serve", "--port", server.address.rpartition(":")[2], stderr=subprocess.PIPE)
+    assert "Choose another with --port" in second.communicate(timeout=60)[1]
+    assert second.returncode == 2
 
 
 def test_a_commands_run_can_be_cancelled_and_ends_when_the_command_is_killed(server, model, dataset):

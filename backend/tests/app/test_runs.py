@@ -6,6 +6,8 @@ import pytest
 
 from tests.app.server import MEAN_MASS, events_until, eventually
 
+pytestmark = pytest.mark.on_both_databases
+
 MEAN = "What is the mean body mass?"
 
 

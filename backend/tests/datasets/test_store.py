@@ -9,6 +9,8 @@ from datamind.db import tables
 from datamind.errors import UnreadableData
 from tests.conftest import PENGUINS
 
+pytestmark = pytest.mark.on_both_databases
+
 
 async def test_the_same_content_is_the_same_dataset_and_is_read_once(db, penguins, tmp_path):
     written = penguins.table.stat().st_mtime_ns

@@ -7,6 +7,8 @@ import pytest
 from datamind.db import open_database
 from datamind.tools import audit
 
+pytestmark = pytest.mark.on_both_databases
+
 
 @pytest.fixture
 async def log(db):
@@ -55,7 +57,7 @@ async def test_a_missing_head_is_reported(db, log):
 
 
 async def test_writers_on_several_connections_make_one_chain(db):
-    async with open_database(db.folder) as other:
+    async with open_database(db.location) as other:
         await asyncio.gather(*(audit.append(each, {"call": number}) for number in range(15) for each in (db, other)))
 
     found = await audit.verify(db)
