@@ -6,17 +6,16 @@ Exits with 1 if an action takes half a second, or the page stalls that long.
 import argparse
 import shutil
 import sys
-import tempfile
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 import httpx
 import numpy as np
 import polars as pl
+from cluster import PENGUINS, open_cluster
 from playwright.sync_api import Page, sync_playwright
-from server import LOGIN, PENGUINS, serving
 
+MODEL_SECONDS = 0.05
 LIMIT_MS = 500
 # From an input to the frame that answers it, and each task that kept the page from answering at all.
 OBSERVE = """
@@ -93,16 +92,11 @@ def main() -> int:
     parser.add_argument("--columns", type=int, default=500)
     parser.add_argument("--runs", type=int, default=200)
     arguments = parser.parse_args()
-    with (
-        tempfile.TemporaryDirectory() as scratch,
-        serving(Path(scratch)) as address,
-        httpx.Client(base_url=address, timeout=600, trust_env=False) as http,
-        sync_playwright() as playwright,
-    ):
-        token = http.post("/auth/login", json=LOGIN).json()["access_token"]
-        http.headers["Authorization"] = f"Bearer {token}"
+    with open_cluster() as cluster, sync_playwright() as playwright:
+        http = cluster.add_server(MODEL_SECONDS, takes_jobs=True)
+        token = http.headers["Authorization"].split()[1]
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(base_url=address)
+        page = browser.new_page(base_url=str(http.base_url))
         page.add_init_script(f"localStorage.setItem('datamind.token', '{token}'); {OBSERVE}")
         delays = wide_actions(page, add(http, wide_table(arguments.columns)))
         delays += run_actions(page, http, arguments.runs)

@@ -6,75 +6,22 @@ Exits with 1 if an event is lost, a run does not succeed, the log is not clean, 
 import argparse
 import asyncio
 import json
-import os
 import statistics
-import subprocess
 import sys
-import tempfile
-import threading
 import time
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
 
 import httpx
 import numpy as np
 import polars as pl
+from cluster import LOGIN, PENGUINS, open_cluster
 from websockets.asyncio.client import ClientConnection, connect
 
-PENGUINS = Path(__file__).parents[1] / "examples" / "penguins.csv"
-LOGIN = {"email": "analyst@localhost", "password": "only for this benchmark"}
 LIMIT_MS = 100
 MODEL_SECONDS = 0.05
 PAUSE_SECONDS = 0.05
-
-
-class ScriptedModel(BaseHTTPRequestHandler):
-    def do_GET(self) -> None:
-        self._send({"data": [{"id": "scripted"}]})
-
-    def do_POST(self) -> None:
-        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        script = "```python\nprint('mean:', df['body_mass_g'].mean())\n```"
-        text = '{"answer": "The mean is 4201.75."}' if "response_format" in request else script
-        time.sleep(MODEL_SECONDS)
-        choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
-        self._send({"choices": [choice], "usage": {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}})
-
-    def _send(self, body: object) -> None:
-        self.send_response(200)
-        self.send_header("Content-Type", "application/json")
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *_: Any) -> None:
-        """Requests are not worth a line each."""
-
-
-@contextmanager
-def serving(folder: Path) -> Iterator[str]:
-    with ThreadingHTTPServer(("127.0.0.1", 0), ScriptedModel) as model, (folder / "log").open("w") as log:
-        threading.Thread(target=model.serve_forever, daemon=True).start()
-        settings = {
-            "DATA__HOME": str(folder / "home"),
-            "AUTH__EMAIL": LOGIN["email"],
-            "AUTH__PASSWORD": LOGIN["password"],
-            "LLM__MODEL": "openai:scripted",
-            "LLM__API_BASE": f"http://127.0.0.1:{model.server_port}/v1",
-            "LLM__REPLY_CACHE": "false",
-        }
-        env = {name: value for name, value in os.environ.items() if not name.startswith("DATAMIND__")}
-        env |= {f"DATAMIND__{name}": value for name, value in settings.items()}
-        command = [sys.executable, "-m", "datamind", "serve", "--port", "0"]
-        with subprocess.Popen(command, env=env, cwd=folder, stdout=subprocess.PIPE, stderr=log, text=True) as server:
-            try:
-                assert server.stdout
-                yield server.stdout.readline().split()[-1]
-            finally:
-                server.terminate()
 
 
 def write_large_table(path: Path, rows: int) -> None:
@@ -158,12 +105,11 @@ def main() -> int:
     parser.add_argument("--runs", type=int, default=200)
     parser.add_argument("--rows", type=int, default=1_000_000)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        write_large_table(folder / "large.csv", arguments.rows)
-        with serving(folder) as address:
-            holds = asyncio.run(load(address, folder / "large.csv", arguments.clients, arguments.runs))
-        log = (folder / "log").read_text()
+    with open_cluster() as cluster:
+        write_large_table(large := cluster.folder / "large.csv", arguments.rows)
+        address = str(cluster.add_server(MODEL_SECONDS, takes_jobs=True).base_url)
+        holds = asyncio.run(load(address, large, arguments.clients, arguments.runs))
+        log = cluster.parts["server"].log.read_text()
     is_clean = "locked" not in log and "Traceback" not in log
     print("Nothing in the log reports a locked database or a fault." if is_clean else log)
     return int(not (holds and is_clean))

@@ -6,8 +6,8 @@ from datamind.db.database import Database
 from datamind.db.tables import AnalysisRun, Dataset, DatasetProfile
 
 
-async def stale_runs(db: Database, dataset_id: str | None = None) -> set[str]:
-    """The ids of the stale runs that have an answer, in one dataset or in all. Going back makes them current again."""
+async def stale_runs(db: Database) -> set[str]:
+    """The ids of the stale runs that have an answer. Going back makes them current again."""
     query = (
         select(AnalysisRun.id)
         .join(Dataset, Dataset.id == AnalysisRun.dataset_id)
@@ -15,4 +15,4 @@ async def stale_runs(db: Database, dataset_id: str | None = None) -> set[str]:
         .where(AnalysisRun.status == "succeeded", AnalysisRun.basis != DatasetProfile.basis)
     )
     async with db.read() as session:
-        return set(await session.scalars(query.where(Dataset.id == dataset_id) if dataset_id else query))
+        return set(await session.scalars(query))

@@ -48,7 +48,7 @@ async def test_another_recipe_or_reading_makes_findings_stale_until_it_is_undone
 
     for level, options in [("all", {}), ("none", {}), ("repairs", {"column_type": ("age=text",)})]:
         await orders(level, **options)
-        assert await stale_runs(db, dataset.id) == runs
+        assert await stale_runs(db) == runs
         await orders("repairs")
         assert await stale_runs(db) == set()
 

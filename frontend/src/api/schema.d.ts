@@ -977,6 +977,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/status/workers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Workers
+         * @description Every process that takes jobs, the longest-serving first.
+         */
+        get: operations["get_workers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/status": {
         parameters: {
             query?: never;
@@ -1882,10 +1902,32 @@ export interface components {
         Health: {
             /**
              * Status
-             * @default ok
-             * @constant
+             * @enum {string}
              */
-            status: "ok";
+            status: "ok" | "stopping" | "unavailable";
+            /**
+             * Ready
+             * @description Whether this server should be sent requests.
+             */
+            ready: boolean;
+            /** Database */
+            database: boolean;
+            /**
+             * Folder
+             * @description Whether the data folder is there and has room.
+             */
+            folder: boolean;
+            /**
+             * Workers
+             * @description With none, jobs are accepted and wait.
+             */
+            workers: number;
+            /**
+             * Model
+             * @description This server's own.
+             * @enum {string}
+             */
+            model: "starting" | "ready" | "failed";
         };
         /** Histogram */
         Histogram: {
@@ -3095,6 +3137,39 @@ export interface components {
             /** Image Url */
             image_url: string;
         };
+        /** Worker */
+        Worker: {
+            /** Id */
+            id: string;
+            /**
+             * Process
+             * @description Its computer and process id.
+             */
+            process: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Seen At
+             * Format: date-time
+             */
+            seen_at: string;
+            /** Model */
+            model: string;
+            /**
+             * Model State
+             * @enum {string}
+             */
+            model_state: "starting" | "ready" | "failed";
+            /**
+             * Jobs
+             * @description The ids of the jobs and runs that it is at work on.
+             * @default []
+             */
+            jobs: string[];
+        };
         /** Note */
         datamind__app__routes__insights__Note: {
             /** Name */
@@ -3275,6 +3350,7 @@ export type Turn = components['schemas']['Turn'];
 export type User = components['schemas']['User'];
 export type ValueCount = components['schemas']['ValueCount'];
 export type Visualization = components['schemas']['Visualization'];
+export type Worker = components['schemas']['Worker'];
 export type DatamindAppRoutesInsightsNote = components['schemas']['datamind__app__routes__insights__Note'];
 export type DatamindKnowledgeBackgroundNoteNote = components['schemas']['datamind__knowledge__background__note__Note'];
 export type DatamindKnowledgeSqlModelTable = components['schemas']['datamind__knowledge__sql__model__Table'];
@@ -3352,6 +3428,15 @@ export interface operations {
         responses: {
             /** @description Successful Response */
             200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Health"];
+                };
+            };
+            /** @description It is not ready. */
+            503: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -7085,6 +7170,53 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Experiment"][];
+                };
+            };
+            /** @description The token is missing, expired or forged. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The body is over the limit. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is malformed. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_workers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Worker"][];
                 };
             };
             /** @description The token is missing, expired or forged. */

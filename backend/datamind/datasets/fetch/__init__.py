@@ -44,7 +44,7 @@ async def fetch(
         yield fetched
 
 
-def check_remote(source: str, settings: FetchSettings) -> str:
+def check_remote(source: str) -> str:
     """Refuse at once what an untrusted fetch would refuse unseen. Returns the source without its secrets."""
     from datamind.datasets.fetch.remote import shown_source
 

@@ -40,7 +40,7 @@ async def add_upload(workshop: Workshop, file: Fetched) -> tables.Dataset:
 
 
 async def add_url(workshop: Workshop, url: str) -> tables.Dataset:
-    origin = check_remote(url, workshop.settings.fetch)
+    origin = check_remote(url)
     dataset = tables.Dataset(id=new_id(), filename=safe_name(origin.partition("?")[0]), source=origin)
     async with workshop.db.write() as session:
         job = await _start_reading(session, dataset, ReadOptions(), url)
