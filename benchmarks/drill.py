@@ -55,8 +55,8 @@ class Client:
 
     def _step(self) -> None:
         self._open = [run for run in self._open if get(self.http, run)["status"] in ACTIVE]
-        for dataset in self.datasets[-3:]:
-            self.findings |= {each["id"]: each["finding"] for each in get(self.http, f"{dataset}/insights")}
+        for recent in self.datasets[-3:]:
+            self.findings |= {each["id"]: each["finding"] for each in get(self.http, f"{recent}/insights")}
         if len(self._open) >= BACKLOG:
             return
         self._turns += 1
@@ -138,8 +138,9 @@ def faults_found(client: Client) -> Iterator[str]:
     endings, results = count_endings(http), Counter(each["run_id"] for _, each in insights.values())
     runs = [get(http, run) for run in client.runs]
     for run in runs:
-        if endings[run["id"]] != 1 or results[run["id"]] != (run["status"] == "succeeded"):
-            yield f"Run {run['id']} is {run['status']}, ended {endings[run['id']]} times, has {results[run['id']]} results."
+        ended, found = endings[run["id"]], results[run["id"]]
+        if ended != 1 or found != (run["status"] == "succeeded"):
+            yield f"Run {run['id']} is {run['status']}, ended {ended} times, and has {found} findings."
     for (status, reason), count in Counter((run["status"], (run["reason"] or "")[:44]) for run in runs).most_common():
         print(f"{count:4} {status} {reason}")
 
