@@ -4,7 +4,7 @@ import gc
 import socket
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager, aclosing, nullcontext
+from contextlib import AbstractContextManager, AsyncExitStack, aclosing, nullcontext
 from dataclasses import dataclass
 
 import uvicorn
@@ -43,8 +43,10 @@ async def serve(settings: Settings, on_ready: Callable[[Welcome], None], *, take
     # While a thread computes, the event loop waits this long for the interpreter after each of its system calls.
     sys.setswitchinterval(0.0005)
     with _listen(settings.server) as listener:
-        async with open_runtime(settings) as runtime, open_feed(runtime.db) as feed:
+        async with open_runtime(settings) as runtime, AsyncExitStack() as stack:
             workshop, gate = await runtime.workshop(takes_jobs=takes_jobs), Gate(runtime.db)
+            # Only now: DBOS blocks the event loop while it makes its indexes, and PostgreSQL has it wait for any read.
+            feed = await stack.enter_async_context(open_feed(runtime.db))
             toolbox = open_toolbox(workshop.workspace, None, workshop.models.use, lambda: workshop.analyst(settings))
             chats, mcp = Chats(toolbox), McpEndpoint(toolbox, workshop)
             user, address = await prepare_user(runtime.db, settings.auth), _address(listener)

@@ -14,7 +14,7 @@ from datamind.datasets.store import dataset_folder
 from datamind.db import Database, tables
 from datamind.db.events import announce
 from datamind.db.job_tables import Job
-from datamind.errors import NotFound, RecallUnavailable
+from datamind.errors import DatabaseUnavailable, NotFound, RecallUnavailable
 from datamind.jobs.tasks.ingest import uploads_folder
 from datamind.jobs.workshop import Workshop
 
@@ -56,11 +56,12 @@ async def tidy_if_deleted(db: Database, job: Job) -> AsyncIterator[None]:
     try:
         yield
     except BaseException:
-        async with db.read() as session:
-            is_deleted = await session.get(Job, job.id) is None
-        if sha256 and is_deleted:
-            await _remove(run_folder(dataset_folder(db, sha256), job.id))
-            await _discard_files(db, sha256)
+        with suppress(DatabaseUnavailable):
+            async with db.read() as session:
+                is_deleted = await session.get(Job, job.id) is None
+            if sha256 and is_deleted:
+                await _remove(run_folder(dataset_folder(db, sha256), job.id))
+                await _discard_files(db, sha256)
         raise
 
 
