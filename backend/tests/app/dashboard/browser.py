@@ -29,7 +29,8 @@ class Visit:
 
     def __init__(self, browser, server, **options):
         self.server, self.errors, self.requests = server, [], []
-        self.page = browser.new_page(base_url=server.address, **options)
+        # A spinner that turns is drawn sixty times a second, on the cores that the server needs.
+        self.page = browser.new_page(base_url=server.address, reduced_motion="reduce", **options)
         self.page.set_default_timeout(PATIENCE_MS)
         self.page.on("console", lambda message: message.type == "error" and self.errors.append(message.text))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
