@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import typer
+from rich.console import RenderableType
 from rich.padding import Padding
 from rich.text import Text
 
@@ -34,7 +35,7 @@ def print_finding(finding: Finding) -> None:
         print_indented(plain(f"Recalled for its {each.used_for}, from {source}: {each.question}", "dim"))
 
 
-def print_indented(text: Text) -> None:
+def print_indented(text: RenderableType) -> None:
     out.print(Padding(text, (0, 0, 0, 2), expand=False))
 
 

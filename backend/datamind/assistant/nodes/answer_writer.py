@@ -62,6 +62,9 @@ async def _answer(context: ChatContext, inquiry: Inquiry) -> Answer:
             cited = {each.number: each for each in [*supporting(draft, inquiry.question, shown), *rests_on]}
             return Answer(with_marks(draft, cited.values()), by_model=True)
         context.emit(DiscardEvent())
+    guessed = [lead.arguments["dataset"] for lead in inquiry.followed if lead.is_a_guess]
+    if guessed and inquiry.found[0].tool == "dataset_ask":
+        return Answer(f"{quoted(shown)}\nThis is from the table {guessed[-1]}. Name another to ask that one.")
     return Answer(quoted(shown))
 
 

@@ -35,6 +35,9 @@ _METHOD = re.compile(
 _RECOLLECTION = re.compile(r"\b(?:remember|recall|did i (?:say|tell)|i told you)\b", re.IGNORECASE)
 _COMPUTING_TERMS = terms(" ".join(lexicon.ANALYSIS))
 _AGGREGATES = terms("total sum average median")
+_PERIODS = terms(" ".join([*MONTHS, "day week month quarter year"]))
+# What a table with such a column is about, though it may never say so.
+_IMPLIED = {"attrition": "employees staff people left leave quit", "churn": "customers left leave"}
 _NEAREST_TRIPLES = 200
 
 
@@ -88,7 +91,8 @@ class Survey:
         held = await asyncio.to_thread(lambda: {table.name: self._held_by(table, meanings) for table in self.tables})
         if not any(held.values()):
             return []
-        best = max(self.tables, key=lambda table: (len(held[table.name]), bool(terms(table.name) & self.wanted)))
+        fits = [(len(held[table.name]), bool(terms(table.name) & self.wanted)) for table in self.tables]
+        best, *rivals = (table for table, fit in zip(self.tables, fits, strict=True) if fit == max(fits))
         together = frozenset().union(*(held[table.name] for table in self.tables if table.database == best.database))
         is_statistical = bool(_STATISTICS.search(self.question))
         neutral = self.wanted & (_COMPUTING_TERMS | LIGHT_TERMS | terms(" ".join(_COMPUTES.findall(self.question))))
@@ -99,10 +103,13 @@ class Survey:
         arguments = {"question": self.question} | ({"database": best.database} if best.database else {})
         score = weight * self.share(together | neutral) ** 2
         leads = [Lead("db_query_nl", score * (0.7 if is_statistical else 1), arguments, together | neutral, hint)]
-        if not best.database:
-            covered = held[best.name] | neutral
+        # Where several tables fit equally well, the second is asked if the first cannot answer.
+        asked = [] if best.database else [table.name for table in (best, *rivals) if not table.database][:2]
+        for name in asked:
+            covered = held[name] | neutral
             score = weight * self.share(covered) ** 2 * (1 if is_statistical else 0.7)
-            leads.append(Lead("dataset_ask", score, {"dataset": best.name, "question": self.question}, covered, hint))
+            arguments = {"dataset": name, "question": self.question}
+            leads.append(Lead("dataset_ask", score, arguments, covered, hint, is_a_guess=len(asked) > 1))
         return leads
 
     async def graph(self, naming: str) -> list[Lead]:
@@ -140,7 +147,8 @@ class Survey:
         names = [column.name for column in table.columns]
         held = terms(" ".join([table.name, *names]))
         held |= terms(" ".join(other for name in names for word in words_of(name) for other in lexicon.synonyms(word)))
-        held |= terms(" ".join(MONTHS)) if any(column.is_date for column in table.columns) else frozenset()
+        held |= _PERIODS if any(column.is_date for column in table.columns) else frozenset()
+        held |= terms(" ".join(_IMPLIED.get(word, "") for name in names for word in words_of(name)))
         for column in table.columns:
             held |= frozenset().union(
                 *(own for label in column.labels if (own := terms(label)) <= terms(self.question))

@@ -13,3 +13,5 @@ class Lead:
     covered: frozenset[str] = frozenset()
     # What the surface holds that matches, for a model that has to choose.
     hint: str = ""
+    # Whether another table fits the question as well as this one.
+    is_a_guess: bool = False

@@ -1,5 +1,5 @@
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -8,9 +8,12 @@ from datamind.cli import flags
 from datamind.cli.batch import answer_batch, read_batch
 from datamind.cli.findings import exit_if_all_failed, print_finding, print_indented
 from datamind.cli.session import Session, run_session
-from datamind.cli.terminal import out, plain, print_json
+from datamind.cli.terminal import grid, out, plain, print_json
 from datamind.datasets.read.options import ReadOptions
 from datamind.errors import InvalidSetting
+
+if TYPE_CHECKING:
+    from datamind.datasets.profile import Profile
 
 
 @flags.with_read_flags
@@ -48,7 +51,7 @@ def ask(
         exit_if_all_failed(run_session(lambda session: answer_batch(session, batch, lines, options, clean), **settings))
         return
 
-    async def work(session: Session) -> Finding:
+    async def work(session: Session) -> tuple[Finding, "Profile"]:
         await session.runtime.sandbox()
         from datamind.analysis.question import user_question
 
@@ -56,21 +59,28 @@ def ask(
         dataset = await session.cleaned(source, options, clean)
         analyst = await session.analyst()
         session.live.stage("Answering")
-        return await analyst.ask(dataset, asked)
+        return await analyst.ask(dataset, asked), dataset.profile
 
-    finding = run_session(work, **settings)
+    finding, profile = run_session(work, **settings)
     if as_json:
         print_json(finding.model_dump(mode="json"))
     elif not finding.error:
-        _print_answer(finding, show_code)
+        _print_answer(finding, profile, show_code)
     exit_if_all_failed([finding])
 
 
-def _print_answer(finding: Finding, show_code: bool) -> None:
+def _print_answer(finding: Finding, profile: "Profile", show_code: bool) -> None:
+    from datamind.reports.grids import result_grid
+
     out.print()
     print_finding(finding)
     for name, value in finding.answer.items():
         print_indented(plain(f"{name} = {value}", "bold"))
+    # The sentence has room for all of a shorter table.
+    for table in (result_grid(each, profile) for each in finding.tables if each.total_rows > 3):
+        print_indented(grid(table.headers, table.rows, (at for at, is_one in enumerate(table.numeric) if is_one)))
+        if table.note:
+            print_indented(plain(table.note, "dim"))
     if finding.computed:
         print_indented(plain(f"Computed: {finding.computed}", "dim"))
     if finding.chart:

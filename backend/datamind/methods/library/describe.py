@@ -17,6 +17,7 @@ from datamind.methods.result import MAX_GROUPS, Result, plain_facts, table
 from datamind.methods.statistic import Statistic, skew_direction
 
 _MAX_WORDED = 6
+_MAX_LISTED = 12
 _FEW_IN_GROUP = 5
 _SHAPES = {"right": "skewed to the right", "left": "skewed to the left", "symmetric": "roughly symmetric"}
 
@@ -60,7 +61,7 @@ def describe(
     if split and len(split) > MAX_GROUPS:
         sentence += f" Only the {MAX_GROUPS} largest of {len(split):,} groups are described."
         facts |= {"groups": len(split), "groups_described": MAX_GROUPS}
-    elif len(filled) > _MAX_WORDED:
+    elif len(filled) > len(_worded(filled)):
         sentence += " The table has the rest."
     if split is None and len(chosen) == 1 and "mode" in wanted:
         sizes = df[chosen[0]].value_counts()
@@ -74,7 +75,9 @@ def describe(
     computed = f"The {shorts} of {subjects}" + (f" for each value of {words.label(by)}" if split else "")
     if {"std", "variance", "cv", "sem", "skewness", "kurtosis"} & set(wanted):
         computed += f", by the {'population' if population else 'sample'} formula"
-    titles = ["Column", *([words.label(by)] if split else []), *(what.short for what in kinds)]
+    # Groups of one column need not repeat its name on every row.
+    start = int(split is not None and len(chosen) == 1)
+    titles = ["Column", *([words.label(by)] if split else []), *(what.label if start else what.short for what in kinds)]
     rows = (
         (words.label(line.column), *_group(line, split), *map(line.values.get, asked[line.column])) for line in lines
     )
@@ -84,7 +87,7 @@ def describe(
         sentence=sentence,
         computed=f"{computed}{'' if 'missing' in wanted else ', leaving out missing values'}.",
         facts=plain_facts(facts | caveats.facts),
-        table=table(titles, rows, len(lines)) if len(lines) * len(wanted) > 1 else None,
+        table=table(titles[start:], (row[start:] for row in rows), len(lines)) if len(lines) * len(wanted) > 1 else None,
         caveats=caveats.items,
     )
     return Result(outcome, _chart(df, [line for line in filled if line.column == filled[0].column], split))
@@ -108,6 +111,12 @@ def _group(line: _Line, split: Groups | None) -> list[str]:
     return [] if split is None or line.group is None else [split.text(line.group)]
 
 
+def _worded(lines: list[_Line]) -> list[_Line]:
+    """One figure for each month still fits into a sentence."""
+    is_short = len(lines) <= _MAX_LISTED and all(line.group is not None and len(line.values) == 1 for line in lines)
+    return lines if is_short and len({line.column for line in lines}) == 1 else lines[:_MAX_WORDED]
+
+
 def _wording(lines: list[_Line], split: Groups | None) -> tuple[str, str]:
     def clause(line: _Line) -> str:
         (lead, value), *others = line.values.items()
@@ -118,7 +127,7 @@ def _wording(lines: list[_Line], split: Groups | None) -> tuple[str, str]:
     def place(line: _Line) -> str:
         return split.phrase(line.group) if split and line.group is not None else ""
 
-    first, shown = lines[0], lines[:_MAX_WORDED]
+    first, shown = lines[0], _worded(lines)
     lead, value = next(iter(first.values.items()))
     if split is None:
         headline = f"The {lead.subject(value)} is {lead.amount(value)}"
