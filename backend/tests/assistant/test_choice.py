@@ -10,6 +10,7 @@ from datamind.db import tables
 from datamind.errors import ModelUnavailable
 from tests.assistant.conftest import calls
 
+ANALYSED = [("dataset_ask", "done")]
 LOAN = "For how long can I borrow a laptop?"
 
 
@@ -101,10 +102,21 @@ async def test_a_query_leads_on_to_the_graph(chat):
     assert [each.source for each in turn.citations][-1] == "Graph: user"
 
 
+async def test_a_plan_goes_before_sql_and_picks_the_table_that_can_answer(chat, tmp_path):
+    (tmp_path / "repairs.csv").write_text("day,cost\n2024-01-05,70\n2024-03-09,20\n2025-02-01,5\n")
+    await chat.tools("db_import_csv", path="repairs.csv")
+    chat.script({})
+
+    dated, either = await chat("What is the total cost in 2024?"), await chat("What is the total cost?")
+
+    assert (calls(dated), "is 90." in dated.answer, "Name another" in dated.answer) == (ANALYSED, True, False)
+    assert (calls(either), "This is from the table" in either.answer) == (ANALYSED, True)
+
+
 async def test_after_a_failed_query_it_looks_at_the_schema_and_tries_another_tool(chat):
     chat.script({"sql": lambda prompt: "SELECT nonsense(", "sql_repair": lambda prompt: "SELECT nonsense("})
 
-    turn = await chat("What is the total cost?")
+    turn = await chat("What is the grand total cost?")
 
     assert calls(turn) == [("db_query_nl", "failed"), ("db_list_tables", "done"), ("dataset_ask", "done")]
     assert "2,100" in turn.answer
@@ -185,7 +197,7 @@ async def test_forgetting_asks_first_and_names_the_memory(chat):
 
 async def test_an_outage_and_a_stop_are_stored_as_turns(chat, db):
     chat.script({name: [ModelUnavailable("The model has stopped.")] for name in ("sql", "answer")})
-    await chat("What is the total cost?")
+    await chat("What is the grand total cost?")
     assert "14 days" in (await chat(LOAN)).answer
     waiting = asyncio.Event()
 

@@ -39,6 +39,7 @@ _PERIODS = terms(" ".join([*MONTHS, "day week month quarter year"]))
 # What a table with such a column is about, though it may never say so.
 _IMPLIED = {"attrition": "employees staff people left leave quit", "churn": "customers left leave"}
 _NEAREST_TRIPLES = 200
+_MOST_TABLES = 3
 
 
 @dataclass(frozen=True)
@@ -103,8 +104,8 @@ class Survey:
         arguments = {"question": self.question} | ({"database": best.database} if best.database else {})
         score = weight * self.share(together | neutral) ** 2
         leads = [Lead("db_query_nl", score * (0.7 if is_statistical else 1), arguments, together | neutral, hint)]
-        # Where several tables fit equally well, the second is asked if the first cannot answer.
-        asked = [] if best.database else [table.name for table in (best, *rivals) if not table.database][:2]
+        # Where several tables fit equally well, the next is asked if one cannot answer.
+        asked = [] if best.database else [table.name for table in (best, *rivals) if not table.database][:_MOST_TABLES]
         for name in asked:
             covered = held[name] | neutral
             score = weight * self.share(covered) ** 2 * (1 if is_statistical else 0.7)

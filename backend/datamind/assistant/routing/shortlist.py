@@ -11,6 +11,7 @@ from datamind.assistant.routing.commands import PHRASES, likeness
 from datamind.assistant.routing.holdings import Survey
 from datamind.assistant.routing.lead import Lead
 from datamind.assistant.routing.literal import literal_lead
+from datamind.assistant.routing.plans import with_plans_first
 from datamind.assistant.routing.rates import product_for
 from datamind.assistant.state import ChatContext, Inquiry
 from datamind.errors import DataMindError
@@ -33,7 +34,7 @@ async def first_leads(context: ChatContext, question: str) -> list[Lead]:
     if words.is_removal(question):
         return []
     survey = await _survey(context, question, words.terms(question))
-    in_graph, in_tables = await survey.graph(question), await survey.table_leads()
+    in_graph, in_tables = await survey.graph(question), await with_plans_first(survey, await survey.table_leads())
     leads = [*await _commands(survey), *await survey.documents(), *await survey.memories(), *await survey.skills()]
     for table_lead in in_tables[:1]:
         # The tables have the figures, but only the graph knows a name that the question picks its rows by.

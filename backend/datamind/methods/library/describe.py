@@ -87,7 +87,9 @@ def describe(
         sentence=sentence,
         computed=f"{computed}{'' if 'missing' in wanted else ', leaving out missing values'}.",
         facts=plain_facts(facts | caveats.facts),
-        table=table(titles[start:], (row[start:] for row in rows), len(lines)) if len(lines) * len(wanted) > 1 else None,
+        table=table(titles[start:], (row[start:] for row in rows), len(lines))
+        if len(lines) * len(wanted) > 1
+        else None,
         caveats=caveats.items,
     )
     return Result(outcome, _chart(df, [line for line in filled if line.column == filled[0].column], split))
