@@ -1,5 +1,6 @@
 """Write down everything that happens in a run, as it happens."""
 
+import asyncio
 import secrets
 import shutil
 from collections.abc import AsyncIterator, Callable
@@ -72,10 +73,14 @@ class Journal:
                 self._begin(run, max_attempts)
                 session.add(run)
             return
+        # Listed while this start may still write, so that it cannot remove the files of a later one.
+        earlier = list(self._folder.glob("*"))
         async with self._writing() as (session, run):
             if run.started_at:
                 await self._forget_earlier_start(session)
             self._begin(run, max_attempts)
+        for folder in earlier:
+            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
     async def step(self, node: str, attempt: int) -> None:
         async with self._writing() as (session, run):
@@ -154,7 +159,6 @@ class Journal:
     async def _forget_earlier_start(self, session: AsyncSession) -> None:
         """Its model calls stay: they were paid for, and as the reply cache they spare this start the same calls."""
         await session.execute(delete(tables.GeneratedCode).filter_by(run_id=self.run_id))
-        shutil.rmtree(self._folder, ignore_errors=True)
         call = tables.ModelCallRecord
         spent = select(func.sum(call.prompt_tokens + call.completion_tokens)).filter_by(run_id=self.run_id)
         self.tokens = int(await session.scalar(spent) or 0)

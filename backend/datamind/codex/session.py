@@ -34,6 +34,8 @@ _FIXED = {
     # These two fetch catalogues, and DataMind's own plugin would start a second server on another profile.
     "features.apps": False,
     "features.plugins": False,
+    # The settings hold keys and a database's password, which the model's commands have no need of.
+    "shell_environment_policy.exclude": ["DATAMIND__*"],
     # Or a model that cannot be reached is tried for ever.
     "features.unbounded_connection_retries": False,
 }

@@ -9,6 +9,7 @@ from pathlib import Path
 from sqlalchemy import event, select
 from sqlalchemy.engine import ExceptionContext
 from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 from sqlalchemy.ext.asyncio import AsyncEngine, AsyncSession, async_sessionmaker
 
 from datamind.db import postgres, sqlite
@@ -31,16 +32,20 @@ class Database:
         self._written = asyncio.Event()
         self._ticket: ContextVar[str | None] = ContextVar("ticket", default=None)
 
-    def read(self) -> AsyncSession:
-        return self._readers()
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[AsyncSession]:
+        with _naming_stall():
+            async with self._readers() as session:
+                yield session
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[AsyncSession]:
         """A transaction that commits on exit. It holds the only write lock, so keep slow work outside it."""
         try:
-            async with self._turn, self._writers.begin() as session:
-                await self._check_ticket(session)
-                yield session
+            with _naming_stall():
+                async with self._turn, self._writers.begin() as session:
+                    await self._check_ticket(session)
+                    yield session
         except IntegrityError as error:
             if "foreign key" not in str(error.orig).lower():
                 raise
@@ -90,9 +95,19 @@ async def open_database(place: Location | Path) -> AsyncIterator[Database]:
         await engine.dispose()
 
 
+@contextmanager
+def _naming_stall() -> Iterator[None]:
+    try:
+        yield
+    except PoolTimeout as error:
+        raise DatabaseUnavailable("The database does not answer. Try again once that is mended.") from error
+
+
 def _name_outage(context: ExceptionContext) -> None:
     error = context.sqlalchemy_exception
     is_outage = isinstance(error, DBAPIError) and (context.is_disconnect or isinstance(error, OperationalError))
-    if is_outage and not context.is_pre_ping:
+    # PostgreSQL's class 54 is a value past one of its limits, which no second try would mend.
+    is_lasting = (getattr(context.original_exception, "sqlstate", None) or "").startswith("54")
+    if is_outage and not is_lasting and not context.is_pre_ping:
         cause = str(context.original_exception).partition("\n")[0].rstrip(".")
         raise DatabaseUnavailable(f"The database cannot be used now: {cause}. Try again once that is mended.")

@@ -3,7 +3,6 @@
 from datetime import datetime
 from typing import Annotated, Any
 
-from sqlalchemy import UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column
 
 from datamind.db.base import Row, now, owned_by
@@ -73,9 +72,8 @@ class TripleRecord(Row):
     """One source's statement of a relation. Several sources can state the same one."""
 
     __tablename__ = "triple"
-    __table_args__ = (UniqueConstraint("source", "version", "subject", "relation", "object"),)
 
-    source: Mapped[str]
+    source: Mapped[str] = mapped_column(index=True)
     # The hash of the text or the file that a model read it from. Empty for a triple that was given.
     version: Mapped[str] = mapped_column(default="")
     subject: Mapped[str]

@@ -39,6 +39,8 @@ def server_url(location: Location) -> URL:
     if url is None or url.get_backend_name() not in ("postgres", "postgresql") or not url.database:
         # Never the value, which holds a password.
         raise InvalidSetting(f"{_SETTING} must have the form postgresql://user:password@host:port/database.")
+    if "@" in f"{url.host}{url.database}":
+        raise InvalidSetting(f"In the password of {_SETTING}, write @ as %40.")
     if not find_spec("psycopg"):
         raise InvalidSetting(missing_extra("postgres", "A database on PostgreSQL"))
     return url.set(drivername="postgresql+psycopg", query={**_PATIENCE, **url.query})
@@ -59,6 +61,7 @@ def prepare(location: Location) -> None:
             _take_turn(connection, location)
             is_new = _is_new(connection, location, where)
             if not is_current(connection, f"The schema {location.schema} in {where}"):
+                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
                 upgrade(connection)
             if is_new:
                 _tie_to_folder(connection, location)
@@ -73,7 +76,7 @@ def connect(location: Location) -> AsyncEngine:
     engine = create_async_engine(
         server_url(location),
         pool_size=3,
-        max_overflow=7,
+        max_overflow=12,
         # Otherwise each pooled connection would fail once after the server has restarted.
         pool_pre_ping=True,
         hide_parameters=True,
@@ -84,7 +87,7 @@ def connect(location: Location) -> AsyncEngine:
     @event.listens_for(engine.sync_engine, "begin")
     def begin(connection: Connection) -> None:
         if connection.get_execution_options().get("writes"):
-            _take_turn(connection, location, frozen_seconds=_FROZEN_SECONDS)
+            _take_turn(connection, location)
 
     @event.listens_for(engine.sync_engine, "before_cursor_execute", retval=True, named=True)
     def make_storable(statement: str, parameters: Any, **_: object) -> tuple[str, Any]:
@@ -104,8 +107,8 @@ def _configured(engine: Engine, location: Location) -> Engine:
     return engine
 
 
-def _take_turn(connection: Connection, location: Location, frozen_seconds: int = 0) -> None:
-    limit = f"set_config('idle_in_transaction_session_timeout', '{frozen_seconds}s', true)"
+def _take_turn(connection: Connection, location: Location) -> None:
+    limit = f"set_config('idle_in_transaction_session_timeout', '{_FROZEN_SECONDS}s', true)"
     connection.exec_driver_sql(f"SELECT {limit}, pg_advisory_xact_lock({zlib.crc32(location.schema.encode())})")
 
 
@@ -115,7 +118,9 @@ def _is_new(connection: Connection, location: Location, where: str) -> bool:
     comment = text("SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace WHERE nspname = :name")
     schema = connection.execute(comment, {"name": location.schema}).first()
     on_server, in_folder = schema[0] if schema else None, tie.read_text().strip() if tie.exists() else None
-    if on_server != in_folder:
+    # A first start can fail between writing the tie and its commit.
+    is_unused = on_server is None and all(path == tie for path in location.folder.glob("*"))
+    if on_server != in_folder and not is_unused:
         raise StorageError(
             f"{location.folder} does not belong to the schema {location.schema} in {where}. "
             f"Give every process the same {_SETTING}, and the same shared folder as DATAMIND__DATA__HOME."

@@ -45,4 +45,4 @@ class Dispatcher:
             if job is None or job.status not in ACTIVE:
                 raise WrongState("It has ended already, so there is nothing to cancel.")
             await end_job(session, job, "cancelled")
-            self.worker.interrupt([job_id])
+        self.worker.interrupt([job_id])

@@ -31,6 +31,13 @@ class ModelKeeper:
     _unused: asyncio.Condition = field(default_factory=asyncio.Condition)
 
     @property
+    def standing(self) -> ModelState:
+        """Its state as other workers see it. `auto` that found no model can work, but any real model does better."""
+        wanted = zip(self.settings.specs, (self.models.questions, self.models.code, self.models.wording), strict=True)
+        fell_back = any(llm is None and spec.strip().lower() != "none" for spec, llm in wanted)
+        return "failed" if self.state == "ready" and fell_back else self.state
+
+    @property
     def widths(self) -> dict[Lane, int]:
         """How many jobs of each lane these models can serve at once."""
         questions = self.models.questions

@@ -65,9 +65,8 @@ async def open_workshop(
         dispatcher = Dispatcher(db, queues, worker)
         workshop = Workshop(db, settings, sandbox, recall_index, workspace, models, worker, dispatcher)
         models.start()
-        if takes_jobs:
-            await stack.enter_async_context(upkeep(worker, queues, settings.worker.silence_seconds))
-            worker.start(queues, perform)
+        await stack.enter_async_context(upkeep(worker, queues, settings.worker.silence_seconds, takes_jobs=takes_jobs))
+        worker.start(queues, perform)
         stack.push_async_callback(worker.stop, 0)
         yield workshop
 

@@ -36,6 +36,7 @@ LANES: Mapping[str, Lane] = {
 }
 # How many of each lane's jobs a worker runs at once, until the models say how many they can serve.
 WIDTHS: Mapping[Lane, int] = {"intake": 2, "tables": 2, "questions": 1, "runs": 2}
+_PUT_SECONDS = 5
 # DBOS hands out only the jobs of its own version, which by default changes with every release.
 _VERSION = "1"
 # A job's priority is the second in which it was accepted, so one that is queued again keeps its place.
@@ -54,11 +55,13 @@ class Queues:
             for job in jobs:
                 lane, priority = LANES[job.kind], max(1, int((job.created_at - _FIRST_SECOND).total_seconds()))
                 with SetWorkflowID(job.ticket), SetEnqueueOptions(priority=priority):
-                    await self._lanes[lane].enqueue_async(self._workflow, job.ticket, lane)
+                    # DBOS would wait out an outage, and the request with it.
+                    async with asyncio.timeout(_PUT_SECONDS):
+                        await self._lanes[lane].enqueue_async(self._workflow, job.ticket, lane)
                 if self._is_listening:
                     DBOS.wake_queue(lane)
-        except DBAPIError as error:
-            log.warning("A job has to wait, since the queue cannot be written: %s", error.orig)
+        except (DBAPIError, TimeoutError):
+            log.warning("A job has to wait, since the queue cannot be written now.")
 
     async def widen(self, widths: Mapping[Lane, int]) -> None:
         """For every worker."""

@@ -43,7 +43,7 @@ class Roster:
             process=this_process(),
             seen_at=now(),
             model=self.models.models.name or self.models.settings.model,
-            model_state=self.models.state,
+            model_state=self.models.standing,
             widths=self.models.widths,
         )
         async with self.db.write() as session:

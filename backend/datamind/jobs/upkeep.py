@@ -1,4 +1,4 @@
-"""What a worker does beside its jobs, for as long as it lives."""
+"""What a server or a worker does beside its jobs, for as long as it lives."""
 
 import asyncio
 import logging
@@ -17,7 +17,7 @@ _WATCH_SECONDS = 0.5
 
 
 @asynccontextmanager
-async def upkeep(worker: Worker, queues: Queues, silence_seconds: float) -> AsyncIterator[None]:
+async def upkeep(worker: Worker, queues: Queues, silence_seconds: float, *, takes_jobs: bool) -> AsyncIterator[None]:
     """Each duty has a task of its own: DBOS can keep one waiting for a minute after an outage."""
     roster, has_reported = worker.roster, asyncio.Event()
 
@@ -27,14 +27,13 @@ async def upkeep(worker: Worker, queues: Queues, silence_seconds: float) -> Asyn
 
     async def report_regularly() -> None:
         await report()
-        await end_abandoned_runs(worker.db)
         # No job would try the model again while another worker takes them all.
         if roster.models.state == "failed" and await roster.has_other_with_model():
             roster.models.start()
 
     async def watch() -> None:
         await worker.keep_in_touch()
-        if any(each.id == worker.id and each.model_state != roster.models.state for each in roster.workers):
+        if any(each.id == worker.id and each.model_state != roster.models.standing for each in roster.workers):
             await report(is_regular=False)
 
     async def refill() -> None:
@@ -43,11 +42,12 @@ async def upkeep(worker: Worker, queues: Queues, silence_seconds: float) -> Asyn
         if roster.is_senior:
             await roster.refill(queues)
 
-    tasks = [
-        asyncio.create_task(_repeat(report_regularly, silence_seconds / SILENT_REPORTS, logging.WARNING)),
-        asyncio.create_task(_repeat(watch, _WATCH_SECONDS, logging.DEBUG)),
-        asyncio.create_task(_repeat(refill, 0, logging.DEBUG)),
-    ]
+    pause = silence_seconds / SILENT_REPORTS
+    # One duty tells of an outage for all.
+    duties = [_repeat(lambda: end_abandoned_runs(worker.db), pause, logging.WARNING)]
+    if takes_jobs:
+        duties += [_repeat(report_regularly, pause), _repeat(watch, _WATCH_SECONDS), _repeat(refill, 0)]
+    tasks = [asyncio.create_task(duty) for duty in duties]
     try:
         yield
     finally:
@@ -56,7 +56,7 @@ async def upkeep(worker: Worker, queues: Queues, silence_seconds: float) -> Asyn
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _repeat(duty: Callable[[], Awaitable[None]], pause_seconds: float, outage_level: int) -> None:
+async def _repeat(duty: Callable[[], Awaitable[None]], pause_seconds: float, outage_level: int = logging.DEBUG) -> None:
     while True:
         try:
             await duty()

@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 # A job that takes its worker down with it, by using up its memory say, must not do so for ever.
 MAX_STARTS = 5
+_OUTAGE_PAUSE_SECONDS = 10
 _NEED_A_MODEL = ("questions", "run")
 
 # A job whose row cannot be written, as on a full disk, would otherwise look unfinished for as long as its worker lives.
@@ -137,7 +138,12 @@ class Worker:
         try:
             made = await self._perform(job)
         except DatabaseUnavailable as error:
+            # Work that is being stopped can meet the outage as it cleans up.
+            if self._work[job.ticket].task.cancelling():
+                raise asyncio.CancelledError from None
             log.warning("A job starts again once it can. %s", error)
+            # A database that takes small writes but not the job's would otherwise use up its starts at once.
+            await asyncio.sleep(_OUTAGE_PAUSE_SECONDS)
             await self._give_back(job)
             return
         except DataMindError as error:
@@ -151,7 +157,7 @@ class Worker:
     @_until_stored
     async def _should_pass(self, job: Job) -> bool:
         """Without this, a worker whose model is down would fail job after job, faster than the others do them."""
-        lacks_model = job.kind in _NEED_A_MODEL and self.roster.models.state != "ready"
+        lacks_model = job.kind in _NEED_A_MODEL and self.roster.models.standing != "ready"
         return (lacks_model and await self.roster.has_other_with_model()) or self.is_stopping
 
     async def _pass_on(self, job: Job) -> None:
@@ -173,7 +179,7 @@ class Worker:
                 # The answer to an earlier try's commit may have been lost.
                 return job is not None and (job.status, job.worker) == ("running", self.id)
             if job.starts == MAX_STARTS:
-                reason = f"Its worker died {MAX_STARTS} times during this work, which may have used up its memory."
+                reason = f"Its worker died {MAX_STARTS} times or lost the database. The work may need too much memory."
                 await end_job(session, job, "failed", DataMindError(reason))
                 return False
             job.status, job.worker, job.starts = "running", self.id, job.starts + 1

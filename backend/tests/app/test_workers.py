@@ -82,6 +82,17 @@ def test_two_workers_share_the_runs_and_each_run_ends_once_whatever_happens_to_t
     assert server.sql("SELECT code FROM generated_code WHERE code LIKE '%late%'") == []
     first_model.scripts = []
 
+    # One loses its model. It fails what it has begun, and leaves the rest to the other.
+    keep_both_busy(cluster, other := server.upload(PENGUINS.read_bytes() + b"\n"))
+    first_model.key, first_model.replies = "another key", [first_model.error(401, "Incorrect API key.")] * 2
+    first_model.may_answer.set()
+    eventually(lambda: "failed" in [each["model_state"] for each in server.get("/status/workers")])
+    waiting = [server.start(other, "What is the mean body mass?", strategy="code", use_rag=False) for _ in range(3)]
+    second_model.may_answer.set()
+    assert [server.ended(run)["status"] for run in waiting] == ["succeeded"] * 3
+    first_model.key = None
+    server.http.delete(other)
+
     # One is killed.
     keep_both_busy(cluster, dataset)
     first.process.kill()

@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import select, text
 
 from datamind.db import Location, open_database, postgres, tables
+from datamind.db.location import SERVER_FILE
 from datamind.errors import DatabaseUnavailable, InvalidSetting, StorageError
 from tests.database_servers import PASSWORD, free_port
 
@@ -23,7 +24,7 @@ async def refusal(location, kind=StorageError):
     return str(raised.value)
 
 
-async def test_a_folder_and_a_database_that_do_not_belong_together_are_refused(db, tmp_path, postgres_server):
+async def test_a_folder_and_a_database_that_do_not_belong_together_are_refused(db, penguins, tmp_path, postgres_server):
     assert "does not belong" in await refusal(replace(db.location, folder=tmp_path / "unmounted"))
     assert not (tmp_path / "unmounted").exists()
     assert "does not belong" in await refusal(replace(db.location, database_url=postgres_server.new_database()))
@@ -34,9 +35,18 @@ async def test_a_folder_and_a_database_that_do_not_belong_together_are_refused(d
         assert "`datamind backup`" in await refusal(replace(db.location, folder=tmp_path / "laptop"))
 
 
+async def test_a_first_start_that_failed_half_way_can_be_repeated(tmp_path, database_url):
+    (folder := tmp_path / "shared").mkdir()
+    (folder / SERVER_FILE).write_text("never committed")
+    async with open_database(Location(folder, database_url)) as db:
+        assert db.location.identity != "never committed"
+
+
 async def test_a_wrong_url_is_named_without_its_password(tmp_path, database_url):
     for url in (f"mysql://me:{PASSWORD}@127.0.0.1/shop", PASSWORD, f"postgresql://me:{PASSWORD}@127.0.0.1:port/db"):
         assert "must have the form" in await refusal(Location(tmp_path, url), InvalidSetting)
+    unescaped = f"postgresql://me:top@{PASSWORD}@127.0.0.1/db"
+    assert "%40" in await refusal(Location(tmp_path, unescaped), InvalidSetting)
     closed = f"postgresql://me:{PASSWORD}@127.0.0.1:{free_port()}/db"
     assert "refused" in await refusal(Location(tmp_path, closed), DatabaseUnavailable)
     assert "password authentication" in await refusal(Location(tmp_path, database_url.replace(PASSWORD, "wrong")))

@@ -16,7 +16,7 @@ from datamind.analysis.recall.scripts import Example, worked_example
 from datamind.analysis.recall.wording import Outline, wording_outline
 from datamind.analysis.scan import Family
 from datamind.datasets.store import Dataset
-from datamind.errors import IndexDamaged, RecallUnavailable
+from datamind.errors import DatabaseUnavailable, IndexDamaged, RecallUnavailable
 
 log = logging.getLogger(__name__)
 
@@ -94,6 +94,8 @@ class Recollection:
             self._warn(f"{error} It is rebuilt for the next analysis.")
         except RecallUnavailable as error:
             self._warn(str(error))
+        except DatabaseUnavailable:
+            raise
         except Exception as error:
             log.debug("Recall failed.", exc_info=True)
             self._warn(f"It failed with {error!r}. Run `datamind reindex`.")

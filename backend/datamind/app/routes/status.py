@@ -13,6 +13,7 @@ from datamind.app.events import last_seq
 from datamind.app.problems import problems
 from datamind.app.schemas import Reply
 from datamind.app.services import Served
+from datamind.db import Database
 from datamind.db.job_tables import Job
 from datamind.errors import DatabaseUnavailable
 from datamind.jobs.models import ModelState
@@ -71,10 +72,7 @@ class Status(Reply):
 
 @public.get("/health", responses={503: {"model": Health, "description": "It is not ready."}})
 async def get_health(services: Served, response: Response) -> Health:
-    workshop, workers = services.workshop, None
-    with suppress(DatabaseUnavailable, TimeoutError):
-        async with asyncio.timeout(_HEALTH_SECONDS), services.db.read() as session:
-            workers = await list_workers(session)
+    workshop, workers = services.workshop, await _count_workers(services.db)
     folder = services.db.location.exists and shutil.disk_usage(services.db.folder).free >= _LEAST_FREE_BYTES
     is_stopping = workshop.worker.is_stopping
     ready = workers is not None and folder and not is_stopping
@@ -84,7 +82,7 @@ async def get_health(services: Served, response: Response) -> Health:
         ready=ready,
         database=workers is not None,
         folder=folder,
-        workers=len(workers or []),
+        workers=workers or 0,
         model=workshop.models.state,
     )
 
@@ -120,3 +118,18 @@ async def list_protections(services: Served) -> list[Protection]:
     if not services.protections:
         services.protections[:] = await services.workshop.sandbox.protections()
     return services.protections
+
+
+async def _count_workers(db: Database) -> int | None:
+    """None if the database does not answer in time."""
+
+    async def count() -> int | None:
+        with suppress(DatabaseUnavailable):
+            async with db.read() as session:
+                return len(await list_workers(session))
+        return None
+
+    # Not `asyncio.timeout`: the driver takes seconds more to give up a query.
+    counting = asyncio.create_task(count())
+    await asyncio.wait([counting], timeout=_HEALTH_SECONDS)
+    return None if counting.cancel() else counting.result()

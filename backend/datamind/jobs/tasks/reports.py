@@ -51,9 +51,16 @@ async def perform(workshop: Workshop, job: Job) -> list[str]:
     if record and record.basis != dataset.basis:
         raise WrongState("The table was read or cleaned differently after this report. Make a new report.")
     report = await load_report(db, dataset, record) if record else await _new_report(db, dataset, job.arguments["goal"])
-    await write_in_thread(lambda: _write(report, report_folder(dataset.table.parent, report_id)))
+    folder = report_folder(dataset.table.parent, report_id)
+    # Listed while this job may still write, so that it cannot remove the files of a later report.
+    earlier = [path for path in folder.parent.glob("[!.]*") if path != folder]
+    # Files without a record are those of a start that was cut short, and may show other findings.
+    await write_in_thread(lambda: _write(report, folder, afresh=not record))
     if not record:
         await save_report(db, report, report_id)
+    # Each report holds copies of the table, so only the latest keeps its files.
+    for path in earlier:
+        await asyncio.to_thread(shutil.rmtree, path, ignore_errors=True)
     return [report_id]
 
 
@@ -74,9 +81,9 @@ async def _new_report(db: Database, dataset: Dataset, goal: str | None) -> Repor
     )
 
 
-def _write(report: Report, folder: Path) -> None:
-    """Each report holds copies of the table, so only the latest keeps its files."""
-    earlier = [path for path in folder.parent.glob("[!.]*") if path != folder]
+def _write(report: Report, folder: Path, *, afresh: bool) -> None:
+    if afresh:
+        shutil.rmtree(folder, ignore_errors=True)
     if not folder.exists():
         with staging_folder(folder.parent) as staging:
             write_report(report, staging / "report")
@@ -86,5 +93,3 @@ def _write(report: Report, folder: Path) -> None:
                 # Two downloads at once ask for the same files twice.
                 if not folder.is_dir():
                     raise
-    for path in earlier:
-        shutil.rmtree(path, ignore_errors=True)

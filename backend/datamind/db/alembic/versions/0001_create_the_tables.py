@@ -160,15 +160,10 @@ def upgrade() -> None:
         sa.Column("object", sa.Text(), nullable=False),
         sa.Column("object_type", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_triple")),
-        sa.UniqueConstraint(
-            "source",
-            "version",
-            "subject",
-            "relation",
-            "object",
-            name=op.f("uq_triple_source_version_subject_relation_object"),
-        ),
     )
+    with op.batch_alter_table("triple", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_triple_source"), ["source"], unique=False)
+
     op.create_table(
         "worker",
         sa.Column("id", sa.Text(), nullable=False),
@@ -562,3 +557,4 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("visualization", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_visualization_insight_id"), ["insight_id"], unique=True)
+
