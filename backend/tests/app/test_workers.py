@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.analysis.recall.conftest import MEDIAN_COST, sales
-from tests.app.server import Server, Worker, events_until, eventually, scripted_model
+from tests.app.server import ACTIVE, Server, Worker, events_until, eventually, scripted_model
 from tests.conftest import PENGUINS
 from tests.database_servers import chroma, free_port
 
@@ -106,7 +106,8 @@ def test_two_workers_share_the_runs_and_each_run_ends_once_whatever_happens_to_t
     last = server.get("/status")["last_seq"]
     with server.socket("since=0") as socket:
         events = events_until(socket, lambda event: event["seq"] == last)
-    endings = [each for each in events if each["type"] == "run_update" and each["status"] not in ("queued", "running")]
+    updates = [each for each in events if each["type"] == "run_update" and dataset.endswith(each["dataset_id"])]
+    endings = [each for each in updates if each["status"] not in ACTIVE]
     assert sorted(each["run_id"] for each in endings) == sorted(run["id"] for run in runs)
 
     # What a worker indexed, the server finds, even after the index has been lost.
