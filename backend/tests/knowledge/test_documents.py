@@ -188,7 +188,7 @@ async def test_a_lost_index_is_rebuilt_with_one_warning(db, embedding, caplog):
     assert "rebuilt" in warning
 
 
-async def test_what_was_added_without_an_embedder_is_embedded_later(by_words, tools):
+async def test_what_was_added_without_an_embedder_is_embedded_later(tools, by_words):
     await add(by_words, a_md=LEAVE)
     with pytest.raises(RecallUnavailable):
         await by_words("kb_reindex")

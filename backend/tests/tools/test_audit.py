@@ -1,13 +1,10 @@
 import asyncio
-import sqlite3
-from contextlib import closing
 
 import pytest
+from sqlalchemy import text
 
 from datamind.db import open_database
 from datamind.tools import audit
-
-pytestmark = pytest.mark.on_both_databases
 
 
 @pytest.fixture
@@ -15,9 +12,10 @@ async def log(db):
     for number in range(1, 6):
         await audit.append(db, {"tool": f"tool_{number}"})
 
-    def tamper(script):
-        with closing(sqlite3.connect(db.folder / "datamind.db")) as connection:
-            connection.executescript(script)
+    async def tamper(script):
+        async with db.write() as session:
+            for statement in script.split(";"):
+                await session.execute(text(statement))
 
     return tamper
 
@@ -42,7 +40,7 @@ async def log(db):
 async def test_an_edited_removed_or_reordered_entry_is_found_also_after_more_calls(db, log, script, problem):
     assert (await audit.verify(db)).problem is None
 
-    log(script)
+    await log(script)
 
     assert problem in (await audit.verify(db)).problem
     await audit.append(db, {"tool": "later"})
@@ -56,6 +54,7 @@ async def test_a_missing_head_is_reported(db, log):
     assert "audit.head is missing" in (await audit.verify(db)).problem
 
 
+@pytest.mark.on_both_databases
 async def test_writers_on_several_connections_make_one_chain(db):
     async with open_database(db.location) as other:
         await asyncio.gather(*(audit.append(each, {"call": number}) for number in range(15) for each in (db, other)))

@@ -46,6 +46,7 @@ def test_an_address_that_cannot_be_used_is_not_quoted(given):
 
 
 async def test_datamind_s_own_database_cannot_be_connected(workspace):
+    (workspace.db.folder / "datamind.db").touch()
     with pytest.raises(Refused, match="own data folder"):
         await workspace.sql.connect("own", str(workspace.db.folder / "datamind.db"))
 

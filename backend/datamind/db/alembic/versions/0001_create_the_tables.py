@@ -557,4 +557,3 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("visualization", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_visualization_insight_id"), ["insight_id"], unique=True)
-

@@ -43,7 +43,7 @@ class Duck:
                 f"The query needs over {self.settings.memory_mb:,} MB. Narrow it, or raise DATAMIND__SQL__MEMORY_MB."
             ) from error
         except (duckdb.Error, pyarrow.ArrowException, OSError, OverflowError) as error:
-            cause = " ".join(re.split(r"\n+LINE \d", str(error))[0].split())
+            cause = " ".join(re.split(r"\n+LINE \d|\s+Candidate functions:", str(error))[0].split())
             raise QueryFailed(f"The query failed. {cause[:500]}") from error
 
     def _config(self) -> dict[str, str | bool | int | float | list[str]]:
