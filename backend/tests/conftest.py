@@ -1,4 +1,5 @@
 import os
+import shutil
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -64,10 +65,20 @@ def database_url(storage, request):
     return request.getfixturevalue("postgres_server").new_database() if storage == "postgres" else None
 
 
+@pytest.fixture(scope="session")
+async def empty_folder(tmp_path_factory):
+    """With a SQLite database. Copying that takes a tenth of the time of migrating one."""
+    async with open_database(Location(tmp_path_factory.mktemp("empty"))) as database:
+        return database.folder
+
+
 @pytest.fixture
-async def db(_own_settings, database_url, monkeypatch):
+async def db(_own_settings, database_url, empty_folder, monkeypatch):
     monkeypatch.setenv("DATAMIND__DATA__DATABASE_URL", database_url or "")
-    async with open_database(Location.of_profile(load_settings().data)) as database:
+    location = Location.of_profile(load_settings().data)
+    if not database_url and not location.exists:
+        shutil.copytree(empty_folder, location.folder, dirs_exist_ok=True)
+    async with open_database(location) as database:
         yield database
 
 
