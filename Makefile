@@ -3,7 +3,7 @@ DEV := .venv/datamind-dev-installed
 NODE := frontend/node_modules/.package-lock.json
 COMPILE := $(BIN)/python -m uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 
-.PHONY: test lint lint-python lint-frontend format dashboard screenshot lock migration
+.PHONY: test lint lint-python lint-frontend format dashboard screenshot lock migration surface data-folder
 
 test: $(DEV)
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
@@ -39,6 +39,12 @@ lock: $(DEV)
 migration: $(DEV)
 	$(BIN)/python -m datamind.db.alembic.new "$(NAME)"
 	$(BIN)/python -m ruff format backend/datamind/db/alembic
+
+surface: $(DEV)
+	PYTHONPATH=backend $(BIN)/python -m tests.promises.surface
+
+data-folder: $(DEV)
+	PYTHONPATH=backend $(BIN)/python scripts/record_data_folder.py
 
 $(DEV): requirements.lock requirements-dev.lock
 	./datamind --version

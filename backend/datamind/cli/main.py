@@ -12,6 +12,7 @@ from datamind.cli import terminal
 from datamind.cli.commands.analyze import analyze
 from datamind.cli.commands.ask import ask
 from datamind.cli.commands.audit import audit
+from datamind.cli.commands.backup import backup, restore
 from datamind.cli.commands.chat import chat
 from datamind.cli.commands.clean import clean
 from datamind.cli.commands.codex import codex
@@ -56,6 +57,8 @@ app.command()(serve)
 app.command()(worker)
 app.command()(mcp)
 app.add_typer(codex, name="codex")
+app.command()(backup)
+app.command()(restore)
 app.command()(password)
 app.command()(doctor)
 

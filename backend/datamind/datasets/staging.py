@@ -34,11 +34,15 @@ def staging_folder(parent: Path) -> Iterator[Path]:
         shutil.rmtree(staging, ignore_errors=True)
 
 
+def is_abandoned(path: Path) -> bool:
+    return path.name.startswith(_PREFIX) and has_ended(path.name.removeprefix(_PREFIX).rpartition("-")[0])
+
+
 def remove_abandoned_staging(folder: Path) -> None:
     """A process that was killed could not remove its own."""
     for depth in ("", "*/", "*/reports/"):
         for staging in list(folder.glob(f"{depth}{_PREFIX}*")):
-            if has_ended(staging.name.removeprefix(_PREFIX).rpartition("-")[0]):
+            if is_abandoned(staging):
                 shutil.rmtree(staging, ignore_errors=True)
 
 

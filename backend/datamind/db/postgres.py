@@ -8,10 +8,12 @@ import json
 import math
 import re
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url, text
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, inspect, make_url, text
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -47,29 +49,52 @@ def server_url(location: Location) -> URL:
 
 
 def prepare(location: Location) -> None:
-    folder, url = location.folder, server_url(location)
-    if len(location.profile) > _MAX_PROFILE_CHARACTERS:
-        raise InvalidSetting(f"On PostgreSQL, a profile's name has at most {_MAX_PROFILE_CHARACTERS} characters.")
+    folder = location.folder
     if (folder / DATABASE_FILE).exists():
         raise StorageError(
             f"{folder} has its database in SQLite. Unset {_SETTING}, or move it to PostgreSQL with "
             "`datamind backup` and `datamind restore` into an empty data folder."
         )
-    where = f"PostgreSQL's database {url.database}" + (f" at {url.host}" if url.host else "")
     try:
-        with _configured(create_engine(url, poolclass=NullPool), location).begin() as connection:
+        with transaction(location) as connection:
             _take_turn(connection, location)
-            is_new = _is_new(connection, location, where)
-            if not is_current(connection, f"The schema {location.schema} in {where}"):
-                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-                upgrade(connection)
-            if is_new:
-                _tie_to_folder(connection, location)
-    except DBAPIError as error:
-        cause = str(error.orig).partition("\n")[0].rstrip(".")
-        raise DatabaseUnavailable(f"Cannot use {where}: {cause}. Check the server and {_SETTING}.") from error
+            if _is_new(connection, location):
+                create_schema(connection, location)
+            elif not is_current(connection, f"The schema {location.schema} in {_where(location)}"):
+                _upgrade(connection)
     except OSError as error:
         raise StorageError(f"Cannot use {folder}: {error.strerror}. Check DATAMIND__DATA__HOME.") from error
+
+
+@contextmanager
+def transaction(location: Location, **options: Any) -> Iterator[Connection]:
+    """On a connection of its own, for work on a whole schema."""
+    engine = create_engine(server_url(location), poolclass=NullPool, json_serializer=_to_json, **options)
+    try:
+        with _configured(engine, location).begin() as connection:
+            yield connection
+    except DBAPIError as error:
+        cause = str(error.orig).partition("\n")[0].rstrip(".")
+        raise DatabaseUnavailable(
+            f"Cannot use {_where(location)}: {cause}. Check the server and {_SETTING}."
+        ) from error
+
+
+def create_schema(connection: Connection, location: Location) -> None:
+    """With its tables, and tied to its folder. The rest of the transaction works in it."""
+    if len(location.profile) > _MAX_PROFILE_CHARACTERS:
+        raise InvalidSetting(f"On PostgreSQL, a profile's name has at most {_MAX_PROFILE_CHARACTERS} characters.")
+    if not inspect(connection).has_schema(location.schema):
+        connection.exec_driver_sql(f'CREATE SCHEMA "{location.schema}"')
+    connection.exec_driver_sql(f'SET LOCAL search_path = "{location.schema}"')
+    _upgrade(connection)
+    _tie_to_folder(connection, location)
+
+
+def check_empty(location: Location) -> None:
+    with transaction(location) as connection:
+        if schema := connection.scalar(text("SELECT min(nspname) FROM pg_namespace WHERE nspname ~ '^datamind_'")):
+            raise StorageError(f"{_where(location)} has the schema {schema} already. Set {_SETTING} to a new database.")
 
 
 def connect(location: Location) -> AsyncEngine:
@@ -80,7 +105,7 @@ def connect(location: Location) -> AsyncEngine:
         # Otherwise each pooled connection would fail once after the server has restarted.
         pool_pre_ping=True,
         hide_parameters=True,
-        json_serializer=lambda value: json.dumps(_storable(value)),
+        json_serializer=_to_json,
     )
     _configured(engine.sync_engine, location)
 
@@ -88,10 +113,6 @@ def connect(location: Location) -> AsyncEngine:
     def begin(connection: Connection) -> None:
         if connection.get_execution_options().get("writes"):
             _take_turn(connection, location)
-
-    @event.listens_for(engine.sync_engine, "before_cursor_execute", retval=True, named=True)
-    def make_storable(statement: str, parameters: Any, **_: object) -> tuple[str, Any]:
-        return statement, _storable(parameters)
 
     return engine
 
@@ -104,7 +125,21 @@ def _configured(engine: Engine, location: Location) -> Engine:
         cursor.close()
         connection.commit()
 
+    @event.listens_for(engine, "before_cursor_execute", retval=True, named=True)
+    def make_storable(statement: str, parameters: Any, **_: object) -> tuple[str, Any]:
+        return statement, _storable(parameters)
+
     return engine
+
+
+def _where(location: Location) -> str:
+    url = server_url(location)
+    return f"PostgreSQL's database {url.database}" + (f" at {url.host}" if url.host else "")
+
+
+def _upgrade(connection: Connection) -> None:
+    connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+    upgrade(connection)
 
 
 def _take_turn(connection: Connection, location: Location) -> None:
@@ -112,7 +147,7 @@ def _take_turn(connection: Connection, location: Location) -> None:
     connection.exec_driver_sql(f"SELECT {limit}, pg_advisory_xact_lock({zlib.crc32(location.schema.encode())})")
 
 
-def _is_new(connection: Connection, location: Location, where: str) -> bool:
+def _is_new(connection: Connection, location: Location) -> bool:
     """A process that had the rows but not the files, or the reverse, would fail every job that it took."""
     tie = location.folder / SERVER_FILE
     comment = text("SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace WHERE nspname = :name")
@@ -122,11 +157,9 @@ def _is_new(connection: Connection, location: Location, where: str) -> bool:
     is_unused = on_server is None and all(path == tie for path in location.folder.glob("*"))
     if on_server != in_folder and not is_unused:
         raise StorageError(
-            f"{location.folder} does not belong to the schema {location.schema} in {where}. "
+            f"{location.folder} does not belong to the schema {location.schema} in {_where(location)}. "
             f"Give every process the same {_SETTING}, and the same shared folder as DATAMIND__DATA__HOME."
         )
-    if schema is None:
-        connection.exec_driver_sql(f'CREATE SCHEMA "{location.schema}"')
     return on_server is None
 
 
@@ -135,6 +168,10 @@ def _tie_to_folder(connection: Connection, location: Location) -> None:
     connection.exec_driver_sql(f"COMMENT ON SCHEMA \"{location.schema}\" IS '{tie}'")
     location.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     (location.folder / SERVER_FILE).write_text(f"{tie}\n")
+
+
+def _to_json(value: Any) -> str:
+    return json.dumps(_storable(value))
 
 
 def _storable(value: Any) -> Any:

@@ -15,10 +15,14 @@ from datamind.errors import StorageError
 _PATIENCE = {"timeout": 60}
 
 
-def prepare(location: Location) -> None:
-    folder, path = location.folder, location.folder / DATABASE_FILE
+def check_kind(folder: Path) -> None:
     if (folder / SERVER_FILE).exists():
         raise StorageError(f"The database of {folder} is on PostgreSQL. Set DATAMIND__DATA__DATABASE_URL to it.")
+
+
+def prepare(location: Location) -> None:
+    folder, path = location.folder, location.folder / DATABASE_FILE
+    check_kind(folder)
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         _migrate(path)
