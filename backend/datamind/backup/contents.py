@@ -83,7 +83,7 @@ def unshelved(rows: Session, shelf: Session) -> set[str]:
     """The sources of revisions whose passages or tables the shelf lacks, as it does after a prune."""
     documents, datasets = set(shelf.scalars(select(Document.uri))), set(shelf.scalars(select(tables.Dataset.sha256)))
     return {
-        f"What was read from {each.uri}"
+        f"What was read from version {each.version} of {each.uri}"
         for each in _sources(rows)
         if (each.in_kb and document_key(each) not in documents) or (each.table and each.version not in datasets)
     }

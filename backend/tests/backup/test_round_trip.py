@@ -166,11 +166,12 @@ def test_a_revision_that_is_pruned_meanwhile_is_gone_whole(meanwhile, round_trip
 
 
 def test_a_prune_is_noticed_before_it_has_reached_the_files(data):
+    """For each version by itself, or two prunes in a row would look like one earlier loss."""
     profile = Location.of_profile(data)
     with transfer.opened(profile) as rows, transfer.opened(profile.inside("revisions")) as shelf:
         assert contents.unshelved(rows, shelf) == set()
         shelf.execute(delete(tables.Dataset))
-        assert [each.rpartition("/")[2] for each in contents.unshelved(rows, shelf)] == ["customers.csv"]
+        assert [each.rpartition("/")[2] for each in contents.unshelved(rows, shelf)] == ["customers.csv"] * 2
 
 
 def test_a_report_that_is_being_replaced_is_not_kept_in_part(data, round_trip, copy):

@@ -37,10 +37,18 @@ def test_every_table_of_its_time_has_rows(version, tmp_path):
         assert [name for name in tables if not db.execute(f'SELECT 1 FROM "{name}"').fetchone()] == []
 
 
-@pytest.mark.on_both_databases
+@pytest.mark.parametrize("version", VERSIONS)
+def test_its_backup_restores_with_its_uploads_in_their_new_place(version, tmp_path):
+    data = DataSettings(home=tmp_path / "home")
+    restore(data, FOLDERS / version / "backup.zip")
+    with closing(sqlite3.connect(data.folder / "datamind.db")) as db:
+        (uri,) = db.execute("SELECT uri FROM document WHERE name = 'returns.md'").fetchone()
+    assert uri == (data.folder / "files/returns.md").resolve(strict=True).as_uri()
+
+
 @pytest.mark.parametrize("version", VERSIONS)
 async def test_all_of_it_opens_and_its_queued_run_goes_on(version, tmp_path, database_url):
-    """On SQLite the folder itself, and on PostgreSQL its backup."""
+    """With --postgres, it gets there through its backup."""
     data = DataSettings(home=tmp_path / "home", database_url=database_url)
     if database_url:
         await asyncio.to_thread(restore, data, FOLDERS / version / "backup.zip")
@@ -52,9 +60,6 @@ async def test_all_of_it_opens_and_its_queued_run_goes_on(version, tmp_path, dat
         for request, reply in recorded["replies"]:
             assert as_far_as(reply, server.answer(request)) == reply, request
         assert server.ended(recorded["queued_run"])["status"] == "succeeded"
-        if database_url:
-            server.add_document("returns.md", b"Returns cost 5 euros.")
-            assert [each["name"] for each in server.get("/documents")].count("returns.md") == 1
     assert "Traceback" not in server.log
 
     async with open_database(Location.of_profile(data)) as db:
