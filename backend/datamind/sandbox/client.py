@@ -105,8 +105,7 @@ class Sandbox:
         async with self._slots:
             # A script changes nothing outside its folder, so one that a dying server lost can run again.
             for _ in range(2):
-                server = self._living_server()
-                await server.ready()
+                server = await self._ready_server()
                 started = time.monotonic()
                 job = Job(code, table, columns, tempfile.mkdtemp(dir=self._root), limits, self._mechanisms)
                 try:
@@ -122,6 +121,14 @@ class Sandbox:
         raise SandboxUnavailable(
             f"The sandbox died twice while running a script ({server.last_words()}). Run `datamind doctor`."
         )
+
+    async def _ready_server(self) -> ServerConnection:
+        # One that was killed while it warmed up says nothing about the next.
+        with contextlib.suppress(SandboxUnavailable):
+            await (server := self._living_server()).ready()
+            return server
+        await (server := self._living_server()).ready()
+        return server
 
     def _living_server(self) -> ServerConnection:
         server = self._require_open()

@@ -108,6 +108,16 @@ async def test_nothing_outlives_a_caller_that_is_killed_or_interrupted(temp, tab
     assert list(temp.iterdir()) == []
 
 
+async def test_a_server_that_is_killed_while_it_warms_up_is_replaced(temp, table, tmp_path):
+    others = set(psutil.Process().children())
+    async with Sandbox(SandboxSettings()) as sandbox:
+        (server,) = set(psutil.Process().children()) - others
+        running = asyncio.create_task(sandbox.run("print(1)", table, tmp_path, model_written=False))
+        await asyncio.sleep(0)
+        server.kill()
+        assert (await running).stdout == "1\n"
+
+
 async def test_a_server_that_cannot_start_says_why(temp, table, tmp_path, monkeypatch):
     monkeypatch.setitem(connection._ENVIRONMENT, "MPLBACKEND", "no-such-backend")
     async with Sandbox(SandboxSettings()) as sandbox:
