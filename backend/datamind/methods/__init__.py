@@ -22,6 +22,7 @@ __all__ = [
     "missing_values",
     "normality",
     "outliers",
+    "ratio",
     "regression",
     "seasonality",
     "segments",
@@ -52,6 +53,7 @@ if TYPE_CHECKING:
     from datamind.methods.library.missing_values import missing_values
     from datamind.methods.library.normality import normality
     from datamind.methods.library.outliers import outliers
+    from datamind.methods.library.ratio import ratio
     from datamind.methods.library.regression import regression
     from datamind.methods.library.seasonality import seasonality
     from datamind.methods.library.segments import segments

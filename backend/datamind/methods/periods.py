@@ -91,15 +91,32 @@ class Timeline:
 
 
 def read_times(df: pd.DataFrame, name: str) -> NDArray[Any]:
-    """The column as local clock times, or as years in floats. Missing values are NaT or NaN."""
+    """The column as local clock times, or as whole years in floats. Missing values are NaT or NaN."""
     column = columns.series(df, name)
     if columns.holds_dates(column):
         return pd.DatetimeIndex(column).tz_localize(None).to_numpy().astype("datetime64[s]")
     if columns.holds_numbers(column):
         years = columns.numbers(df, name)
-        if np.nanmin(years) >= 1 and np.nanmax(years) <= 9999 and not np.any(years % 1 > 0):
-            return years
-    raise ValueError(f"Column {name!r} holds neither dates nor whole years. Convert it with pd.to_datetime() first.")
+        fractional = np.any(years % 1 > 0)
+        if np.nanmin(years) >= (1000 if fractional else 1) and np.nanmax(years) <= (2200 if fractional else 9999):
+            return from_years(years)
+    raise ValueError(f"Column {name!r} holds neither dates nor years. Convert it with pd.to_datetime() first.")
+
+
+def from_years(years: Floats) -> NDArray[Any]:
+    """Whole years as they are, and decimal years as clock times: 2000.25 is the start of April."""
+    known = ~np.isnan(years)
+    if not np.any(years[known] % 1):
+        return years
+    times, elapsed = np.full(len(years), "NaT", dtype="datetime64[s]"), years[known] - 1970
+    # Twelfths mean months, though February starts after 0.085 of a year and not 0.083.
+    if np.allclose(12 * elapsed, np.round(12 * elapsed), rtol=0, atol=0.05):
+        times[known] = np.round(12 * elapsed).astype(np.int64).astype("datetime64[M]")
+    else:
+        whole = np.floor(elapsed).astype(np.int64)
+        start, end = (each.astype("datetime64[Y]").astype("datetime64[s]") for each in (whole, whole + 1))
+        times[known] = start + (end - start) * (elapsed - whole)
+    return times
 
 
 def timeline(times: NDArray[Any], counting: bool, groups: int = 1, most: int = MAX_PERIODS) -> Timeline:

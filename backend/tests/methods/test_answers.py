@@ -200,3 +200,13 @@ def test_a_script_can_read_a_fact_and_add_one(penguins):
 def test_bad_input_gets_a_plain_message(penguins, call, message):
     with pytest.raises(ValueError, match=message):
         call(penguins)
+
+
+def test_a_ratio_divides_the_totals_of_the_rows_that_have_both():
+    df = pd.DataFrame({"shop": [*"aaabbcc"], "cost": [1, 2, 50, 3, None, 4, 5], "sales": [4, 8, None, 6, 70, 3, -3]})
+    result = methods.ratio(df, "cost", "sales", by="shop", percent=True)
+    assert result.outcome.table.rows == [["b", 50, 3, 6], ["a", 25, 3, 12]]
+    assert (result["rows_left_out"], result["groups_left_out"]) == (2, 1)
+    assert methods.ratio(df, "cost", "sales")["ratio"] == pytest.approx(15 / 18)
+    with pytest.raises(ValueError, match="'sales' adds up to zero"):
+        methods.ratio(df.tail(2), "cost", "sales")

@@ -111,7 +111,7 @@ def test_duplicates_match_pandas(random):
         (lambda df: methods.correlation(df.assign(a=3), "a", "year"), "is 3 in every usable row"),
         (lambda df: methods.correlation(df, "year", "year"), "given twice"),
         (lambda df: methods.association(df[:50], "species", "sex"), "has 1 value"),
-        (lambda df: methods.trend(df, "bill_depth_mm"), "neither dates nor whole years"),
+        (lambda df: methods.trend(df, "bill_depth_mm"), "neither dates nor years"),
         (lambda df: methods.trend(df[df.year < 2009], "year"), "only 2 usable years"),
         (lambda df: methods.outliers(df, "year", threshold=-1), "above zero"),
     ],

@@ -35,6 +35,8 @@ CALLS = {
     "share": lambda df: methods.share(df, df["size"] > 0, "size is over 0"),
     "share of total": lambda df: methods.share(df, df["flag"], "it is flagged", column="mass_g"),
     "share by group": lambda df: methods.share(df, df["flag"], "it is flagged", by="flag"),
+    "ratio": lambda df: methods.ratio(df, "mass_g", "size", percent=True),
+    "ratio by group": lambda df: methods.ratio(df, "mass_g", "size", by="kind"),
     "lookup": lambda df: methods.lookup(df.head(1), ["kind", "mass_g", "day"]),
     "difference": lambda df: methods.difference(df, "mass_g", "flag", True, False),
     "normality": lambda df: methods.normality(df, "mass_g"),
@@ -49,7 +51,7 @@ CALLS = {
     "missing": methods.missing_values,
     "duplicates": lambda df: methods.duplicates(df[["kind", "flag"]]),
 }
-WITHOUT_CHART = ("total", "duplicates", "share", "share of total", "lookup")
+WITHOUT_CHART = ("total", "duplicates", "share", "share of total", "lookup", "ratio")
 NUMBER = re.compile(r"-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?")
 
 

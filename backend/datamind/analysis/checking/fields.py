@@ -146,7 +146,7 @@ def _can_be(field: str, name: str, fact: Fact, plan: Plan) -> bool:
 def _fact_for(field: str, facts: Mapping[str, Fact], plan: Plan, main: str | None, is_alone: bool) -> str | None:
     """`main` is the fact that answers the question. It answers a field that `is_alone` and says nothing else."""
     methods = {call.method for call in plan.calls}
-    if main in facts and is_alone and methods <= {"aggregate", "lookup", "difference"}:
+    if main in facts and is_alone and methods <= {"aggregate", "lookup", "difference", "ratio"}:
         return main
     words = re.sub(r"\b(not|non)(?=null|nan|missing)", r"\1 ", " ".join(words_of(field)))
     if main in ("group", "top_groups", "strongest") and len(plan.calls) == 1:

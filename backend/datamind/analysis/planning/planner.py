@@ -19,6 +19,7 @@ from datamind.analysis.planning.drafting.formulas import new_columns
 from datamind.analysis.planning.drafting.gaps import Lacking, NoOperation, Uncovered, Unlinked
 from datamind.analysis.planning.expressions import Col
 from datamind.analysis.planning.labels import with_labels
+from datamind.analysis.planning.partial_years import with_partial_years
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.planning.request import split_request
 from datamind.analysis.planning.steps import Derive, Filter
@@ -81,6 +82,7 @@ def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled:
     plan = draft_plan(draft, named)
     _check_fields(question.fields, plan, table, labels)
     plan = with_definitions(plan, meanings, task, profile)
+    plan = with_partial_years(plan, dataset.table, dataset.profile)
     return with_labels(plan, request, question.fields, [column.name for column in profile.columns])
 
 

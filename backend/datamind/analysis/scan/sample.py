@@ -10,6 +10,7 @@ from datamind.analysis.planning.catalog import is_entity, is_group, is_measure, 
 from datamind.analysis.scan.variables import Category, Number, Sample, Time
 from datamind.datasets.profile import Column, Profile
 from datamind.methods.columns import NO, YES, Floats
+from datamind.methods.periods import from_years
 
 MAX_ROWS = 20_000
 MAX_MEASURES = 30
@@ -104,7 +105,7 @@ def _rate(flag: Category) -> Number:
 def _time(series: pl.Series) -> Time:
     name, series = series.name, series.alias("")
     if series.dtype.is_numeric():
-        return Time(name, _floats(series))
+        return Time(name, from_years(_floats(series)))
     zoned = isinstance(series.dtype, pl.Datetime) and series.dtype.time_zone is not None
     local = series.dt.replace_time_zone(None) if zoned else series
     return Time(name, local.to_numpy().astype("datetime64[s]"), zoned)

@@ -16,7 +16,7 @@ from datamind.datasets.profile.model import Cell, Profile
 from datamind.datasets.profile.table import open_table
 
 # Raise this whenever the same table would get another profile, so that stored ones are made again.
-PROFILE_VERSION = 2
+PROFILE_VERSION = 3
 SAMPLE_ROWS = 20
 # Shorter columns spend their time in Python, where threads only contend.
 THREADED_ROWS = 50_000

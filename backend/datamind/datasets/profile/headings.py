@@ -38,6 +38,9 @@ _CLASSES = vocabulary(
 _CALENDAR_PARTS = vocabulary("day dow hour hr month mnth mo qtr quarter week weekday")
 _FUSED_CLASS = re.compile(r"\w+(?:class|type|code|group|status|category)")
 _YEARS = vocabulary("year yr yyyy fy yob jahr año ano anno année annee jaar år rok год 年 年度 season vintage")
+_DATES = vocabulary("date datetime timestamp datum fecha yyyymm yyyymmdd yearmonth")
+_SO_FAR = vocabulary("to per by since until from before after days count")
+_TIMES = vocabulary("time period month quarter epoch ts at")
 _PROSE = vocabulary(
     "abstract body comment comments description feedback message note notes remark remarks review summary text"
 )
@@ -101,6 +104,17 @@ class Heading:
     def names_year(self) -> bool:
         fused = any(word.endswith("year") or (word.startswith("year") and len(word) > 6) for word in self.words)
         return (self.has(_YEARS) or fused) and not self.names_quantity
+
+    @property
+    def names_date(self) -> bool:
+        """As in `sale date` and `date of sale`. `Paid to date` is an amount."""
+        heads = [self.last, *(self.words[at] for at in self._before("of"))]
+        return not _DATES.isdisjoint(heads) and not self.has(_SO_FAR)
+
+    @property
+    def names_time(self) -> bool:
+        """A point in time or a length of it: the values have to settle it."""
+        return self.last in _TIMES and not self.names_quantity
 
     @property
     def names_prose(self) -> bool:

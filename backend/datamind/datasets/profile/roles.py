@@ -48,6 +48,8 @@ def holds_years(heading: Heading, tally: NumberTally) -> bool:
 def number_role(heading: Heading, tally: NumberTally) -> Role:
     """The role of a numeric column that varies and is neither years nor personal data."""
     values, distinct = tally.values, len(tally.values)
+    if distinct and (role := _time_role(heading, tally)):
+        return role
     if distinct == 0 or not tally.whole:
         return "measure"
     if distinct == 2 and values[0] == 0 and values[1] == 1 and not (heading.names_key and tally.total == 2):
@@ -88,6 +90,23 @@ def text_role(heading: Heading, tally: LabelTally) -> Role:
     if (unique_share > 0.9 and distinct > 12) or (unique_share > 0.5 and distinct > FEW_LEVELS):
         return "identifier"
     return "category"
+
+
+def _time_role(heading: Heading, tally: NumberTally) -> Role | None:
+    """Decimal years can be followed as dates. Other numbers for a moment, such as 20240131, only name it."""
+    values = tally.values
+    low, high = float(values[0]), float(values[-1])
+    if not tally.whole and low >= 1800 and high <= 2100:
+        steps = np.diff(values)
+        is_regular = len(steps) >= 3 and bool(steps.max() <= min(0.5, 1.2 * steps.min()))
+        if heading.names_date or heading.names_year or (heading.names_time and is_regular):
+            # In 2024.01 to 2024.12, or 2024.1 to 2024.4, the decimals are no fraction of the year.
+            return "date" if (values % 1).max() >= 0.5 else "identifier"
+    in_unix_time = any(low >= 9e8 * unit and high <= 2.2e9 * unit for unit in (1, 1000))
+    as_months = tally.whole and low >= 190_001 and high <= 210_012 and bool(((values - 1) % 100 < 12).all())
+    if (heading.names_date and low >= 10_000) or (heading.names_time and (in_unix_time or as_months)):
+        return "identifier"
+    return None
 
 
 def _numbers_the_rows(heading: Heading, tally: NumberTally) -> bool:

@@ -92,6 +92,7 @@ lines = pd.DataFrame(
         "city": orders.city[_bought].to_numpy(),
         "sales": orders.revenue,
         "profit": (orders.revenue / 5 - orders.price).round(2),
+        "discount": orders.discount,
     }
 )
 people = staff[["department", "gender", "age"]].assign(

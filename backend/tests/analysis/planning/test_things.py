@@ -32,6 +32,10 @@ women = people.gender == "F"
         "What is the largest order?": totals.idxmax()[0],
         "What is the average order value?": totals.mean(),
         "Which city has the highest average order value?": totals.groupby("city").mean().idxmax(),
+        "Average discount per order": lines.groupby("order_id").discount.mean().mean(),
+        "Median sales per order": totals.median(),
+        "Average discount per customer": lines.groupby("customer_id").discount.mean().mean(),
+        "Which city has the highest average sales per order?": totals.groupby("city").mean().idxmax(),
         "How many customers are there?": 70,
         "Which customer has the highest sales?": lines.groupby("customer_name").sales.sum().idxmax(),
         "What is the average number of orders per customer?": len(totals) / 70,
@@ -79,7 +83,7 @@ async def test_a_reading_that_may_surprise_is_stated(plan, table, text, expected
 
 @cases(
     lines={
-        "What is the profit margin by city?": "margin",
+        "What is the average profit margin by city?": "margin",
         "Which city loses the most money?": "loses",
         "How many customers have more than 2 orders?": "several rows",
         "Which city had the largest order?": "several rows",
@@ -92,11 +96,33 @@ async def test_an_easier_question_is_not_answered_instead(plan, table, text, exp
         await plan(table, text)
 
 
-async def test_a_row_for_each_city_and_month_is_not_a_home(plan, tmp_path):
+@pytest.fixture(scope="module")
+async def market(tmp_path_factory):
+    """A row for each city and month, up to July 2022."""
+    tmp_path = tmp_path_factory.mktemp("market")
     cells = pd.MultiIndex.from_product([["Leeds", "Oslo"], range(2019, 2023), range(1, 13)])
     frame = cells.to_frame(name=["city", "year", "month"]).assign(sales=range(7, 295, 3))
-    frame.head(-5).to_csv(tmp_path / "market.csv", index=False)
+    frame.query("year < 2022 or month < 8").to_csv(tmp_path / "market.csv", index=False)
     async with open_database(tmp_path) as db:
-        market = await add_dataset(db, tmp_path / "market.csv", ReadOptions())
+        return await add_dataset(db, tmp_path / "market.csv", ReadOptions())
+
+
+@pytest.mark.parametrize(
+    ("text", "is_partial"),
+    [
+        ("Total sales by year", True),
+        ("Total sales in 2022", True),
+        ("Total sales by year since 2020", True),
+        ("Total sales by year before 2022", False),
+        ("Total sales by year in March", False),
+    ],
+)
+async def test_a_year_that_lacks_months_is_stated(plan, market, text, is_partial):
+    made = await plan(market, text)
+    assert made.assumptions == ["The table has only a part of 2022: 7 of 12 months."] * is_partial
+    assert ('by="year"' in made.script()) == ("by year" in text)
+
+
+async def test_a_row_for_each_city_and_month_is_not_a_home(plan, market):
     with pytest.raises(Lacking, match="homes"):
         await plan(market, "How many homes were sold in Leeds in 2020?")

@@ -22,6 +22,15 @@ async def test_each_kind_of_effect_is_found(orders, random, supported):
     assert headlines["curve"] == "The mean load is lowest at middling speed"
 
 
+@pytest.mark.parametrize("steps", [12, 52])
+async def test_a_decimal_year_is_followed_as_time(random, supported, steps):
+    elapsed = np.arange(10 * steps) / steps
+    frame = pd.DataFrame({"date": (2000 + elapsed).round(3), "level": 3 * elapsed + random.normal(size=len(elapsed))})
+    (outcome,) = await supported(frame)
+    assert (outcome.method, outcome.facts["slope_unit"]) == ("trend", "year")
+    assert outcome.facts["slope"] == pytest.approx(np.polyfit(frame["date"], frame["level"], 1)[0], rel=0.01)
+
+
 async def test_noise_fills_the_report_and_supports_nothing(orders, scan, supported):
     methods = {question.plan.calls[0].method for question in (await scan(orders)).questions}
     assert len(related(await scan(orders))) == 10

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from datamind.analysis.planning.drafting.asides import take_asides
 from datamind.analysis.planning.drafting.asides.remarks import take_rules_for_judging
 from datamind.analysis.planning.drafting.calls import take_calls
+from datamind.analysis.planning.drafting.calls.ratios import take_ratio_terms
 from datamind.analysis.planning.drafting.choices import take_choices
 from datamind.analysis.planning.drafting.conditions import take_conditions
 from datamind.analysis.planning.drafting.conditions.flags import take_flags
@@ -50,6 +51,7 @@ def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
     take_rules_for_judging(draft)
     refuse_what_is_beyond_plans(draft)
     take_preparation(draft)
+    take_ratio_terms(draft)
     take_formulas(draft, new_columns)
     take_conditions(draft)
     take_things(draft)

@@ -60,6 +60,8 @@ class Draft:
     replaced: dict[str, Column] = field(default_factory=dict)
     # The fewest rows that a group must have to count, until a call takes it.
     least_size: int | None = None
+    # The call for a ratio of totals. It stands in the text as R until its groups are known.
+    ratio: Call | None = None
     # Columns that were named only for something that already holds, such as having no gaps.
     excused: set[str] = field(default_factory=set)
     # Whether the question says to leave gaps out, which changes the whole of a share.

@@ -47,7 +47,12 @@ def is_number(column: Column) -> bool:
 
 def is_amount(column: Column) -> bool:
     """Numbers that measure something, unlike identifiers and years."""
-    return is_number(column) and not (is_text(column) or column.role == "identifier" or column.is_year)
+    is_a_year = column.is_year or _is_a_decimal_year(column)
+    return is_number(column) and not (is_text(column) or column.role == "identifier" or is_a_year)
+
+
+def _is_a_decimal_year(column: Column) -> bool:
+    return column.role == "date" and column.type == "decimal" and not column.is_year
 
 
 def is_quantity(column: Column) -> bool:
@@ -56,6 +61,8 @@ def is_quantity(column: Column) -> bool:
 
 def is_label(column: Column) -> bool:
     """Whether rows can be grouped or named by it."""
+    if _is_a_decimal_year(column):
+        return False
     return column.role != "measure" or (column.type == "integer" and column.distinct <= MAX_CODES)
 
 
@@ -95,6 +102,12 @@ def is_money(column: Column) -> bool:
 def adds_up(column: Column) -> bool:
     """Whether a total of the column means something, as for sales and unlike for ages."""
     return is_called(column, _ADDS_UP) and not is_rate(column)
+
+
+def is_outlay(column: Column) -> bool:
+    """Money that was paid for the whole of a row, unlike a price."""
+    is_paid = is_called(column, ("cost", "costs", "cogs", "expense", "expenses", "fee", "fees", "charges", "refund"))
+    return is_paid and not (is_rate(column) or is_called(column, ("unit", "pct", "percent")))
 
 
 def reaches(column: Column, low: float, high: float) -> bool:

@@ -5,19 +5,23 @@ from dataclasses import replace
 
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.mentions import ColumnMention
+from datamind.analysis.planning.catalog import MAX_GROUPS
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import (
+    adds_up,
     is_amount,
     is_called,
     is_date,
     is_key_for,
     is_label,
+    is_outlay,
     is_quantity,
     is_rate,
     new_column,
 )
-from datamind.analysis.planning.drafting.patterns import C, Match, N, after, before
+from datamind.analysis.planning.drafting.measures import ANY_STATISTIC
+from datamind.analysis.planning.drafting.patterns import ORDER, C, Match, N, after, before
 from datamind.analysis.planning.drafting.periods import PERIOD, period_column
 from datamind.analysis.planning.steps import Group
 from datamind.datasets.profile import Column
@@ -37,6 +41,7 @@ def take_things(draft: Draft) -> None:
         return
     draft.apply(rf"\Awhen (?:was|is) (?P<end>first|last|most recent) {_THING}(?: [a-z]+ed| made)?", _first_or_last)
     draft.apply(rf"(?P<statistic>average|mean) {_THING}(?: value)?{_NOUN_ENDS}", _mean_size)
+    draft.apply(rf"(?P<statistic>average|mean|median|typical) (?P<column>{C}) per {_THING}{_NOUN_ENDS}", _mean_for_each)
     draft.apply(rf"(?P<order>highest|lowest) {_THING}{_NOUN_ENDS}(?: by (?P<size>{C}))?", _largest)
     draft.apply(rf"(?P<word>per|each|every|which) (?P<thing>{C})", _one_of_them)
 
@@ -77,14 +82,36 @@ def _mean_size(draft: Draft, match: Match) -> str | None:
         return None
     size = _sole(draft, _sizes(draft), word, f"{word} value")
     if key := repeated_key(draft, match["thing"]):
-        # Whatever else the question divides by has to outlast the adding up.
-        kept = [key, *draft.columns_in(f"{before(match)} {after(match)}", is_label, at_least=0)]
-        kept += [period_column(draft, period[0])] if (period := draft.find(PERIOD)) else []
-        by = tuple(dict.fromkeys(each.name for each in kept))
-        total = Group(by=by, name=f"{noun(size.name)} per {word}", column=size.name)
+        total = Group(by=_kept(draft, match, key), name=f"{noun(size.name)} per {word}", column=size.name)
         draft.steps.append(total)
         size = new_column(total.name)
     return f"{match['statistic']} {draft.symbol_for(size)}"
+
+
+def _mean_for_each(draft: Draft, match: Match) -> str | None:
+    """The "average discount per order" is one figure, in which each order counts once."""
+    key, column = repeated_key(draft, match["thing"]), draft.column(match["column"], is_quantity)
+    word, rest = draft.spelling(match["thing"]).casefold(), f"{before(match)} {after(match)}"
+    if not key or not column or re.search(rf"\b(?:{ANY_STATISTIC})\b", rest):
+        return None
+    # A few stores are better listed, and a customer may belong to several of the other groups.
+    if word not in _DEALS and (key.distinct <= MAX_GROUPS or re.search(rf"{C}|\b(?:{PERIOD}|{ORDER})\b", rest)):
+        return None
+    is_added = adds_up(column) or is_outlay(column)
+    name, by = f"{noun(column.name)} per {word}", _kept(draft, match, key)
+    draft.steps.append(Group(by=by, name=name, column=column.name, statistic="sum" if is_added else "mean"))
+    if not adds_up(column):
+        draft.assume(
+            f"Each {word}'s {noun(column.name)} was taken to be the {'sum' if is_added else 'mean'} of its rows."
+        )
+    return f"{match['statistic']} {draft.symbol_for(new_column(name))}"
+
+
+def _kept(draft: Draft, match: Match, key: Column) -> tuple[str, ...]:
+    """Whatever else the question divides by has to outlast the grouping by `key`."""
+    kept = [key, *draft.columns_in(f"{before(match)} {after(match)}", is_label, at_least=0)]
+    kept += [period_column(draft, period[0])] if (period := draft.find(PERIOD)) else []
+    return tuple(dict.fromkeys(each.name for each in kept))
 
 
 def _largest(draft: Draft, match: Match) -> str | None:

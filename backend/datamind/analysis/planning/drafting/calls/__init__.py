@@ -10,6 +10,7 @@ from datamind.analysis.planning.drafting.calls.distributions import (
 from datamind.analysis.planning.drafting.calls.figures import take_figures
 from datamind.analysis.planning.drafting.calls.models import take_drivers, take_regression
 from datamind.analysis.planning.drafting.calls.rankings import take_ranking
+from datamind.analysis.planning.drafting.calls.ratios import take_ratio
 from datamind.analysis.planning.drafting.calls.relationships import names_a_test, take_comparison, take_correlation
 from datamind.analysis.planning.drafting.calls.shares import take_share
 from datamind.analysis.planning.drafting.calls.stages import take_stages
@@ -21,6 +22,8 @@ from datamind.analysis.planning.drafting.patterns import CORRELATION
 
 def take_calls(draft: Draft, choices: Choices) -> None:
     """Tests and models can stand side by side. Of the plain figures, the first kind that fits takes the question."""
+    if take_ratio(draft):
+        return
     take_regression(draft, choices)
     take_normality(draft, choices)
     take_outliers(draft, choices)

@@ -38,6 +38,7 @@ def take_trend(draft: Draft) -> bool:
         raise missing_measure(draft)
     time, value = times[0].name, values[0].name if values else None
     if draft.take(_SEASON):
+        time = min(times, key=lambda column: column.is_year).name  # Whole years show no seasons.
         draft.calls.append(Call.of("seasonality", time=time, value=value))
     else:
         by = take_grouping(draft)

@@ -62,6 +62,18 @@ def take_periods(draft: Draft) -> None:
     _take_recurring(draft)
 
 
+def keep_yearly_groups(draft: Draft) -> None:
+    """In "by year since 2010" the one word both divides the rows and picks them, and a condition would use it up."""
+
+    def twice(match: Match) -> str | None:
+        is_a_year = match[1] == "year" or draft.candidates(match[1], lambda column: column.is_year)
+        return f"{match[0]} for {match[1]}" if is_a_year else None
+
+    if draft.is_brief:
+        limit = r"[<>]=?|before|after|since|until|from|between|in|for"
+        draft.rewrite(rf"(?:by|per|each) ({C}|year)(?= (?:{limit}) {N})", twice)
+
+
 def take_last_year(draft: Draft) -> None:
     """In "the wind up to 2013", no wind comes near the figure, so it is a year."""
 

@@ -93,7 +93,11 @@ def _is_idle(draft: Draft, leftover: Match) -> bool:
         case ["daily"]:
             return has_a_row_a_day(draft)
         case ["who" | "when" | "where" as word]:
-            return leftover.start() > 0 or "lookup" in methods or (word == "who" and "aggregate" in methods)
+            return (
+                leftover.start() > 0
+                or "lookup" in methods
+                or (word == "who" and bool(methods & {"aggregate", "ratio"}))
+            )
         case ["both"]:  # No row is in both 2007 and 2008, so that asks about something larger than a row.
             return not any(call.options.get("statistics") == ["distinct"] or call.where for call in draft.calls) or (
                 len(merged(draft.conditions)) == len(draft.conditions)

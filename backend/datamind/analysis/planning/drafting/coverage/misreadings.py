@@ -64,7 +64,7 @@ def _check_totals(draft: Draft, plan: Plan) -> None:
     for step in plan.steps:
         if isinstance(step, Derive) and step.name in summed and _is_a_ratio(step.expression):
             raise Uncovered("a ratio of totals")
-    for symbol in re.findall(C, draft.original):
+    for symbol in re.findall(C, draft.text if draft.ratio else draft.original):
         mention = draft.mention(symbol)
         if not mention.firm and "margin" in mention.text.casefold() and "margin" not in str(plan.columns).casefold():
             raise Uncovered("a margin, which is a ratio of totals")
