@@ -2,7 +2,7 @@
 
 import asyncio
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
@@ -48,7 +48,12 @@ def remove_abandoned_staging(folder: Path) -> None:
 
 async def write_in_thread(write: Callable[[], Result]) -> Result:
     """A thread cannot be stopped, so a cancellation waits for it. Whoever then removes its folder gets every file."""
-    writing = asyncio.ensure_future(asyncio.to_thread(write))
+    return await to_the_end(asyncio.to_thread(write))
+
+
+async def to_the_end(work: Awaitable[Result]) -> Result:
+    """A cancellation takes effect only once the work has ended."""
+    writing = asyncio.ensure_future(work)
     try:
         return await asyncio.shield(writing)
     except asyncio.CancelledError:

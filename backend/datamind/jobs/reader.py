@@ -1,4 +1,4 @@
-"""Read, profile and repair a stored file in a process of its own.
+"""Read, profile and repair a stored file, in a process of its own unless it is tiny.
 
 A large file takes every core and gigabytes of memory. This way it yields to the server, can be stopped at once, gives
 its memory back, and cannot take the server down with it.
@@ -19,13 +19,15 @@ from pydantic import TypeAdapter
 
 from datamind.datasets.clean.cleaner import clean_dataset, recipe_for
 from datamind.datasets.read import ReadOptions
-from datamind.datasets.staging import remove_abandoned_staging
+from datamind.datasets.read.source import readable_size
+from datamind.datasets.staging import remove_abandoned_staging, to_the_end
 from datamind.datasets.store import add_dataset, save_reading
 from datamind.db import Database, Location, open_database
 from datamind.errors import DatabaseUnavailable, DataMindError, UnreadableData
 
 log = logging.getLogger(__name__)
 
+_TINY_BYTES = 100_000
 _NICENESS = 10
 _REFUSED = 2
 _NO_DATABASE = 3
@@ -41,7 +43,22 @@ class _Order:
     options: dict[str, Any]
 
 
-async def read_apart(db: Database, ticket: str, original: Path, filename: str, options: ReadOptions) -> None:
+async def read_stored(db: Database, ticket: str, original: Path, filename: str, options: ReadOptions) -> None:
+    try:
+        if _is_tiny(original):
+            await to_the_end(_read(db, original, options))
+        else:
+            await _read_apart(db, ticket, original, filename, options)
+    except UnreadableData as error:
+        raise UnreadableData(str(error).replace(str(original), filename)) from error
+
+
+def _is_tiny(original: Path) -> bool:
+    """Reading it takes less time than starting a process. Only text: archives and workbooks unfold to any size."""
+    return readable_size(original) <= _TINY_BYTES and b"\0" not in original.read_bytes()
+
+
+async def _read_apart(db: Database, ticket: str, original: Path, filename: str, options: ReadOptions) -> None:
     order = _Order(asdict(db.location), ticket, str(original), options.model_dump(mode="json"))
     child = await asyncio.create_subprocess_exec(
         *(sys.executable, "-P", "-m", __name__),
@@ -64,7 +81,7 @@ async def read_apart(db: Database, ticket: str, original: Path, filename: str, o
         await child.wait()
         await asyncio.to_thread(remove_abandoned_staging, db.folder / "datasets")
     if exit_code == _REFUSED:
-        raise UnreadableData(json.loads(reason).replace(str(original), filename))
+        raise UnreadableData(json.loads(reason))
     if exit_code == _NO_DATABASE:
         raise DatabaseUnavailable(json.loads(reason))
     if exit_code < 0:
@@ -74,12 +91,16 @@ async def read_apart(db: Database, ticket: str, original: Path, filename: str, o
         raise DataMindError(f"DataMind hit an internal error while reading {filename}. The server's log has the cause.")
 
 
-async def _read(order: _Order) -> None:
+async def _read(db: Database, original: Path, options: ReadOptions) -> None:
+    as_read = await add_dataset(db, original, options, on_trial=True)
+    await clean_dataset(db, as_read, await recipe_for(db, as_read, None))
+    await save_reading(db, as_read)
+
+
+async def _carry_out(order: _Order) -> None:
     async with open_database(TypeAdapter(Location).validate_python(order.location)) as db:
         with db.fenced(order.ticket):
-            as_read = await add_dataset(db, Path(order.original), ReadOptions(**order.options), on_trial=True)
-            await clean_dataset(db, as_read, await recipe_for(db, as_read, None))
-            await save_reading(db, as_read)
+            await _read(db, Path(order.original), ReadOptions(**order.options))
 
 
 def _exit_with_parent() -> None:
@@ -94,7 +115,7 @@ def _main() -> None:
     order = _Order(**json.loads(sys.stdin.readline()))
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     try:
-        asyncio.run(_read(order))
+        asyncio.run(_carry_out(order))
     except DataMindError as error:
         print(json.dumps(str(error)))
         sys.exit(_NO_DATABASE if isinstance(error, DatabaseUnavailable) else _REFUSED)

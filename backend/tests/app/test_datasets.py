@@ -24,6 +24,12 @@ def test_a_dataset_has_its_profile_and_pages_of_rows(server, dataset):
     assert server.get(f"{dataset}/rows", offset=2**53)["rows"] == []
 
 
+@pytest.mark.on_both_databases
+def test_a_larger_file_is_read_in_a_process_of_its_own(server):
+    header, _, rows = PENGUINS.read_bytes().partition(b"\n")
+    assert server.get(server.upload(header + b"\n" + rows * 10))["row_count"] == 3440
+
+
 def test_a_whole_number_that_javascript_would_round_is_sent_as_text(server):
     dataset = server.upload(b"account,amount\n9007199254740993,5\n12,7\n")
 
@@ -171,6 +177,7 @@ def test_a_command_uses_the_saved_reading_and_recipe_and_never_replaces_them(ser
     assert cleaned() == server.get(f"{dataset}/rows", stage="cleaned")["rows"][0] == ["2024-02-01"]
 
 
+@pytest.mark.on_both_databases
 def test_deleting_a_dataset_stops_its_work_and_leaves_nothing(server, model, dataset):
     server.ended(server.start(dataset, "What is the mean body mass?"))
     server.post(f"{dataset}/report")
@@ -182,5 +189,5 @@ def test_deleting_a_dataset_stops_its_work_and_leaves_nothing(server, model, dat
 
     assert [server.http.get(path).status_code for path in (dataset, run)] == [404, 404]
     assert stored_files(server) == []
-    told = server.sql(f"SELECT payload FROM event WHERE dataset_id = '{dataset.rpartition('/')[2]}'")
+    told = server.sql(f"SELECT CAST(payload AS TEXT) FROM event WHERE dataset_id = '{dataset.rpartition('/')[2]}'")
     assert told == [('{"status": "deleted"}',)]

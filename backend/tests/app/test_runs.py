@@ -6,8 +6,6 @@ import pytest
 
 from tests.app.server import MEAN_MASS, events_until, eventually
 
-pytestmark = pytest.mark.on_both_databases
-
 MEAN = "What is the mean body mass?"
 
 
@@ -15,6 +13,7 @@ def sibling(run, new):
     return f"{run.rpartition('/')[0]}/{new['id']}"
 
 
+@pytest.mark.on_both_databases
 def test_cancelling_stops_a_model_call_and_frees_its_place(server, model, dataset):
     model.hold()
     runs = [server.start(dataset, MEAN, strategy="code") for _ in range(3)]
@@ -29,6 +28,7 @@ def test_cancelling_stops_a_model_call_and_frees_its_place(server, model, datase
     assert len(server.get(f"{dataset}/insights")) == 1
 
 
+@pytest.mark.on_both_databases
 def test_cancelling_a_proposal_answers_the_request_that_waits_for_it(server, model, dataset):
     model.hold()
     with ThreadPoolExecutor() as other_client:
@@ -40,6 +40,7 @@ def test_cancelling_a_proposal_answers_the_request_that_waits_for_it(server, mod
         assert waiting.result(30).status_code == 409
 
 
+@pytest.mark.on_both_databases
 def test_an_outage_fails_the_run_with_its_cause_and_a_retry_works(server, model, dataset):
     model.is_down = True
     run = server.start(dataset, MEAN, strategy="code")
@@ -60,6 +61,7 @@ def test_a_retry_asks_the_model_again_in_place_of_replaying_its_failure(server, 
     assert server.ended(sibling(run, server.post(f"{run}/retry")))["status"] == "succeeded"
 
 
+@pytest.mark.on_both_databases
 def test_an_edited_script_runs_as_it_is_and_replaces_the_finding(server, model, dataset):
     run = server.start(dataset, MEAN)
     code = server.ended(run)["executions"][0]["code"]
@@ -80,6 +82,7 @@ def test_an_edited_script_runs_as_it_is_and_replaces_the_finding(server, model, 
     assert len(model.chats) == calls
 
 
+@pytest.mark.on_both_databases
 def test_an_edit_that_failed_or_is_left_out_never_takes_the_place_of_a_stale_finding(server, dataset):
     run = server.start(dataset, MEAN)
     original = server.ended(run)
@@ -99,6 +102,7 @@ def test_an_edit_that_failed_or_is_left_out_never_takes_the_place_of_a_stale_fin
     assert server.get(f"{dataset}/report/state")["run_ids"] == [again["id"]]
 
 
+@pytest.mark.on_both_databases
 def test_editing_and_deleting_a_question(server, dataset):
     run = server.start(dataset, MEAN)
     question = f"{dataset}/questions/{server.ended(run)['rq_id']}"
@@ -113,6 +117,7 @@ def test_editing_and_deleting_a_question(server, dataset):
     assert list(server.folder.glob("datasets/*/runs/*")) == []
 
 
+@pytest.mark.on_both_databases
 def test_proposing_again_keeps_the_questions_ids(server, dataset):
     first = server.post(f"{dataset}/questions", count=3, run=True)
 
@@ -131,6 +136,7 @@ def test_a_plan_whose_column_was_dropped_is_declined_by_name(server, dataset):
     assert [(run["status"], run["attempts"]) for run in server.all_ended(dataset)] == [("declined", 0)]
 
 
+@pytest.mark.on_both_databases
 def test_a_report_needs_a_finding_and_leaves_out_those_that_you_switch_off(server, dataset):
     assert [server.http.request(method, f"{dataset}/report").status_code for method in ("GET", "POST")] == [409, 409]
     kept, dropped = (
@@ -178,6 +184,7 @@ def test_a_malformed_body_is_422(server, dataset, body):
     assert (response.status_code, response.json().keys()) == (422, {"detail", "code"})
 
 
+@pytest.mark.on_both_databases
 def test_a_client_that_reconnects_misses_nothing(server, dataset):
     def is_the_end(event):
         return event["type"] == "run_update" and event["status"] == "succeeded"

@@ -15,7 +15,7 @@ from datamind.db.base import new_id
 from datamind.db.events import announce
 from datamind.db.job_tables import Job
 from datamind.errors import NotFound, StorageError, WrongState
-from datamind.jobs.reader import read_apart
+from datamind.jobs.reader import read_stored
 from datamind.jobs.rows import Activity, add_job
 from datamind.jobs.workshop import Workshop
 
@@ -78,7 +78,7 @@ async def perform(workshop: Workshop, job: Job) -> list[str]:
 
     show(f"Reading {dataset.filename}")
     options = ReadOptions.model_validate(job.arguments["options"])
-    await read_apart(db, job.ticket, db.folder / dataset.original_path, dataset.filename, options)
+    await read_stored(db, job.ticket, db.folder / dataset.original_path, dataset.filename, options)
     return []
 
 
