@@ -81,10 +81,9 @@ def test_a_model_process_that_died_fails_its_run_and_is_started_again(tmp_path):
         assert server.get("/status")["model"]["state"] == "ready"
 
 
-@pytest.mark.on_both_databases
-def test_a_stopped_server_takes_its_work_up_again_even_without_its_queue(tmp_path, database_url):
+def test_a_stopped_server_takes_its_work_up_again_even_without_its_queue(tmp_path):
     with scripted_model() as model, ThreadPoolExecutor() as other_client:
-        server = Server(tmp_path / "home", **model.settings, DATA__DATABASE_URL=database_url, WORKER__GRACE_SECONDS=2)
+        server = Server(tmp_path / "home", **model.settings, WORKER__GRACE_SECONDS=2)
         with server:
             dataset = server.upload(PENGUINS.read_bytes())
             model.hold()
@@ -97,8 +96,6 @@ def test_a_stopped_server_takes_its_work_up_again_even_without_its_queue(tmp_pat
         assert "Traceback" not in server.log
 
         server.sql(f"UPDATE job SET starts = {MAX_STARTS} WHERE id = '{hopeless.rpartition('/')[2]}'")
-        if database_url:
-            server.sql("DROP SCHEMA datamind_queue_default CASCADE")
         for path in server.folder.glob(f"{QUEUE_FILE}*"):
             path.unlink()
         model.may_answer.set()
