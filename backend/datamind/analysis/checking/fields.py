@@ -135,6 +135,13 @@ def _can_be(field: str, name: str, fact: Fact, plan: Plan) -> bool:
     meanings = [pattern for pattern in _MEANINGS if re.search(rf"\b(?:{pattern})\b", words)]
     if re.search(r"\b(?:percent\w*|pct)\b", words) and name.partition("[")[0] in ("cv", "proportion"):
         return False
+    # Such a field asks for the opposite of the fact.
+    if name.partition("[")[0] == "is_normal" and re.search(r"\b(?:reject\w*|not|non|deviates?|departs?)\b", words):
+        return False
+    if isinstance(fact, str | bool) and re.fullmatch(r"(?:\w+ )?count", words):
+        return False
+    if isinstance(fact, bool) and re.fullmatch(r"year|month|day|date", " ".join(words_of(field))):
+        return False
     said = _figures_named(words)
     if (base := name.partition("[")[0]) in _CENTRES and said & _CENTRES and base not in said:
         return False
@@ -185,7 +192,7 @@ def _of_a_ranking(words: str, facts: Mapping[str, Fact], call: Call, main: str) 
     groups = {name: words_of(name.partition("[")[2]) for name in _called(statistic, facts, qualified=True)}
     if own := [name for name, label in groups.items() if f" {' '.join(label)} " in f" {words} "]:
         return max(own, key=len)
-    by = {lexicon.singular(word) for word in words_of(str(call.columns.get("by", "column feature")))}
+    by = {lexicon.singular(word) for word in words_of(str(call.columns.get("by", "column feature variable")))}
     is_figure = not named.isdisjoint({"n", "num", "number", "count", "mean", "average", "total", "value"})
     figure = "value"
     if main == "strongest":

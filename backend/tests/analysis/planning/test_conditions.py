@@ -77,6 +77,7 @@ async def test_negations_and_absences(check, table, text, expected):
         "How many orders were placed before 15 June 2021?": (orders.order_date < "2021-06-15").sum(),
         "How many orders since 2022?": (placed.year >= 2022).sum(),
         "Total quantity from November to February": orders.quantity[placed.month.isin([11, 12, 1, 2])].sum(),
+        "How many orders from March through May 2022?": orders.order_date.between("2022-03-01", "2022-05-31").sum(),
         "How many orders from March 2021 to May 2022?": orders.order_date.between("2021-03-01", "2022-05-31").sum(),
         "Average price on weekends": orders.price[placed.weekday > 4].mean(),
         "How many orders were placed on Mondays?": (placed.weekday == 0).sum(),

@@ -59,6 +59,14 @@ async def test_a_field_that_could_be_two_facts_is_left_unanswered(answer):
     assert await answer("staff", "Give the mean of age and of bonus.", ["mean"]) == {}
 
 
+@pytest.mark.parametrize(
+    ("text", "field"),
+    [("Is price normally distributed?", "normality_rejected"), ("Which city has the highest price?", "order_count")],
+)
+async def test_a_field_is_not_given_its_opposite_or_another_kind_of_value(answer, text, field):
+    assert await answer("orders", text, [field]) == {}
+
+
 def test_a_script_without_a_plan_must_name_its_fields():
     facts, request = {"Mean age": 41.5, "top": 9}, Request("", "")
     assert answer_fields(["mean_age", "max_age"], facts, None, request) == {"mean_age": 41.5}

@@ -34,6 +34,7 @@ async def test_what_the_table_lacks_is_named(plan, table, text, expected):
         "What is the mean body mass in pounds?": "pounds",
         "What is the mean body mass of the most common species?": "highest group",
         "Mean body mass, except male Gentoos": "two conditions",
+        "Drop everyone whose island starts with Dream. What is the mean body mass?": "leaving out",
     },
     orders={
         "What is the 7-day rolling average of revenue?": "rolling",

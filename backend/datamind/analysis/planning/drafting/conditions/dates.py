@@ -113,7 +113,9 @@ def _compares_two_times(draft: Draft) -> bool:
 def _take_months_of_years(draft: Draft, year: str) -> None:
     """A lone "March 2012" is a month and a year. A range of such, or a pair, needs the two as one."""
     month = rf"(?:{_MONTH})(?: of)? {year}"
-    is_bounded = draft.find(rf"(?:{'|'.join(_OPENINGS)}) {month}|{month} (?:{'|'.join(_CLOSINGS)})")
+    bound = draft.find(rf"(?:{'|'.join(_OPENINGS)}) {month}|{month} (?:{'|'.join(_CLOSINGS)})")
+    # In "March through August 1978", the year is that of both.
+    is_bounded = bound and not draft.find(_span_of(_MONTH))
     if draft.columns(is_date) and (is_bounded or len(re.findall(rf"\b{month}", draft.text)) > 1):
         _take_times(draft, month, _compare_month)
 

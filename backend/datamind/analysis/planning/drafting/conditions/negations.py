@@ -30,6 +30,10 @@ _OPPOSITES |= {opposite: comparison for comparison, opposite in _OPPOSITES.items
 def take_negations(draft: Draft) -> None:
     draft.apply(rf"(?:{_NOT}){_FILLER}{_NOUN}{_FILLER} (?P<first>{F})(?P<rest>(?:{_LISTED})*)", _negate_list)
     draft.apply(rf"({F})(?: [a-z]+)? (?:{_LEFT_OUT})", _negate_one)
+    # Its condition would otherwise keep the very rows that are to go.
+    word = rf"(?: [a-z]+| {C})"
+    if draft.find(rf"(?:{REMOVE}){word}{{0,2}} (?:whose|who|where|that|with){word}{{0,4}} {F}"):
+        raise Uncovered("leaving out the rows that are described so")
 
 
 def _negate_list(draft: Draft, match: Match) -> str:
