@@ -8,7 +8,7 @@ from tests.conftest import PENGUINS
 
 @contextmanager
 def _serving(tmp_path_factory, database_url=None):
-    """One server for every test that neither stops it nor needs other settings."""
+    """One server for every test that neither stops it nor needs other settings. It polls, so it ends with them."""
     home = tmp_path_factory.mktemp("served") / "a home? 100%"
     settings = {"SERVER__MAX_UPLOAD_MB": 2, "FETCH__PRIVATE_HOSTS": "127.0.0.1", "DATA__DATABASE_URL": database_url}
     # By its name the model would call tools natively, and it has no script for that.
@@ -16,13 +16,13 @@ def _serving(tmp_path_factory, database_url=None):
         yield server, model
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def _on_sqlite(tmp_path_factory):
     with _serving(tmp_path_factory) as served:
         yield served
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="package")
 def _on_postgres(tmp_path_factory, postgres_server):
     with _serving(tmp_path_factory, postgres_server.new_database()) as served:
         yield served
