@@ -25,7 +25,7 @@ async def load_cleaned(db: Database, dataset_id: str) -> Dataset:
 
 async def _load(db: Database, dataset_id: str) -> tuple[Dataset, Recipe | None]:
     file, read = tables.Dataset, tables.DatasetProfile
-    current = select(file, read).join(read, (read.dataset_id == file.id) & (read.revision == file.revision))
+    current = select(file, read).join(read, tables.IS_CURRENT_PROFILE)
     async with db.read() as session:
         found = (await session.execute(current.where(file.id == dataset_id))).first()
     if found is None:

@@ -161,7 +161,7 @@ async def options_for(db: Database, source: Path, given: ReadOptions) -> ReadOpt
     file, read = tables.Dataset, tables.DatasetProfile
     saved = (
         select(file.sha256, read.read_options)
-        .join(read, (read.dataset_id == file.id) & (read.revision == file.revision))
+        .join(read, tables.IS_CURRENT_PROFILE)
         .where(file.reading_is_saved, file.size_bytes == readable_size(source))
     )
     async with db.read() as session:

@@ -3,7 +3,7 @@
 from sqlalchemy import select
 
 from datamind.db.database import Database
-from datamind.db.tables import AnalysisRun, Dataset, DatasetProfile
+from datamind.db.tables import IS_CURRENT_PROFILE, AnalysisRun, Dataset, DatasetProfile
 
 
 async def stale_runs(db: Database) -> set[str]:
@@ -11,7 +11,7 @@ async def stale_runs(db: Database) -> set[str]:
     query = (
         select(AnalysisRun.id)
         .join(Dataset, Dataset.id == AnalysisRun.dataset_id)
-        .join(DatasetProfile, (DatasetProfile.dataset_id == Dataset.id) & (DatasetProfile.revision == Dataset.revision))
+        .join(DatasetProfile, IS_CURRENT_PROFILE)
         .where(AnalysisRun.status == "succeeded", AnalysisRun.basis != DatasetProfile.basis)
     )
     async with db.read() as session:

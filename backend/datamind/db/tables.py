@@ -70,6 +70,10 @@ class DatasetProfile(Row):
     recipe_is_saved: Mapped[bool] = mapped_column(default=False)
 
 
+# Joins a dataset to the profile of the way in which it was last read.
+IS_CURRENT_PROFILE = (DatasetProfile.dataset_id == Dataset.id) & (DatasetProfile.revision == Dataset.revision)
+
+
 class CleanedTable(Row):
     """The table that some cleaning steps gave, what each of them changed, and its profile."""
 

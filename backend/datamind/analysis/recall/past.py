@@ -142,7 +142,7 @@ def _neighbours() -> Select[*tuple[Any, ...]]:
         _remembered()
         .add_columns(dataset.filename)
         .join(dataset, dataset.id == table.dataset_id)
-        .join(current, (current.dataset_id == dataset.id) & (current.revision == dataset.revision))
+        .join(current, tables.IS_CURRENT_PROFILE)
         .where(table.id.in_(bindparam("ids")), table.revision == current.basis, dataset.id != bindparam("but"))
     )
 

@@ -54,7 +54,7 @@ async def _outcomes(db: Database, dataset_id: str) -> Sequence[_Outcome]:
         .select_from(run)
         .join(tables.ResearchQuestion)
         .join(file, file.id == run.dataset_id)
-        .join(read, (read.dataset_id == file.id) & (read.revision == file.revision))
+        .join(read, tables.IS_CURRENT_PROFILE)
         .outerjoin(insight, insight.run_id == run.id)
         .where(file.id == dataset_id, run.status.in_(["succeeded", "failed", "declined"]))
     )
@@ -80,7 +80,7 @@ async def current_insights(db: Database, dataset_id: str | None) -> list[tuple[t
         select(insight, file.filename)
         .join(run, run.id == insight.run_id)
         .join(file, file.id == insight.dataset_id)
-        .join(read, (read.dataset_id == file.id) & (read.revision == file.revision) & (read.basis == run.basis))
+        .join(read, tables.IS_CURRENT_PROFILE & (read.basis == run.basis))
         .order_by(insight.created_at.desc())
     )
     latest: dict[tuple[str, str], tuple[tables.Insight, str]] = {}

@@ -106,7 +106,7 @@ async def _described(services: Services, rows: Sequence[tables.Dataset]) -> list
             answered.scalar_subquery().label("insight_count"),
             (active.scalar_subquery() + of_commands.scalar_subquery()).label("active_jobs"),
         )
-        .join(read, (read.dataset_id == file.id) & (read.revision == file.revision))
+        .join(read, tables.IS_CURRENT_PROFILE)
         .where(file.id.in_([row.id for row in rows]))
     )
     async with services.db.read() as session:

@@ -33,7 +33,7 @@ class Holdings:
 async def holdings(db: Database) -> Holdings:
     names, stale = await table_names(db), await stale_runs(db)
     file, read, insight = tables.Dataset, tables.DatasetProfile, tables.Insight
-    bases = select(file.id, read.basis).join(read, (read.dataset_id == file.id) & (read.revision == file.revision))
+    bases = select(file.id, read.basis).join(read, tables.IS_CURRENT_PROFILE)
     found = select(insight.run_id, insight.dataset_id, insight.summary_text, insight.finding["columns"])
     async with db.read() as session:
         rows = await session.execute(found.order_by(insight.created_at))

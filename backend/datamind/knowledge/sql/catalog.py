@@ -18,7 +18,7 @@ _FILE, _READ, _CLEANED = tables.Dataset, tables.DatasetProfile, tables.CleanedTa
 _CURRENT = (
     select(TableName.name, _FILE, _READ, _CLEANED)
     .join(_FILE, _FILE.id == TableName.dataset_id)
-    .join(_READ, (_READ.dataset_id == _FILE.id) & (_READ.revision == _FILE.revision))
+    .join(_READ, tables.IS_CURRENT_PROFILE)
     .outerjoin(_CLEANED, (_CLEANED.dataset_id == _FILE.id) & (_CLEANED.revision == _READ.basis))
     .order_by(TableName.name)
 )
