@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from datamind.cli.live import Live
 from datamind.cli.terminal import note, warn
 from datamind.datasets.read.options import ReadOptions
+from datamind.lifetime import heeded
 from datamind.methods.words import count
 
 if TYPE_CHECKING:
@@ -106,6 +107,6 @@ def run_session(work: Callable[[Session], Awaitable[Result]], **overrides: dict[
 def _cancel_on_termination() -> None:
     """Make `kill` and a closed terminal stop the work as Ctrl-C does, unless `nohup` said otherwise."""
     task = asyncio.current_task()
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if task and signal.getsignal(number) is not signal.SIG_IGN:
-            asyncio.get_running_loop().add_signal_handler(number, task.cancel)
+    assert task
+    for number in heeded(signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, task.cancel)

@@ -9,7 +9,6 @@ import json
 import logging
 import os
 import sys
-import threading
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -24,6 +23,7 @@ from datamind.datasets.staging import remove_abandoned_staging, to_the_end
 from datamind.datasets.store import add_dataset, save_reading
 from datamind.db import Database, Location, open_database
 from datamind.errors import DatabaseUnavailable, DataMindError, UnreadableData
+from datamind.lifetime import exit_with_parent
 
 log = logging.getLogger(__name__)
 
@@ -103,17 +103,11 @@ async def _carry_out(order: _Order) -> None:
             await _read(db, Path(order.original), ReadOptions(**order.options))
 
 
-def _exit_with_parent() -> None:
-    # The system closes the pipe however the parent ends, SIGKILL included.
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(1)
-
-
 def _main() -> None:
     # Before Polars starts its threads, since on Linux each keeps the priority that it was born with.
     os.nice(_NICENESS)
     order = _Order(**json.loads(sys.stdin.readline()))
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    exit_with_parent()
     try:
         asyncio.run(_carry_out(order))
     except DataMindError as error:

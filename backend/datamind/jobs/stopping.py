@@ -5,6 +5,7 @@ import signal
 from collections.abc import Callable
 
 from datamind.jobs.worker import Worker
+from datamind.lifetime import heeded
 
 
 def stop_on_signals(worker: Worker, stop: Callable[[int], None]) -> None:
@@ -15,7 +16,5 @@ def stop_on_signals(worker: Worker, stop: Callable[[int], None]) -> None:
             worker.hurry()
         stop(number)
 
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        # `nohup` and a shell's background jobs ignore some on purpose.
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            asyncio.get_running_loop().add_signal_handler(number, handle, number)
+    for number in heeded(signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, handle, number)

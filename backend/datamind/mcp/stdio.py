@@ -12,6 +12,7 @@ import anyio
 from mcp import stdio_server
 
 from datamind.config import Settings
+from datamind.lifetime import heeded
 from datamind.llm.progress import no_progress
 from datamind.mcp.models import without_auto
 from datamind.mcp.server import create_server
@@ -20,9 +21,8 @@ from datamind.runtime import open_runtime
 
 async def serve(settings: Settings, working_folder: Path) -> None:
     stdin, stdout = _claim_streams()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            asyncio.get_running_loop().add_signal_handler(number, stdin.end)
+    for number in heeded(signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().add_signal_handler(number, stdin.end)
     async with open_runtime(without_auto(settings), working_folder) as runtime:
         server = create_server(runtime.toolbox(no_progress, lambda change: None), stdin.ended)
         try:

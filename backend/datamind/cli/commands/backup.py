@@ -10,6 +10,7 @@ from rich.filesize import decimal
 from datamind.cli import flags
 from datamind.cli.live import Live
 from datamind.cli.terminal import note, out, plain, print_json, warn
+from datamind.lifetime import heeded
 from datamind.methods.words import count
 
 if TYPE_CHECKING:
@@ -41,9 +42,8 @@ def _run(work: Callable[..., "Summary"], file: Path, as_json: bool, sentence: st
     from datamind.config import load_settings
 
     # `kill` and a closed terminal then leave as little behind as Ctrl-C does.
-    for number in (signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) is not signal.SIG_IGN:
-            signal.signal(number, signal.default_int_handler)
+    for number in heeded(signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)
     with Live() as live:
         summary = work(load_settings().data, file, live.stage)
     for warning in summary.warnings:

@@ -7,7 +7,6 @@ Downloads and conversion run here too, so that ending this process interrupts th
 import json
 import os
 import sys
-import threading
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ import psutil
 import xllamacpp
 
 from datamind.errors import ModelUnavailable
+from datamind.lifetime import exit_with_parent
 
 _MIB = 1024**2
 _WARNINGS_AND_ERRORS = 2
@@ -26,8 +26,7 @@ _GPUS = (
 
 def main() -> None:
     order = json.loads(sys.stdin.readline())
-    watcher = threading.Thread(target=_exit_with_parent, daemon=True)
-    watcher.start()
+    watcher = exit_with_parent()
     path = Path(order["path"])
     try:
         if not path.exists():
@@ -41,12 +40,6 @@ def main() -> None:
     server = xllamacpp.Server(_parameters(path, order["key"], order["context_tokens"], order["threads"]))
     _tell(address=server.listening_address)
     watcher.join()
-
-
-def _exit_with_parent() -> None:
-    # The system closes the pipe however the parent ends, SIGKILL included.
-    os.read(sys.stdin.fileno(), 1)
-    os._exit(0)
 
 
 def _tell(**news: Any) -> None:
