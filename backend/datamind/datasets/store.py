@@ -16,7 +16,7 @@ from datamind.datasets.clean.steps import Recipe, column_of
 from datamind.datasets.profile import PROFILE_VERSION, Profile, profile_table
 from datamind.datasets.read import READER_VERSION, Reading, ReadOptions, read_table
 from datamind.datasets.read.source import readable_size
-from datamind.datasets.staging import staging_folder
+from datamind.datasets.staging import staging_folder, write_in_thread
 from datamind.db import Database, tables
 from datamind.db.base import new_id
 from datamind.db.events import announce
@@ -93,7 +93,7 @@ async def add_dataset(
     table_name = f"{revision}.parquet"
     profiles = select(tables.DatasetProfile).filter_by(revision=revision).join(tables.Dataset)
 
-    with ThreadPoolExecutor(1) as hasher:
+    with staging_folder(db.folder / "datasets") as staging, ThreadPoolExecutor(1) as hasher:
         hashing = hasher.submit(hash_file, source)
         async with db.read() as session:
             # A file of a size that no stored one has is new, so its reading need not wait for its hash.
@@ -102,43 +102,45 @@ async def add_dataset(
         if known and (db.folder / known.table_path).exists():
             reading, profile = Reading.model_validate(known.reading), Profile.model_validate(known.profile)
         else:
-            reading, profile = await asyncio.to_thread(_store_files, source, options, hashing, db, table_name)
-    sha256 = hashing.result()
-    folder = dataset_folder(db, sha256)
-    table = folder / table_name
+            reading, profile = await write_in_thread(lambda: _stage(source, options, hashing, db, staging / table_name))
+        sha256 = hashing.result()
+        folder = dataset_folder(db, sha256)
+        table = folder / table_name
 
-    async with db.write() as session:
-        row = await session.scalar(select(tables.Dataset).filter_by(sha256=sha256)) or tables.Dataset(
-            id=new_id(),
-            sha256=sha256,
-            filename=name,
-            source=origin or str(source.absolute()),
-            size_bytes=size,
-            original_path=db.relative(folder / ORIGINAL_FILE),
-        )
-        # It is the user's own now, and stays when a revision drops it.
-        row.is_only_published = False
-        if not (on_trial or row.reading_is_saved):
-            is_news = row.revision != revision
-            row.revision, row.row_count, row.column_count = revision, profile.row_count, len(profile.columns)
-            # A job that is still at work on it says itself when it is ready.
-            if is_news and row.status != "processing":
-                row.status, row.error = "ready", None
-                announce(session, row.id, "dataset_update", status=row.status)
-        session.add(row)
-        # Another process may have stored the same reading meanwhile.
-        if not await session.scalar(profiles.filter_by(sha256=sha256)):
-            session.add(
-                tables.DatasetProfile(
-                    dataset_id=row.id,
-                    revision=revision,
-                    basis=revision,
-                    table_path=db.relative(table),
-                    read_options=options.model_dump(mode="json", exclude_defaults=True),
-                    reading=reading.model_dump(mode="json"),
-                    profile=profile.model_dump(mode="json"),
-                )
+        async with db.write() as session:
+            # Under the lock, since a folder that no row names counts as deleted.
+            _move_in(staging, source, folder)
+            row = await session.scalar(select(tables.Dataset).filter_by(sha256=sha256)) or tables.Dataset(
+                id=new_id(),
+                sha256=sha256,
+                filename=name,
+                source=origin or str(source.absolute()),
+                size_bytes=size,
+                original_path=db.relative(folder / ORIGINAL_FILE),
             )
+            # It is the user's own now, and stays when a revision drops it.
+            row.is_only_published = False
+            if not (on_trial or row.reading_is_saved):
+                is_news = row.revision != revision
+                row.revision, row.row_count, row.column_count = revision, profile.row_count, len(profile.columns)
+                # A job that is still at work on it says itself when it is ready.
+                if is_news and row.status != "processing":
+                    row.status, row.error = "ready", None
+                    announce(session, row.id, "dataset_update", status=row.status)
+            session.add(row)
+            # Another process may have stored the same reading meanwhile.
+            if not await session.scalar(profiles.filter_by(sha256=sha256)):
+                session.add(
+                    tables.DatasetProfile(
+                        dataset_id=row.id,
+                        revision=revision,
+                        basis=revision,
+                        table_path=db.relative(table),
+                        read_options=options.model_dump(mode="json", exclude_defaults=True),
+                        reading=reading.model_dump(mode="json"),
+                        profile=profile.model_dump(mode="json"),
+                    )
+                )
     return Dataset(row.id, name, sha256, revision, table, reading, profile, options)
 
 
@@ -180,18 +182,24 @@ def dataset_folder(db: Database, sha256: str) -> Path:
     return db.folder / "datasets" / sha256[:32]
 
 
-def _store_files(
-    source: Path, options: ReadOptions, hashing: Future[str], db: Database, table_name: str
+def _stage(
+    source: Path, options: ReadOptions, hashing: Future[str], db: Database, table: Path
 ) -> tuple[Reading, Profile]:
-    with staging_folder(db.folder / "datasets") as staging, ThreadPoolExecutor(1) as copier:
-        reading = read_table(source, staging / table_name, options)
-        folder = dataset_folder(db, hashing.result())
-        is_new = not (folder / ORIGINAL_FILE).exists()
-        copying = copier.submit(shutil.copyfile, source, staging / ORIGINAL_FILE) if is_new else None
-        profile = profile_table(staging / table_name)
-        if copying:
-            copying.result()
-        folder.mkdir(exist_ok=True)
-        for file in staging.iterdir():
-            file.replace(folder / file.name)
+    """Write the table, and beside it a copy of a source that is not stored yet."""
+    reading = read_table(source, table, options)
+    if (dataset_folder(db, hashing.result()) / ORIGINAL_FILE).exists():
+        return reading, profile_table(table)
+    with ThreadPoolExecutor(1) as copier:
+        copying = copier.submit(shutil.copyfile, source, table.with_name(ORIGINAL_FILE))
+        profile = profile_table(table)
+        copying.result()
     return reading, profile
+
+
+def _move_in(staging: Path, source: Path, folder: Path) -> None:
+    # A deletion may have taken the stored copy while the table was being read.
+    if not any((each / ORIGINAL_FILE).exists() for each in (staging, folder)):
+        shutil.copyfile(source, staging / ORIGINAL_FILE)
+    folder.mkdir(exist_ok=True)
+    for file in staging.iterdir():
+        file.replace(folder / file.name)

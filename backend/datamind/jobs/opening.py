@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from datamind.analysis.recall.index import RecallIndex
 from datamind.config import Settings
+from datamind.datasets.removal import finish_deletions
 from datamind.datasets.staging import remove_abandoned_staging
 from datamind.db import Database
 from datamind.db.job_tables import Job
@@ -54,6 +55,7 @@ async def open_workshop(
 
     for folder in (db.folder / "datasets", ingest.uploads_folder(db)):
         remove_abandoned_staging(folder)
+    await finish_deletions(db)
     async with AsyncExitStack() as stack:
         stack.push_async_callback(models.close)
         if takes_jobs:

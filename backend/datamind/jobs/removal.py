@@ -9,13 +9,12 @@ from pathlib import Path
 from sqlalchemy import delete, select
 
 from datamind.analysis.journal import run_folder
-from datamind.datasets.staging import staging_path
+from datamind.datasets.removal import delete_rows, discard_files
 from datamind.datasets.store import dataset_folder
 from datamind.db import Database, tables
 from datamind.db.events import announce
 from datamind.db.job_tables import Job
 from datamind.errors import DatabaseUnavailable, NotFound, RecallUnavailable
-from datamind.jobs.tasks.ingest import uploads_folder
 from datamind.jobs.workshop import Workshop
 
 
@@ -25,12 +24,9 @@ async def delete_dataset(workshop: Workshop, dataset_id: str) -> None:
         if not (dataset := await session.get(tables.Dataset, dataset_id)):
             raise NotFound(f"There is no dataset with the id {dataset_id!r}.")
         jobs = list(await session.scalars(select(Job.id).filter_by(dataset_id=dataset_id)))
-        await session.delete(dataset)
-        await session.execute(delete(tables.Event).filter_by(dataset_id=dataset_id))
-        announce(session, dataset_id, "dataset_update", status="deleted")
+        await delete_rows(session, dataset)
     await asyncio.gather(*workshop.worker.interrupt(jobs), return_exceptions=True)
-    # After the commit: one that failed would otherwise leave a dataset without its files.
-    await _discard_files(db, dataset.sha256)
+    await discard_files(db, [dataset.sha256])
     # An index that cannot be opened has been discarded, or catches up at its next search.
     with suppress(RecallUnavailable):
         await workshop.recall_index.drop_deleted()
@@ -61,19 +57,8 @@ async def tidy_if_deleted(db: Database, job: Job) -> AsyncIterator[None]:
                 is_deleted = await session.get(Job, job.id) is None
             if sha256 and is_deleted:
                 await _remove(run_folder(dataset_folder(db, sha256), job.id))
-                await _discard_files(db, sha256)
+                await discard_files(db, [sha256])
         raise
-
-
-async def _discard_files(db: Database, sha256: str | None) -> None:
-    """Unless the same file has been added again, which the write lock rules out until they are moved aside."""
-    aside = staging_path(uploads_folder(db))
-    async with db.write() as session:
-        if sha256 and not await session.scalar(select(tables.Dataset.id).filter_by(sha256=sha256)):
-            aside.parent.mkdir(exist_ok=True)
-            with suppress(FileNotFoundError):
-                dataset_folder(db, sha256).replace(aside)
-    await _remove(aside)
 
 
 async def _remove(folder: Path) -> None:

@@ -12,6 +12,7 @@ from filelock import AsyncFileLock
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncSession
 
+from datamind.datasets.removal import discard_files
 from datamind.datasets.store import dataset_folder
 from datamind.db import Database, tables
 from datamind.db.base import Row, new_id
@@ -36,7 +37,8 @@ class Installer:
     stored: AsyncSession
     changed: bool = False
     notes: list[str] = field(default_factory=list)
-    unused_folders: list[Path] = field(default_factory=list)
+    # The hashes of the datasets that lost a name, and may have been deleted with it.
+    released: list[str | None] = field(default_factory=list)
 
     async def install(self, old: Manifest, new: Manifest, restated: Collection[str] = ()) -> None:
         """The triples of the `restated` sources are written even if both manifests have the same."""
@@ -87,8 +89,7 @@ class Installer:
             is_users = not dataset.is_only_published
             if kept := await release(self.session, dataset, name.name, name.parts, keep=is_users):
                 self.notes.append(f"The earlier table {name.name} stays in the live data as {kept}.")
-            elif not await self.session.scalar(select(tables.Dataset.id).filter_by(id=dataset.id)):
-                self.unused_folders.append(dataset_folder(self.db, dataset.sha256 or ""))
+            self.released.append(dataset.sha256)
         self.changed |= bool(missing or displaced)
 
     async def _name_after(self, dataset_id: str, source: Source) -> None:
@@ -145,8 +146,7 @@ async def installing(db: Database, shelf: Shelf) -> AsyncIterator[Installer]:
         async with shelf.db.read() as stored, db.write() as session:
             installer = Installer(db, session, shelf, stored)
             yield installer
-        for folder in installer.unused_folders:
-            await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
+        await discard_files(db, installer.released)
 
 
 def _whence(source: Source) -> dict[str, str]:

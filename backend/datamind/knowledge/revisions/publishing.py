@@ -1,7 +1,5 @@
 """Move the head: to a new revision of a folder, or back to an old one. And free what no revision needs."""
 
-import asyncio
-import shutil
 from collections.abc import AsyncIterator, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -9,7 +7,7 @@ from dataclasses import dataclass
 from filelock import AsyncFileLock
 from sqlalchemy import select
 
-from datamind.datasets.store import dataset_folder
+from datamind.datasets.removal import discard_files
 from datamind.db import Database, tables
 from datamind.db.base import new_id
 from datamind.db.revision_tables import RevisionRecord
@@ -102,7 +100,10 @@ async def prune(db: Database, keep: int) -> list[str]:
                 await session.delete(row)
         kept = [Revision.model_validate(row) for row in rows if row not in gone]
         await remove_all_but(checkouts_folder(db), {each.id for each in kept})
-        await _remove_unnamed_tables(db, shelf)
+        async with shelf.db.read() as stored:
+            versions = list(await stored.scalars(select(tables.Dataset.sha256)))
+        # A publish that was killed in its transaction had linked its tables' files into the live folder.
+        await discard_files(db, versions)
         await shelf.free_all_but({source for each in kept for source in each.sources})
     return [row.id for row in gone]
 
@@ -131,11 +132,3 @@ def _checked_graph(request: Request) -> dict[str, GraphSource]:
             )
         graph[each.uri] = each
     return graph
-
-
-async def _remove_unnamed_tables(db: Database, shelf: Shelf) -> None:
-    """A publish that was killed in its transaction had linked its tables' files into the live folder."""
-    versions = select(tables.Dataset.sha256)
-    async with AsyncFileLock(db.folder / "import.lock"), shelf.db.read() as stored, db.write() as session:
-        for version in set(await stored.scalars(versions)) - set(await session.scalars(versions)):
-            await asyncio.to_thread(shutil.rmtree, dataset_folder(db, str(version)), ignore_errors=True)

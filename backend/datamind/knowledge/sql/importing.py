@@ -1,7 +1,6 @@
 """Files and results become tables: a new one, more rows of one, or one in place of another."""
 
 import asyncio
-import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +12,10 @@ from datamind.datasets.clean.cleaner import clean_dataset, recipe_for
 from datamind.datasets.load import load_as_read, load_cleaned
 from datamind.datasets.read import ReadOptions
 from datamind.datasets.read.source import readable_size
+from datamind.datasets.removal import delete_rows, discard_files
 from datamind.datasets.staging import staging_folder, write_in_thread
-from datamind.datasets.store import Dataset, add_dataset, dataset_folder, hash_file
+from datamind.datasets.store import Dataset, add_dataset, hash_file
 from datamind.db import Database, tables
-from datamind.db.events import announce
 from datamind.db.knowledge_tables import TableName
 from datamind.errors import UnreadableData, WrongState
 from datamind.knowledge.sql.appending import append_rows, text_columns
@@ -115,10 +114,8 @@ async def _assign(db: Database, name: str, dataset_id: str, parts: list[str], *,
         earlier, earlier_parts = await session.get_one(tables.Dataset, row.dataset_id), row.parts
         row.dataset_id, row.parts = dataset_id, parts
         kept = await release(session, earlier, name, earlier_parts, is_appended_to=len(parts) > 1)
-        if await session.scalar(select(tables.Dataset.id).filter_by(id=earlier.id)):
-            return kept
-    await asyncio.to_thread(shutil.rmtree, dataset_folder(db, earlier.sha256 or ""), ignore_errors=True)
-    return None
+    await discard_files(db, [earlier.sha256])
+    return kept
 
 
 async def release(
@@ -137,9 +134,7 @@ async def release(
         kept = await free_name(session, f"{name}_earlier")
         session.add(TableName(name=kept, dataset_id=earlier.id, parts=parts))
         return kept
-    await session.delete(earlier)
-    await session.execute(delete(tables.Event).filter_by(dataset_id=earlier.id))
-    announce(session, earlier.id, "dataset_update", status="deleted")
+    await delete_rows(session, earlier)
     return None
 
 
