@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 
 from datamind.datasets.clean.cleaner import clean_dataset, recipe_for
 from datamind.datasets.read import ReadOptions
-from datamind.datasets.read.source import readable_size
+from datamind.datasets.read.source import known_as, readable_size
 from datamind.datasets.staging import remove_abandoned_staging, to_the_end
 from datamind.datasets.store import add_dataset, save_reading
 from datamind.db import Database, Location, open_database
@@ -44,13 +44,11 @@ class _Order:
 
 
 async def read_stored(db: Database, ticket: str, original: Path, filename: str, options: ReadOptions) -> None:
-    try:
+    with known_as(original, filename):
         if _is_tiny(original):
             await to_the_end(_read(db, original, options))
         else:
             await _read_apart(db, ticket, original, filename, options)
-    except UnreadableData as error:
-        raise UnreadableData(str(error).replace(str(original), filename)) from error
 
 
 def _is_tiny(original: Path) -> bool:

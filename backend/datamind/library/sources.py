@@ -11,9 +11,10 @@ from pydantic import ValidationError
 from datamind.datasets.clean.cleaner import clean_dataset, cleaning_choice, recipe_for
 from datamind.datasets.fetch import fetch
 from datamind.datasets.read import ReadOptions
+from datamind.datasets.read.source import known_as
 from datamind.datasets.staging import staging_folder
 from datamind.datasets.store import Dataset, add_dataset, options_for
-from datamind.errors import InvalidSetting, UnreadableData
+from datamind.errors import InvalidSetting
 from datamind.llm import Progress
 from datamind.runtime import Runtime
 
@@ -51,10 +52,8 @@ async def take_in(
         with staging_folder(db.folder / "datasets") as staging:
             path = staging / FRAME_NAME
             _write_frame(source, path)
-            try:
+            with known_as(path, f"the {FRAME_NAME}"):
                 as_read = await add_dataset(db, path, options, origin=FRAME_NAME)
-            except UnreadableData as error:
-                raise UnreadableData(str(error).replace(str(path), f"the {FRAME_NAME}")) from error
     for warning in as_read.reading.warnings:
         log.warning("%s", warning)
     return await clean_dataset(db, as_read, await recipe_for(db, as_read, choice))

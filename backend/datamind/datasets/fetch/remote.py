@@ -17,6 +17,7 @@ from datamind.datasets.fetch.download import Downloader
 from datamind.datasets.fetch.fetched import Fetched, Progress
 from datamind.datasets.fetch.kaggle import download_table
 from datamind.datasets.fetch.kaggle_reference import Reference, from_page, from_short_form
+from datamind.datasets.read.source import known_as
 from datamind.errors import StorageError, UnreadableData
 
 PREFIX = ".download-"
@@ -46,11 +47,8 @@ async def fetch_remote(
             raise StorageError(
                 f"Cannot save the download in {folder}: {error.strerror or error}. Check the folder and the disk."
             ) from error
-        try:
+        with known_as(path, origin):
             yield Fetched(path, path.name, origin)
-        except UnreadableData as error:
-            # The reader names the file that it was given, which the user has never seen and is about to vanish.
-            raise UnreadableData(str(error).replace(str(path), origin)) from error
 
 
 def shown_source(source: str) -> str:

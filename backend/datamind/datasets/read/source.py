@@ -1,5 +1,7 @@
-"""Refuse at once what is not a file that can be read."""
+"""Refuse at once what is not a file that can be read, and in a refusal call a file as the user does."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from datamind.datasets.read.limits import check_size
@@ -21,3 +23,12 @@ def readable_size(source: Path) -> int:
         raise UnreadableData(f"{refusal} {error.strerror}. Check the path and the file's permissions.") from error
     check_size(size, f"{refusal} It")
     return size
+
+
+@contextmanager
+def known_as(source: Path, name: str) -> Iterator[None]:
+    """The reader's errors name the path that it was given, which for a copy or a download the user has never seen."""
+    try:
+        yield
+    except UnreadableData as error:
+        raise UnreadableData(str(error).replace(str(source), name)) from error

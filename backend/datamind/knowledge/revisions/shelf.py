@@ -16,11 +16,12 @@ from sqlalchemy import delete, insert, select
 
 from datamind.datasets.load import load_cleaned
 from datamind.datasets.read import ReadOptions
+from datamind.datasets.read.source import known_as
 from datamind.datasets.staging import staging_folder, write_in_thread
 from datamind.datasets.store import add_dataset, dataset_folder, hash_file
 from datamind.db import Database, Location, open_database, tables
 from datamind.db.knowledge_tables import Chunk, Document
-from datamind.errors import UnreadableData, WrongState
+from datamind.errors import WrongState
 from datamind.knowledge.graph.triple import Statement
 from datamind.knowledge.kb import KnowledgeBase, read_document
 from datamind.knowledge.revisions.shapes import File, Source
@@ -103,10 +104,8 @@ class Shelf:
         async with self.db.read() as session:
             dataset_id = await session.scalar(select(tables.Dataset.id).filter_by(sha256=file.version))
         if dataset_id is None:
-            try:
+            with known_as(copy, name):
                 dataset = await add_dataset(self.db, copy, ReadOptions(), name=name)
-            except UnreadableData as error:
-                raise UnreadableData(str(error).replace(str(copy), name)) from error
             dataset_id, warnings = dataset.id, [f"{name}: {each}" for each in dataset.reading.warnings]
         await load_cleaned(self.db, dataset_id)
         return warnings

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncSession
 from datamind.datasets.clean.cleaner import clean_dataset, recipe_for
 from datamind.datasets.load import load_as_read, load_cleaned
 from datamind.datasets.read import ReadOptions
-from datamind.datasets.read.source import readable_size
+from datamind.datasets.read.source import known_as, readable_size
 from datamind.datasets.removal import delete_rows, discard_files
 from datamind.datasets.staging import staging_folder, write_in_thread
 from datamind.datasets.store import Dataset, add_dataset, hash_file
@@ -76,10 +76,8 @@ async def _claim(db: Database, dataset_id: str) -> None:
 
 
 async def _read(db: Database, incoming: Incoming) -> Dataset:
-    try:
+    with known_as(incoming.path, incoming.filename):
         return await add_dataset(db, incoming.path, ReadOptions(), name=incoming.filename, origin=incoming.origin)
-    except UnreadableData as error:
-        raise UnreadableData(str(error).replace(str(incoming.path), incoming.filename)) from error
 
 
 async def _append(db: Database, to: TableName, incoming: Incoming, known: Dataset | None) -> tuple[Dataset, list[str]]:
