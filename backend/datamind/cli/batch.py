@@ -9,7 +9,7 @@ from datamind.analysis.finding import Finding
 from datamind.cli.session import Session
 from datamind.cli.terminal import print_json
 from datamind.datasets.read.options import ReadOptions
-from datamind.errors import DataMindError, InvalidSetting
+from datamind.errors import DatabaseUnavailable, DataMindError, InvalidSetting
 
 if TYPE_CHECKING:
     from datamind.datasets.store import Dataset
@@ -39,7 +39,7 @@ def read_batch(path: Path) -> list[str]:
 async def answer_batch(
     session: Session, path: Path, lines: list[str], options: ReadOptions, clean: str | None
 ) -> list[Finding]:
-    """A line that cannot be used gets a failed finding, and the others go on."""
+    """A line that cannot be used gets a failed finding, and the others go on. An outage is no line's fault."""
     from datamind.analysis.question import user_question
 
     analyst = await session.analyst()
@@ -63,6 +63,8 @@ async def answer_batch(
             problem = error.errors()[0]
             place = "".join(f", {name}" for name in problem["loc"])
             finding = _failed(known["question"], InvalidSetting(f"Line {number}{place}: {problem['msg']}."))
+        except DatabaseUnavailable:
+            raise
         except DataMindError as error:
             finding = _failed(known["question"], error)
         print_json({"id": known["id"]} | finding.model_dump(mode="json"))

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.assistant.conftest import calls
+from tests.outage import break_table
 
 TOTAL = [("db_query_sql", {"sql": "SELECT SUM(cost) AS total FROM visits"})]
 
@@ -90,3 +91,13 @@ async def test_without_sample_rows_no_row_reaches_the_model(chat):
 
     assert turn.answer == "Here it is.\ncost: 900 [1]"
     assert not any("900" in repr((request.prompt, request.exchanges)) for request in model.sent)
+
+
+async def test_a_database_outage_ends_the_turn_and_is_not_the_models_to_work_around(chat, db):
+    native(chat, [("insight_search", {})], "There are no findings.")
+    await break_table(db, "insight")
+
+    turn = await chat("What did we find?")
+
+    assert (turn.status, calls(turn)) == ("failed", [("insight_search", "failed")])
+    assert "The database cannot be used now" in turn.answer

@@ -7,7 +7,7 @@ from langgraph.runtime import Runtime
 from datamind.assistant.citing import numbered
 from datamind.assistant.state import ChatContext, ChatState, Made, Request, Update
 from datamind.assistant.turn import StepEvent, ToolStep
-from datamind.errors import DataMindError, ModelUnavailable, Refused
+from datamind.errors import DatabaseUnavailable, DataMindError, ModelUnavailable, Refused
 
 # By a tool's prefix, the one that says what its surface holds.
 _SCHEMAS = {
@@ -50,7 +50,8 @@ async def _run(context: ChatContext, request: Request) -> ToolStep:
         outcome = await context.toolbox.call(request.tool, request.arguments, caller)
     except DataMindError as error:
         ending = {"status": "refused" if isinstance(error, Refused) else "failed", "problem": str(error)}
-        outage = error if isinstance(error, ModelUnavailable) and context.llm else None
+        is_outage = isinstance(error, DatabaseUnavailable) or (isinstance(error, ModelUnavailable) and context.llm)
+        outage = error if is_outage else None
     else:
         evidence = numbered(outcome.result.evidence(), context.steps)
         ending = {"status": "done" if evidence else "empty", "result": outcome.to_json(), "evidence": evidence}

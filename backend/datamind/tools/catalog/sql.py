@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from datamind.errors import DataMindError
+from datamind.errors import DatabaseUnavailable, DataMindError
 from datamind.knowledge.background import Note, background_for
 from datamind.knowledge.sql import Rows, Table
 from datamind.knowledge.sql.as_text import rows_as_text, source_of, table_as_text
@@ -79,6 +79,9 @@ async def db_list_tables(context: Context, arguments: Arguments) -> Tables:
     async def tables_in(database: str) -> list[Table]:
         try:
             return await sql.tables(database)
+        except DatabaseUnavailable:
+            # That is DataMind's own database, and not the connected one.
+            raise
         except DataMindError as error:
             unreachable[database] = str(error)
             return []

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
-from datamind.errors import DataMindError, UnreadableData, WrongState
+from datamind.errors import DataMindError, StorageError, UnreadableData, WrongState
 from datamind.knowledge.sql.model import TABLE_SUFFIXES, IfExists, Imported
 from datamind.methods.words import count
 from datamind.tools.catalog.sql import Database, Statement
@@ -91,6 +91,9 @@ async def db_import_path(context: Context, arguments: ImportFolder) -> FolderCha
             imported = await import_table(db, incoming, None, if_exists)
             if imported.action != "unchanged" or imported.table not in tables:
                 tables[imported.table] = imported
+        except StorageError:
+            # It says nothing about this file, and the others would meet it too.
+            raise
         except DataMindError as error:
             failed[shown] = str(error)
             if isinstance(error, WrongState):
@@ -104,6 +107,8 @@ async def db_import_path(context: Context, arguments: ImportFolder) -> FolderCha
                 failed.pop(shown, None)
             except WrongState:
                 failed[shown] = f"Another file here is {wanted}, and {name} has other rows. Import this file by itself."
+            except StorageError:
+                raise
             except DataMindError as error:
                 failed[shown] = str(error)
     if not tables and not failed:

@@ -10,9 +10,10 @@ from sqlalchemy import select
 from datamind.datasets.clean.cleaner import clean_dataset, propose_recipe
 from datamind.datasets.load import load_as_read, load_cleaned
 from datamind.db import tables
-from datamind.errors import InvalidSetting, NotFound, QueryFailed, UnreadableData, WrongState
+from datamind.errors import DatabaseUnavailable, InvalidSetting, NotFound, QueryFailed, UnreadableData, WrongState
 from datamind.knowledge.sql import saving
 from datamind.knowledge.sql.names import name_for, table_names
+from tests.outage import break_table
 from tests.workspace import open_tools
 
 JANUARY = "zip,day,amount,note\n01234,2024-01-13,5,\n98765,2024-01-14,6,\n"
@@ -206,6 +207,15 @@ async def test_a_bad_file_does_not_stop_a_folder(tools, tmp_path_factory):
     assert (list(result["failed"]), result["skipped"]) == (["a_empty.csv", "link.csv"], ["notes.md"])
     assert "dayfirst" in result["tables"][1]["warnings"][0]
     assert not (await tools("db_import_path", path="in"))["changed"]
+
+
+async def test_an_outage_stops_a_folder_with_its_cause(tools, db):
+    Path("in").mkdir()
+    Path("in/january.csv").write_text(JANUARY)
+    await break_table(db, "profile")
+
+    with pytest.raises(DatabaseUnavailable):
+        await tools("db_import_path", path="in")
 
 
 async def test_a_result_is_saved_whole_with_its_types_up_to_a_limit(tools, rows_of, monkeypatch):
