@@ -114,6 +114,9 @@ def strategies(
 def _run(
     kind: "Kind", shared: Shared, specs: list[str], strategies: list["Strategy"], index_model: str | None = None
 ) -> None:
+    # The user's data folder is needed only for the results, but hours of trials must not end in its refusal.
+    run_session(lambda _: asyncio.sleep(0))
+
     from datamind.cli.comparisons import print_comparisons, print_document
     from datamind.experiments.bench import Bench
     from datamind.experiments.conduct import PAGE_FILE, conduct
