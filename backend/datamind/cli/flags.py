@@ -13,8 +13,22 @@ from datamind.errors import InvalidSetting
 
 SOURCE_HELP = "A path, a URL or kaggle:owner/slug."
 
+# What the help calls each reading flag's value, in place of its Python type.
+_READ_VALUES = {
+    **dict.fromkeys(["encoding", "sheet", "member"], "NAME"),
+    **dict.fromkeys(["separator", "quote"], "CHAR"),
+    **dict.fromkeys(["header_row", "last_row"], "N"),
+    **dict.fromkeys(["missing", "not_missing"], "WORD"),
+    **dict.fromkeys(["keep_rows", "dayfirst", "yearfirst"], ""),
+    "json_key": "PATH",
+    "column_type": "NAME=TYPE",
+}
+
+# The help would otherwise show <bool> beside it, as if it took a value.
+switch = functools.partial(typer.Option, metavar="")
+
 Source = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP, show_default=False)]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+AsJson = Annotated[bool, switch("--json", help="Print one JSON document and nothing else.")]
 Clean = Annotated[
     str | None,
     typer.Option(
@@ -26,7 +40,7 @@ Model = Annotated[
     str | None,
     typer.Option(metavar="SPEC", help="auto, none, local:REPO, or ollama:, groq:, openai:, gemini:, anthropic:NAME."),
 ]
-NoRag = Annotated[bool, typer.Option("--no-rag", help="Recall nothing from the analyses of other tables.")]
+NoRag = Annotated[bool, switch("--no-rag", help="Recall nothing from the analyses of other tables.")]
 Strategy = Annotated[
     Literal["auto", "plan", "code"] | None,
     typer.Option(help="plan: built-in methods. code: scripts that the model writes. auto: a plan where one fits."),
@@ -63,7 +77,13 @@ def _read_flag(name: str) -> inspect.Parameter:
     kind: Any = list[str] if get_origin(field.annotation) is tuple else field.annotation
     # A switch that is off by default needs no --no- form.
     names = ["--" + name.replace("_", "-")] if kind is bool else []
-    option = typer.Option(*names, help=field.description, rich_help_panel="Reading the file", show_default=False)
+    option = typer.Option(
+        *names,
+        metavar=_READ_VALUES.get(name),
+        help=field.description,
+        rich_help_panel="Reading the file",
+        show_default=False,
+    )
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
     )

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from datamind import __version__
-from datamind.cli import terminal
+from datamind.cli import flags, terminal
 from datamind.cli.commands.analyze import analyze
 from datamind.cli.commands.ask import ask
 from datamind.cli.commands.audit import audit
@@ -72,7 +72,7 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def _root(
     version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+        bool, flags.switch("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     """A data analyst on your laptop: from a table to checked findings, charts and a report."""

@@ -8,8 +8,10 @@ import sys
 import pandas as pd
 import psutil
 import pytest
+import typer
 
 from datamind.analysis.checking.numbers import unsupported_numbers
+from datamind.cli.main import app
 from tests.cli.conftest import DATAMIND
 from tests.conftest import PENGUINS
 from tests.llm.loopback import Answer, loopback
@@ -25,6 +27,15 @@ def test_help_imports_no_data_or_model_library():
     assert "analyze" in done.stdout
     assert "typer" in imported
     assert imported.isdisjoint(heavy.split())
+
+
+def test_help_names_no_python_type_for_a_flag():
+    commands = [typer.main.get_command(app)]
+    for command in commands:
+        commands += getattr(command, "commands", {}).values()
+    flags = [each for command in commands for each in command.params if each.param_type_name == "option"]
+
+    assert [each.name for each in flags if each.metavar is None and not each.type_descriptor.choices] == []
 
 
 def test_analyze_without_a_model_writes_a_report(datamind, tmp_path):

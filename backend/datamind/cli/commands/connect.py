@@ -15,8 +15,8 @@ def connect(
     url: Annotated[
         str | None, typer.Argument(help="postgres://…, mysql://…, mariadb://… or a SQLite file.", show_default=False)
     ] = None,
-    password: Annotated[bool, typer.Option("--password", help="Ask for the password, or read it from stdin.")] = False,
-    show: Annotated[bool, typer.Option("--list", help="List the connections.")] = False,
+    password: Annotated[bool, flags.switch("--password", help="Ask for the password, or read it from stdin.")] = False,
+    show: Annotated[bool, flags.switch("--list", help="List the connections.")] = False,
     remove: Annotated[str | None, typer.Option(metavar="NAME", help="Forget this connection.")] = None,
     as_json: flags.AsJson = False,
 ) -> None:
