@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from datamind.errors import NotFound, RecallUnavailable, Refused, StorageError, UnreadableData
 from datamind.knowledge.skills.skill import Broken, Origin, Procedure, Skill, read_skill
 from datamind.knowledge.skills.text import stems
-from datamind.vectors import Embedding, Vectors
+from datamind.vectors import Embedding
 
 SHIPPED = Path(__file__).parent / "shipped"
 
@@ -26,7 +26,6 @@ class Listing(BaseModel):
 class Skills:
     def __init__(self, profile_folder: Path, embedding: Embedding, working_folder: Path | None = None) -> None:
         self._embedding = embedding
-        self._vectors: dict[str, Vectors] = {}
         # In order of precedence.
         self._roots: dict[Origin, Path] = {"profile": profile_folder / "skills"}
         if working_folder:
@@ -57,18 +56,13 @@ class Skills:
         skills = (await self.list()).skills
         texts = [f"{skill.name.replace('-', ' ')}: {skill.description}" for skill in skills]
         try:
-            scores = await self._cosines(query, texts)
+            asked, *vectors = await self._embedding.embed_often([query, *texts])
+            scores = [float(asked @ vector) for vector in vectors]
         except RecallUnavailable:
             wanted = stems(query)
             scores = [len(wanted & stems(text)) / max(len(wanted), 1) for text in texts]
         ranked = sorted(zip(skills, scores, strict=True), key=lambda pair: -pair[1])
         return [(skill, score) for skill, score in ranked[:limit] if score > 0]
-
-    async def _cosines(self, query: str, texts: Sequence[str]) -> Sequence[float]:
-        new = [text for text in texts if text not in self._vectors]
-        asked, *vectors = await self._embedding.embed([query, *new])
-        self._vectors.update(zip(new, vectors, strict=True))
-        return [float(asked @ self._vectors[text]) for text in texts]
 
     async def _named(self, name: str) -> Sequence[Procedure | Broken]:
         """A name is only ever compared with those that were found, and never made into a path."""
