@@ -72,6 +72,7 @@ class Standings:
             f"{self._opposite}_group": ties.fact(groups, last),
             f"{self._opposite}_value": self.results[ranked[-1]],
             "second_group": groups.value(ranked[1]) if len(first) == 1 and len(ranked) > 2 else None,
+            "last_of_top": ties.fact(groups, self.level_with(top - 1)) if top and top <= len(ranked) else None,
             "groups": len(ranked),
             "ties": len(first) if len(first) > 1 else None,
             f"{self._opposite}_ties": len(last) if len(last) > 1 else None,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ _TITLES = {
     "std": "standard deviation of {}",
     "variance": "variance of {}",
     "cv": "coefficient of variation of {}",
+    "cv_percent": "percentage coefficient of variation of {}",
     "sem": "standard error of the mean of {}",
     "iqr": "interquartile range of {}",
     "q1": "lower quartile of {}",
@@ -36,7 +37,7 @@ _TITLES = {
 }
 _SHORT = {"count": "count", "missing": "missing count", "distinct": "distinct count", "mode": "most common value"}
 _COUNTS = ("count", "missing", "distinct")
-_UNITLESS = (*_COUNTS, "variance", "cv", "skewness", "kurtosis")
+_UNITLESS = (*_COUNTS, "variance", "cv", "cv_percent", "skewness", "kurtosis")
 _PERCENTILE = re.compile(r"p(100|\d{1,2}(?:\.\d+)?)")
 _SYMMETRIC = 0.5
 
@@ -119,6 +120,8 @@ class Statistic:
     def _function(self) -> "Callable[[pd.Series[Any]], Any]":
         if percentile := _PERCENTILE.fullmatch(self.name):
             return lambda values: values.quantile(float(percentile[1]) / 100)
+        if self.name == "cv_percent":
+            return lambda values: 100 * replace(self, name="cv")._function()(values)
         ddof = 0 if self.population else 1
         functions: dict[str, Callable[[pd.Series[Any]], Any]] = {
             "range": lambda values: values.max() - values.min(),

@@ -47,6 +47,15 @@ def test_a_logistic_model_matches_scikit_learn(penguins):
     assert result["p_value[bill_depth_mm]"] == pytest.approx(expected.pvalues["bill_depth_mm"], rel=1e-4, abs=0)
 
 
+def test_standardised_coefficients_are_in_the_features_own_units(penguins):
+    features = ["bill_depth_mm", MASS]
+    x, _, y, _ = split(penguins, "sex", features, test_size=0.2, random_state=42)
+    model = linear_model.LogisticRegression().fit((x - x.mean()) / x.std(ddof=0), y)
+    result = methods.regression(penguins, "sex", features, model="logistic", standardize=True)
+    odds = result["intercept"] + x @ [result[f"coefficient[{name}]"] for name in features]
+    assert odds.tolist() == pytest.approx(model.decision_function((x - x.mean()) / x.std(ddof=0)))
+
+
 def test_features_on_very_different_scales_both_count(random):
     df = pd.DataFrame({"tiny": random.normal(size=100) * 1e-4, "huge": random.normal(size=100) * 1e9})
     df["y"] = 2e4 * df["tiny"] + 1e-9 * df["huge"]

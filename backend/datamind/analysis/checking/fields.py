@@ -9,7 +9,7 @@ from datamind.analysis.planning.plan import Call, Plan
 from datamind.analysis.planning.request import Request
 from datamind.methods.outcome import Fact
 
-_COUNT = r"count|num|number|n|how many|removed|dropped"
+_COUNT = r"count|num|number|n|how many|removed|dropped|filled|replaced"
 # What a field may be called, and the facts that it may then be. Earlier lines win.
 _MEANINGS = {
     r"p ?val(?:ue)?s?|p": "p_value",
@@ -18,6 +18,8 @@ _MEANINGS = {
     r"mse|mean squared?": "mse",
     r"mae|mean absolute": "mae",
     r"accuracy|acc": "accuracy",
+    r"auc|auroc": "auc",
+    r"f ?1": "f1",
     r"intercept": "intercept",
     r"dof|df|degrees of freedom": "degrees_of_freedom",
     r"chi ?2|chi squared?|(?:test|[tfuwh]|ks|shapiro) ?(?:stat|statistic|value)": "statistic",
@@ -30,7 +32,7 @@ _MEANINGS = {
     r"outlier.*\b(?:high|max|highest)|(?:high|max|highest)\b.*outliers?": "highest_outlier",
     r"outliers? (?:values|list)|list of outliers": "outlier_values",
     r"^outliers? (?:mean|avg|average)$|^(?:mean|avg|average) (?:of )?outliers?$": "mean_of_outliers",
-    r"cv|coef\w* (?:of )?var\w*": "cv",
+    r"cv|coef\w* (?:of )?var\w*": "cv cv_percent",
     r"sem|se|(?:standard|std) err\w*": "sem",
     r"std|stdev|stddev|sd|deviation": "std",
     r"variance|var": "variance",
@@ -66,7 +68,7 @@ _QUALIFIERS = {
     "before": "before pre original initial old raw with",
     "after": "after post new cleaned clean updated without no final",
     "missing": "null nan na",
-    "not": "non",
+    "not": "non retained stayed",
     "1": "first one st",
     "2": "second two nd",
     "3": "third three rd",
@@ -161,6 +163,9 @@ def _fact_for(field: str, facts: Mapping[str, Fact], plan: Plan, main: str | Non
     if main == "most_missing_column" and main in facts and not is_alone:
         figure = "missing_percent" if re.search(r"percent|pct|share", words) else "missing"
         return f"{figure}[{facts[main]}]" if names_a_figure(field) else main
+    if methods == {"compare_groups"} and (end := re.fullmatch(r"(top|highest|lowest|bottom)(?: (mean))?\b.*", words)):
+        side = "highest" if end[1] in ("top", "highest") else "lowest"
+        return f"{side}_mean" if end[2] else None if names_a_figure(words.partition(" ")[2]) else f"{side}_group"
     if methods == {"lookup"}:
         cells = _called("value", facts, qualified=True)
         is_last = names_a_figure(field) or not {"amount", "value"}.isdisjoint(words.split())

@@ -9,7 +9,7 @@ from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.likeness import likeness, names, parts_of, words_to_spell
 from datamind.analysis.linking.mentions import ColumnMention, Reading, Span, Standing, Tier
 from datamind.analysis.linking.runs import is_whole, runs, stock_terms, text_of
-from datamind.analysis.linking.tokens import Token, squash, words_of
+from datamind.analysis.linking.tokens import Token, initials_of, squash, words_of
 from datamind.datasets.profile import Column
 
 _MARKERS = {"column", "columns", "variable", "variables", "field", "fields"}
@@ -19,6 +19,10 @@ _BEFORE_A_NOUN = {"the", "of", "with", "between", "is", "does", "average", "mean
 # A name with one of these holds a change in the thing, and not the thing: `salary_hike` is no salary.
 _CHANGES = {"hike", "raise", "increase", "decrease", "growth", "change", "delta"}
 _AMOUNTS = {"more", "less", "over", "under", "above", "below", "between"}
+_NO_NOUNS = lexicon.GRAMMAR | lexicon.ANALYSIS
+_LARGER_PERIODS = {"minutes": ("hour",), "hours": ("day", "date"), "days": ("month", "date"), "months": ("year",)}
+_NO_FIGURES = lexicon.GRAMMAR | lexicon.ROW_NOUNS | {"year", "month", "week", "day", "time", "total", "values"}
+_CHOOSING = {"which", "what", "top", "by", "across", "between", "distinct", "unique", "different"}
 
 
 class ColumnFinder:
@@ -37,10 +41,14 @@ class ColumnFinder:
                 self._initials.setdefault(initials, column)
 
     def spans(self, tokens: Sequence[Token]) -> Iterator[Span]:
+        return (span for span in self._readings(tokens) if not self._comes_round_again(tokens, span))
+
+    def _readings(self, tokens: Sequence[Token]) -> Iterator[Span]:
         yield from self._by_name(tokens)
         yield from self._by_initials(tokens)
         yield from self._spelled_out(tokens)
         yield from self._with_initials(tokens)
+        yield from self._in_full(tokens)
         yield from self._in_other_words(tokens)
 
     def _by_name(self, tokens: Sequence[Token]) -> Iterator[Span]:
@@ -52,11 +60,27 @@ class ColumnFinder:
             columns = tuple(found.values())
             columns = tuple(each for each in columns if each.name in (written, first.quote)) or columns
             is_marked = bool(first.quote) or (end < len(tokens) and tokens[end].word in _MARKERS)
+            is_marked = is_marked or (written == columns[0].name and _stands_as_a_noun(tokens, start, columns[0]))
             as_headed = start > 0 and written == columns[0].name and not written.islower()
             firm = end - start > 1 or is_marked or text in self._aliases or self._is_firm_alone(first, as_headed)
             if firm is not None:
                 rank = Standing(Tier.SURE, end - start, Reading.NAME)
                 yield Span(start, end, ColumnMention(written, columns, firm), rank)
+
+    def _comes_round_again(self, tokens: Sequence[Token], span: Span) -> bool:
+        """Beside a column `month`, `day` is the day of the month, which "how many days" does not count.
+
+        Nor does a flight's number, which is used again each day, tell "flights" apart.
+        """
+        at, word = span.start, tokens[span.start].word
+        if span.end > at + 1 or word in self._named or not isinstance(span.mention, ColumnMention):
+            return False
+        names = {squash(column.name) for column in span.mention.columns}
+        is_a_part = names == {word[:-1]} and any(name in self._named for name in _LARGER_PERIODS.get(word, ()))
+        is_timetabled = word in ("flights", "trains") and names <= {word[:-1] + end for end in ("", "no", "number")}
+        is_listed = at + 1 < len(tokens) and tokens[at + 1].kind == "number"  # months 1 to 6
+        is_chosen = not _CHOOSING.isdisjoint(token.word for token in tokens[max(at - 2, 0) : at])
+        return (is_a_part or is_timetabled) and not (is_listed or is_chosen)
 
     def _is_firm_alone(self, token: Token, as_headed: bool) -> bool | None:
         """None for a word that names no column at all, as "no" does not unless it has the header's capital."""
@@ -101,6 +125,20 @@ class ColumnFinder:
                         mention = ColumnMention(text_of(tokens[start:end]), (column,), end - start > len(initials))
                         yield Span(start, end, mention, Standing(Tier.LIKELY, end - start, Reading.PART_OF_A_NAME))
 
+    def _in_full(self, tokens: Sequence[Token]) -> Iterator[Span]:
+        """Such as "home runs" for `HR`. Any other reading of one of the words comes first."""
+        for column, _ in self._parts:
+            if column.role == "identifier" or not column.numbers or not re.fullmatch(r"[A-Z]{2,4}", column.name):
+                continue
+            for start in range(len(tokens)):
+                stretch = tokens[start : start + len(column.name)]
+                words = [token.word for token in stretch]
+                are_nouns = not any(word in _NO_NOUNS or lexicon.adjective(word) for word in words)
+                if initials_of(words) == column.name and are_nouns and not all(map(lexicon.is_known, words)):
+                    mention = ColumnMention(text_of(stretch), (column,), firm=False)
+                    rank = Standing(Tier.LAST_RESORT, len(words), Reading.PART_OF_A_NAME)
+                    yield Span(start, start + len(words), mention, rank)
+
     def _in_other_words(self, tokens: Sequence[Token]) -> Iterator[Span]:
         stock = stock_terms(tokens)
         fits: defaultdict[tuple[int, int], list[_Fit]] = defaultdict(list)
@@ -110,6 +148,13 @@ class ColumnFinder:
                     fits[start, end].append(_Fit(column, total, share))
         for (start, end), found in fits.items():
             yield _best_span(tokens, start, end, found)
+
+
+def _stands_as_a_noun(tokens: Sequence[Token], at: int, column: Column) -> bool:
+    """As "high" and "low" do in "the median of high and of low"."""
+    is_last = at + 1 == len(tokens) or tokens[at + 1].word in ("and", ",")
+    is_a_figure = column.role == "measure" and tokens[at].word not in _NO_FIGURES
+    return at > 0 and tokens[at - 1].word in ("of", "between") and is_last and is_a_figure
 
 
 class _Fit(NamedTuple):
@@ -145,8 +190,10 @@ def _stretches(
             continue
         if not left or at in stock or tokens[at].kind != "word" or word in lexicon.GRAMMAR:
             return
+        if (tokens[at].quote or "").casefold() == word and lexicon.adjective(word):
+            return  # A quoted "young" is a label, and no word for the age.
         best, part = max((likeness(word, part), part) for part in left)
-        if not best:
+        if not best or _counts_something_else(word, part, parts):
             return
         left.remove(part)
         total += best
@@ -156,6 +203,12 @@ def _stretches(
         is_enough = (not left and (telling or at > start)) or (telling and not opens_plainly)
         if is_enough and _CHANGES.isdisjoint(left) and is_whole(tokens, start, at + 1):
             yield at + 1, total, 1 - len(left) / len(parts)
+
+
+def _counts_something_else(word: str, part: str, parts: tuple[str, ...]) -> bool:
+    """`customer_service_calls` holds calls, and no "customers"."""
+    is_of_others = part != parts[-1] and parts[-1] != lexicon.singular(parts[-1]) and len(parts) > 2
+    return is_of_others and word == f"{part}s" and part in lexicon.THINGS
 
 
 def _is_telling(tokens: Sequence[Token], at: int) -> bool:

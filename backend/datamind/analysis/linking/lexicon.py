@@ -11,14 +11,14 @@ JOINING = vocabulary("a an the of per to in for on at by and")
 PREPOSITIONS = vocabulary("in on at for from with without among by of to during near")
 
 GRAMMAR = JOINING | vocabulary("""
-    about above across after again against all along also altogether am among amongst another any anything are around as
-    be because been before being below between both but can could did do does doing done during each either else ever
-    every few from further had has have having he her here his how i if into is it its just let like many may me might
-    more most much must my neither no non none nor not now off once one ones only onto or other others otherwise our out
-    over overall own please respectively same separately shall she should since so some something still such than that
-    their them then there these they this those through throughout thus together too under until up upon us very vs
-    versus was we were what whats when where whether which while who whom whose why will with within without would yes
-    yet you your true false inclusive inclusively currently actually really today ago
+    about above across actually after again against ago all along also altogether am among amongst another any anything
+    are around as be because been before being below between both but can could currently did do does doing done during
+    each either else ever every everything false few from further had has have having he her here his how i if inclusive
+    inclusively into is it its just let like many may me might more most much must my neither no non none nor not now
+    off once one ones only onto or other others otherwise our out over overall own please really respectively same
+    separately shall she should since so some something still such than that their them then there these they this those
+    through throughout thus today together too true under until up upon us versus very vs was we were what whats when
+    where whether which while who whom whose why will with within without would yes yet you your
 """)
 
 ANALYSIS = vocabulary("""
@@ -35,9 +35,9 @@ ANALYSIS = vocabulary("""
     period place point popular positive positively proportion quantile quarter quartile range rank rate ratio record
     related relation relationship relative result roughly row sample scale score season second set share significance
     significant significantly single size skew skewed skewness small smaller smallest spearman spread standard statistic
-    statistical statistically std step strength string strong strongest strongly sum summary table term test third time
-    top total trend type typical typically unique unknown usual usually value variable variance variation way weak week
-    weekday weekend whole widely year yearly
+    statistical statistically stats std step strength string strong strongest strongly study sum summary survey table
+    term test third time top total trend type typical typically unique unknown usual usually value variable variance
+    variation way weak week weekday weekend whole widely year yearly
 """)
 
 VERBS = vocabulary("""
@@ -55,10 +55,10 @@ VERBS = vocabulary("""
 
 # Further commands that ask for nothing to be done to the data.
 HARMLESS = vocabulary("""
-    access assume carry choose clean conduct confirm display ensure estimate extract filter flag focus format handle
-    ignore implement import inspect interpret investigate keep label load obtain output parse pick plot preprocess print
-    quantify read restrict retain return review select skip specify split store supply train treat verify visualise
-    visualize write
+    access assume build carry choose clean code conduct confirm construct develop display engineer ensure establish
+    estimate extract filter flag focus form format handle ignore implement import inspect interpret investigate keep
+    label load locate obtain output parse pick plot preprocess print quantify read restrict retain return review select
+    skip specify split spot store supply train treat verify visualise visualize write
 """)
 # Verbs that hold for every row, so that "how many firms are covered" counts them all.
 EXISTING = vocabulary("""
@@ -73,12 +73,15 @@ UNWELCOME = vocabulary("""
 """)
 
 # What people call a row, whatever the table holds.
-ROW_NOUNS = vocabulary("row record entry observation case sample instance individual person people item line data one")
+ROW_NOUNS = vocabulary("""
+    row record entry observation case sample instance individual person people item line data one everyone everybody
+    anyone
+""")
 
 # What the rows of a table are often called. Unlike the words above, these may well name a column.
 THINGS = vocabulary("""
     customer client passenger patient student pupil employee staff worker user player respondent participant applicant
-    subscriber member visitor buyer shopper guest resident order transaction invoice receipt sale purchase payment
+    subscriber member visitor buyer shopper guest resident baby order transaction invoice receipt sale purchase payment
     booking account loan claim ticket call trip ride flight journey visit session event incident accident product house
     home property flat apartment listing household building hotel room store shop company district block neighbourhood
     neighborhood area site car vehicle animal bird fish plant flower tree specimen reading measurement game match movie
@@ -102,6 +105,9 @@ _SYNONYMS = [
         "delay late",
         "square sq",
         "hectare ha",
+        "hour hr",
+        "bedroom bed",
+        "bathroom bath",
         "foot feet footage ft",
         "airline carrier",
         "population pop people inhabitant resident",

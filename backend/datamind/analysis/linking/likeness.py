@@ -10,13 +10,14 @@ from datamind.analysis.linking.tokens import words_of
 from datamind.methods.words import noun
 
 _SHORTEST_PREFIX = 3
+_FUSED = {"sqft": ["sq", "ft"]}
 # Short words that begin longer ones without being their abbreviations.
 _WHOLE_WORDS = {"age", "car", "sex", "win", "wind", "bar", "pass", "part", "pay", "art", "man", "air", "tip", "sun"}
 
 
 def parts_of(name: str) -> tuple[str, ...]:
     """The words that tell a column from others: without its unit, and without labels such as the X1 of "X1 age"."""
-    words = [word for word in words_of(noun(name)) if word not in lexicon.JOINING]
+    words = [part for word in words_of(noun(name)) if word not in lexicon.JOINING for part in _FUSED.get(word, [word])]
     return tuple(dict.fromkeys([word for word in words if len(word) > 1 and not word[0].isdigit()] or words))
 
 

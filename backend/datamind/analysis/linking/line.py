@@ -10,7 +10,10 @@ from datamind.analysis.linking.tokens import Token, words_of
 
 _LEFT_OUT = {"the", "a", "an", "please", "its", "their"}
 _AFTER_A_NAME = {"column", "columns", "variable", "variables", "field", "fields", "values", "value"}
+_AFTER_A_COMMAND = {"the", "result", "yes", "whether", "how", "both"}
 _OPPOSITES = {"highest": "lowest", "lowest": "highest", "more": "less", "less": "more"}
+# In "sqrt(price)" the word before the bracket is no gloss.
+_APPLIED = re.compile(r"\b(log(?: N\d+(?: p)?)?|ln|sqrt|abs|exp) \( (C\d+) \)")
 _GLOSSED = re.compile(r"(?P<words>(?:\b(?:C\d+|[a-z]+) ){1,2})\( (?P<column>C\d+) \)")
 
 
@@ -23,7 +26,7 @@ class Line:
         self.passed_over: set[str] = set()
 
     def text(self) -> str:
-        return _GLOSSED.sub(self._without_gloss, " ".join(self._words()))
+        return _GLOSSED.sub(self._without_gloss, _APPLIED.sub(r"\1 of \2", " ".join(self._words())))
 
     def _words(self) -> Iterator[str]:
         at, after_a_name = 0, False
@@ -117,7 +120,7 @@ class Line:
         """The first word of "Return the mean" has nothing to do with a column called `returned`."""
         opens = (span.start, span.end) == (0, 1) and not self._tokens[0].quote
         is_a_verb = self._word(0) in lexicon.HARMLESS | lexicon.VERBS and self._word(1) not in ("rate", "rates", "by")
-        is_the_name = span.rank.reading in (Reading.NAME, Reading.LABEL) and self._word(1) not in ("the", "result")
+        is_the_name = span.rank.reading in (Reading.NAME, Reading.LABEL) and self._word(1) not in _AFTER_A_COMMAND
         return opens and is_a_verb and not is_the_name and not self._word(0).endswith("ed")
 
     def _only_introduces_a_column(self, span: Span) -> bool:

@@ -18,9 +18,15 @@ _CARDINALS = "zero one two three four five six seven eight nine ten eleven twelv
 _SPELLED = {word: value for value, word in enumerate(_CARDINALS.split())}
 _SCALES = {"k": 10**3, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _DAY, _MONTH = r"(?P<day>\d{1,2})(?: (?:st|nd|rd|th))?", rf"(?P<month>{'|'.join(MONTHS)})"
+_UNTIL = (
+    rf"(?:to|through|until|and)(?: (?:the|\d\d?|st|nd|rd|th|of|{'|'.join(MONTHS)})){{2,5}}(?: ,)? (?P<year>\d{{4}})\b"
+)
 _WRITTEN_DATES = [
     re.compile(rf"{_DAY}(?: of)? {_MONTH}(?: ,)? (?P<year>\d{{4}})\b"),
     re.compile(rf"{_MONTH} {_DAY}(?: ,)? (?P<year>\d{{4}})\b"),
+    # The first day of "March 1 to May 15, 2017" has the year of the second.
+    re.compile(rf"{_MONTH} {_DAY}(?= {_UNTIL})"),
+    re.compile(rf"{_DAY}(?: of)? {_MONTH}(?= {_UNTIL})"),
     re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)"),
 ]
 
@@ -39,7 +45,9 @@ def _numbers(tokens: Sequence[Token], at: int) -> Iterator[Span]:
     if token.kind == "number" or token.word in _SPELLED:
         scale = _SCALES.get(tokens[at + 1].word, 1) if at + 1 < len(tokens) else 1
         value = scale * (_value(token.text) if token.kind == "number" else _SPELLED[token.word])
-        mention = NumberMention(token.text, int(value) if value % 1 == 0 else value, firm=token.kind == "number")
+        mention = NumberMention(
+            token.text, int(value) if value % 1 == 0 else value, token.kind == "number", token.is_money
+        )
         yield Span(at, at + 1 + (scale > 1), mention, Standing(Tier.LIKELY, 1, Reading.NUMBER))
 
 
@@ -65,7 +73,7 @@ def _value(text: str) -> float:
 
 
 def _dates(tokens: Sequence[Token], start: int) -> Iterator[Span]:
-    text = " ".join(token.word for token in tokens[start : start + 6])
+    text = " ".join(token.word for token in tokens[start : start + 12])
     for pattern in _WRITTEN_DATES:
         if match := pattern.match(text):
             end = start + match[0].count(" ") + 1

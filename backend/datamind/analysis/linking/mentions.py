@@ -24,6 +24,8 @@ class ValueMention:
     text: str
     readings: tuple[tuple[str, str], ...]
     firm: bool
+    # The readings whose label also stands in lists, as Snow does in "Fog, Snow".
+    listed: frozenset[tuple[str, str]] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,7 @@ class NumberMention:
     text: str
     value: int | float
     firm: bool
+    is_money: bool = False
 
 
 @dataclass(frozen=True)

@@ -37,6 +37,8 @@ class Token:
     quote: str | None = None
     # Whether it continues the word before, as the Size of FamilySize does.
     glued: bool = False
+    # Whether a currency's sign stands before it.
+    is_money: bool = False
 
     @property
     def word(self) -> str:
@@ -58,7 +60,9 @@ def tokenise(text: str) -> list[Token]:
         start = match.start()
         quote = next((inner for (first, last), inner in quotes if first < start < last), None)
         glued = match.lastgroup != "sign" and start > 0 and (text[start - 1].isalnum() or text[start - 1] == "_")
-        tokens.append(Token(match[0], cast(Kind, match.lastgroup), quote, glued))
+        tokens.append(
+            Token(match[0], cast(Kind, match.lastgroup), quote, glued, text[:start].endswith(("$", "€", "£")))
+        )
     return tokens
 
 
@@ -73,6 +77,10 @@ def without_names(text: str, names: Iterable[str], replacement: str = "") -> str
         if len(parts) > 1:
             words = re.sub(rf"\b{' ?'.join(map(re.escape, parts))}\b", replacement, words)
     return words
+
+
+def initials_of(words: Iterable[str]) -> str:
+    return "".join(word[0] for word in words).upper()
 
 
 def squash(text: str) -> str:

@@ -55,6 +55,7 @@ def load_labels(table: Path, profile: Profile, question: str) -> Labels:
 
 class ValueFinder:
     def __init__(self, labels: Labels) -> None:
+        self._labels = labels
         self._whole: defaultdict[str, Readings] = defaultdict(list)
         self._partial: defaultdict[str, Readings] = defaultdict(list)
         self._initials: defaultdict[str, Readings] = defaultdict(list)
@@ -85,13 +86,17 @@ class ValueFinder:
                 as_labelled = any(value == written for _, value in found) and start > 0 and not written.islower()
                 firm = _is_firm(stretch, text, plain, as_labelled or _picks_rows(tokens, start, end))
                 if firm or first.quote or as_labelled or first.word not in lexicon.JOINING:
-                    mention = ValueMention(written, tuple(found), firm)
+                    mention = self._mention(written, found, firm)
                     yield Span(
                         start, end, mention, Standing(Tier.SURE if firm else Tier.DOUBTFUL, end - start, Reading.LABEL)
                     )
             elif (not plain or _describes(text)) and (found := self._like(text, len(stretch))):
-                mention = ValueMention(written, tuple(found), firm=True)
+                mention = self._mention(written, found, firm=True)
                 yield Span(start, end, mention, Standing(Tier.LIKELY, end - start, Reading.LIKE_A_LABEL))
+
+    def _mention(self, written: str, found: Readings, firm: bool) -> ValueMention:
+        listed = frozenset((column, label) for column, label in found if _is_an_item(label, self._labels[column]))
+        return ValueMention(written, tuple(found), firm, listed)
 
     def _like(self, text: str, size: int) -> Readings:
         """The labels that this is another form of, or a part of, or a slip for."""
@@ -121,6 +126,12 @@ class ValueFinder:
         return self._whole.get(near[0]) or self._partial[near[0]] if near and near[0][0] == text[0] else []
 
 
+def _is_an_item(label: str, labels: Sequence[str]) -> bool:
+    """Whether the other labels that hold this one are lists. In "Paris, Texas" it would only ever come first."""
+    lists = [re.split(r" *[,;|] *", each) for each in labels if label.casefold() in each.casefold() and each != label]
+    return len(lists) > 1 and all(label in items for items in lists) and any(label in items[1:] for items in lists)
+
+
 def _is_an_amount_of_rain(tokens: Sequence[Token], start: int, end: int, text: str) -> bool:
     """In "how much rain", rain is an amount, whatever the labels are. In "most rain days" it is not."""
     is_measured = start > 0 and tokens[start - 1].word in ("much", "more", "most", "total")
@@ -135,9 +146,9 @@ def _describes(word: str) -> bool:
 
 
 def _picks_rows(tokens: Sequence[Token], start: int, end: int) -> bool:
-    """Whether it stands where only a label could: "for express orders", "how many are standard"."""
+    """Whether it stands where only a label could: "for express orders", "how many are standard and late"."""
     earlier = [token.word for token in tokens[:start] if token.word != "the"]
-    if end == len(tokens):
+    if end == len(tokens) or tokens[end].word in ("and", "but"):
         return earlier[-1:] in (["are"], ["were"], ["for"], ["via"]) and earlier[0] not in ("which", "what")
     is_led_to = bool(earlier) and earlier[-1] in {*lexicon.PREPOSITIONS, "many", "count"}
     noun = tokens[end].word

@@ -53,6 +53,8 @@ def _possible_columns(word: str, text: str, profile: Profile) -> list[Column]:
     amounts, dates = list(filter(is_quantity, columns)), list(filter(is_date, columns))
     if stem in _SPAN or re.search(rf"\b{re.escape(word)} times?\b", text):
         return [each for each in amounts if is_called(each, _TIME_NAMES)] + (dates if len(dates) > 1 else [])
+    if re.search(r"\b(?:sold|sells?)\b", text) and lexicon.singular(word) in lexicon.THINGS:
+        return [each for each in amounts if is_called(each, ("sales", "sold"))]
     if stem in _ANY_FIGURE:
         return list(filter(is_measure, columns))
     if stem in _PAYMENT:

@@ -22,6 +22,8 @@ _VERDICTS = {
 # The facts that a question's own rules may judge. For any other method, that is the p-value.
 _JUDGED = {"correlation": {"r", "p_value"}, "normality": {"p_value", "skewness", "kurtosis"}, "describe": {"skewness"}}
 _TOPICS = {"normality": "normal|distrib", "outliers": "outlier", "missing_values": "missing|nan|null"}
+_OFFERS_YES = r"\byes ?(?:or|/) ?no\b|\b(?:answer|say|state|report|reply) yes\b.*\bno\b"
+_YES_OR_NO = r"\b(?:is|has|are|significan\w+|normal\w*|differs?|reject\w*|related|associated|independent)\b"
 _SIDES = {
     "right": {"right", "positive", "positively"},
     "left": {"left", "negative", "negatively"},
@@ -67,6 +69,8 @@ def _plain_options(request: Request, field: str, not_options: set[str]) -> list[
         return [word.strip() for word in listed.groups()]
     if names_a_figure(field) or re.search(r"\bname\b", request.about(field)):
         return []
+    if re.search(_OFFERS_YES, request.task, re.IGNORECASE) and re.search(_YES_OR_NO, " ".join(words_of(field))):
+        return ["yes", "no"]
     judging = [each for each in sentences(request.task) if re.search(r"\b(?:if|when|otherwise|either|or|else)\b", each)]
     return [each for each in _options(" ".join(judging), not_options) if squash(each) not in not_options]
 
@@ -94,7 +98,8 @@ def _verdict_for(field: str, calls: Sequence[Call]) -> tuple[int, str]:
 def _label(field: str, options: list[str], request: Request, verdict: str, call: Call) -> Label:
     judged = _JUDGED.get(call.method, {"p_value"})
     lines = sentences(f"{request.task}\n{request.layout}")
-    rules = [rule for line in lines for rule in rules_in(line) if rule.facts <= judged]
+    clauses = [clause for line in lines for clause in re.split(r"; (?=if|when)", line)]
+    rules = [rule for clause in clauses for rule in rules_in(clause) if rule.facts <= judged]
     negative = [option for option in options if _NEGATIVE.search(option.casefold())]
     # "Rejected" is the opposite of "normal", and "independent" or "equal" of "significant".
     is_opposite = re.search("reject" if verdict == "is_normal" else "independen|equal|same|alike", field.casefold())
@@ -105,7 +110,12 @@ def _label(field: str, options: list[str], request: Request, verdict: str, call:
             return Label(name=field, cases=[(_typed(yes), tests)], otherwise=_typed(no))
         if denials := [rule for rule in rules if _NEGATIVE.search(rule.words) and "p_value" not in rule.facts]:
             return Label(name=field, cases=[(_typed(no), denials[0].tests)], otherwise=_typed(yes))
-        if verdict == "skew_direction" or any(has_an_unread_rule(line) and f'"{yes}"' in line for line in lines):
+        is_about_size = re.search(r"strong|weak|moderate|high|large", field.casefold())
+        if (
+            is_about_size
+            or verdict == "skew_direction"
+            or any(has_an_unread_rule(line) and f'"{yes}"' in line for line in lines)
+        ):
             raise Uncovered(f"the rule for {field}")
         return Label(name=field, cases=[(_typed(yes), [holds])], otherwise=_typed(no))
 

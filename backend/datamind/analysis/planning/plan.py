@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, Self
 
 from datamind.analysis.planning.expressions import Condition, Duration, Part, Value, all_of, literal
-from datamind.analysis.planning.steps import Change, Derive, DropDuplicates, Filter, Group, Step
+from datamind.analysis.planning.steps import Change, Derive, DropDuplicates, DropIncomplete, Filter, Group, Step
 
+_COUNTING = ("aggregate", "share", "difference", "trend", "seasonality")
 _GUARDED = ("correlation", "compare_groups", "association", "curve", "drivers", "segments")
 
 
@@ -72,6 +73,11 @@ class Call(Part):
         named = [names for parameter, names in self.columns.items() if parameter not in guards]
         return _flatten([*named, *(condition.reads() for condition in [*self.where, *self.rows])])
 
+    @property
+    def counts_rows(self) -> bool:
+        has_a_measure = self.columns.keys() & {"column", "value"}
+        return self.method == "counts" or (self.method in _COUNTING and not has_a_measure)
+
     def code(self) -> str:
         arguments = [f"{name}={literal(value)}" for name, value in self.columns.items()]
         if self.where:
@@ -100,7 +106,7 @@ class Plan(Part):
     @property
     def columns_to_load(self) -> list[str] | None:
         """None stands for all of them: a call that names no column is about the whole table."""
-        whole_rows = any(isinstance(step, DropDuplicates) for step in self.steps)
+        whole_rows = any(isinstance(step, DropDuplicates | DropIncomplete) for step in self.steps)
         if whole_rows or not all(call.subjects for call in self.calls):
             return None
         return self._sources(_flatten([call.subjects, *call.columns.values()]) for call in self.calls)

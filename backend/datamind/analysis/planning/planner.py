@@ -72,7 +72,8 @@ def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled:
     names = {column.name for column in profile.columns}
     task = request.without_fields([field for field in question.fields if field not in names])
     links = meanings.link(f"{settled.operation} {task}".strip(), profile, labels, settled.aliases)
-    is_brief = len(links.sentences) <= 2 and len(request.task.split()) <= MAX_BRIEF_WORDS and not request.layout
+    is_short = len(links.sentences) <= 2 and len(request.task.split()) <= MAX_BRIEF_WORDS
+    is_brief = is_short and not (request.layout or request.is_elaborate)
     draft = Draft(profile, links, _field_words(question.fields, profile), row_words_of(dataset), is_brief)
     meanings.put_conditions(draft)
     in_fields = (link(" ".join(words_of(field)), table, {}).columns for field in question.fields)

@@ -5,7 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from datamind.analysis.linking.tokens import QUOTED
+from datamind.analysis.planning.quoting import with_quoted_labels
 
+_HEADING = re.compile(
+    r"(?<=[.?!\n])\s*\b(?:constraint|note|hint|requirement|instruction|rule|detail|assumption|method)s?: *",
+    re.IGNORECASE,
+)
 _ASSIGNMENT = r"(?<![\w\"'])(\w+) ?= ?"
 
 
@@ -14,6 +19,8 @@ class Request:
     task: str
     # The closing lines that lay the answer out as `name = value`, and explain each value.
     layout: str
+    # Whether the task has a heading such as "Notes:", or words of its own for the result.
+    is_elaborate: bool = False
 
     def about(self, field: str) -> str:
         """What the layout says of one field, under its own name or the one that stands for its value."""
@@ -42,10 +49,12 @@ class Request:
 
 
 def split_request(question: str, fields: Sequence[str]) -> Request:
-    """The layout starts at the first later line that gives a field a value."""
-    named = "|".join([*map(re.escape, fields), r"\w+(?= ?= ?[^;\n]*;)"])
+    """The layout starts at the first later line that gives a field a value. `seed=1; ...` sets a parameter instead."""
+    question, headings = _HEADING.subn("\n", with_quoted_labels(question))
+    is_elaborate = headings > 0 or len(re.findall(r"""["'] (?:if|when|otherwise)\b""", question)) > 1
+    named = "|".join([*map(re.escape, fields), r"\w+(?= ?= ?(?! |[-\d.]|(?i:true|false)\b)[^;\n]*;)"])
     first_line_end = question.find("\n")
     start = re.compile(rf"^.*?(?<![\w\"'])(?:{named}) ?=(?!=)", re.MULTILINE).search(question, first_line_end + 1)
     if first_line_end < 0 or not start:
-        return Request(question, "")
-    return Request(question[: start.start()], question[start.start() :])
+        return Request(question, "", is_elaborate)
+    return Request(question[: start.start()], question[start.start() :], is_elaborate)

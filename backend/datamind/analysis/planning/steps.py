@@ -114,12 +114,19 @@ class Cap(ColumnStep):
 
 class Encode(ColumnStep):
     kind: Literal["encode"] = "encode"
+    # Each label's number. Without these, the labels are numbered in sorted order.
+    codes: tuple[tuple[str, int | float], ...] = ()
 
     def code(self) -> str:
         source = self._source()
+        if self.codes:
+            pairs = ", ".join(f"{literal(label)}: {literal(code)}" for label, code in self.codes)
+            return f"{source} = {source}.astype(object).map({{{pairs}}})"
         return f'{source} = {source}.astype("category").cat.codes.where({source}.notna())'
 
     def words(self) -> str:
+        if self.codes:
+            return f"Coded {noun(self.column)} as {listing([f'{code} for {label}' for label, code in self.codes])}."
         return f"Numbered the values of {noun(self.column)} from zero, in sorted order."
 
 
@@ -159,6 +166,19 @@ class DropDuplicates(Part):
 
     def words(self) -> str:
         return "Removed repeated rows."
+
+    def reads(self) -> list[str]:
+        return []
+
+
+class DropIncomplete(Part):
+    kind: Literal["drop_incomplete"] = "drop_incomplete"
+
+    def code(self) -> str:
+        return "df = df.dropna()"
+
+    def words(self) -> str:
+        return "Removed the rows that have a gap in any column."
 
     def reads(self) -> list[str]:
         return []
@@ -251,6 +271,17 @@ class Rank(ColumnStep):
 Treatment = Impute | Scale | Cap | RemoveOutliers
 
 Step = Annotated[
-    Filter | Derive | Impute | Scale | Cap | Encode | RemoveOutliers | DropDuplicates | Group | Change | Rank,
+    Filter
+    | Derive
+    | Impute
+    | Scale
+    | Cap
+    | Encode
+    | RemoveOutliers
+    | DropDuplicates
+    | DropIncomplete
+    | Group
+    | Change
+    | Rank,
     Field(discriminator="kind"),
 ]

@@ -27,7 +27,7 @@ def rules_in(sentence: str) -> list[Rule]:
     """Each "WORDS if CONDITION" or "if CONDITION, WORDS" of a sentence."""
     text = _signed(sentence)
     text = re.sub(r"(?:alpha|significance level)(?: level)?(?: of)? \(?(?=\d|\.\d)", "", text)
-    leading = re.match(r"\W*(?:if|when) (.*?\d\)?),? (?:then )?((?!and|or)[a-z].*)", text)
+    leading = re.match(r"\W*(?:if|when) (.*?\d\)?),? (?:then )?((?!and|or)[a-z].*)", text.partition("; otherwise")[0])
     if leading and not re.search(rf"\bif\b|[<>]=? {_NUMBER}", leading[2]):
         return [Rule(_plain(leading[2]), tests)] if (tests := _thresholds(leading[1], "")) else []
     # A condition ends at its last figure, and the words after it belong to the next rule.
@@ -75,7 +75,7 @@ def _bounds(clause: str) -> list[tuple[str, str]]:
     """From "0.3 <= r < 0.7" or "between 0.3 and 0.7"."""
     bounds = [(_FLIPPED[sign], value) for value, sign in re.findall(rf"({_NUMBER}) ?(<=?)", clause)]
     bounds += re.findall(rf"([<>]=?) ?({_NUMBER})", clause)
-    if between := re.search(rf"(?:between|within|from) ({_NUMBER}) (?:and|to) ({_NUMBER})", clause):
+    if between := re.search(rf"(?:between|within|from|^) ({_NUMBER}) (?:and|to) ({_NUMBER})", clause):
         bounds += [(">=", between[1]), ("<=", between[2])]
     return bounds
 

@@ -15,6 +15,11 @@ _POSTAL = vocabulary("zip zipcode postcode postalcode postal pincode plz cep fip
 _PHONES = vocabulary("phone phonenumber telephone tel fax mobile cellphone msisdn")
 _NUMBERED = vocabulary("no nr num nbr number # ref reference serial")
 _NUMBERED_THINGS = "account|acct|order|invoice|customer|cust|employee|emp|serial|item|part|ticket|row|line|event|case"
+# In the singular, none of these is an amount: `flight` is a flight's number, and a count would be `flights`.
+_THINGS = vocabulary(
+    """account agent client customer district employee flight invoice machine member order participant patient person
+    player product respondent route school sensor station store student subject supplier ticket user vendor"""
+)
 _FUSED_KEY = re.compile(rf"\w{{2,}}id|(?:{_NUMBERED_THINGS})(?:no|nr|num|number|key)")
 _ORDINARY_WORD = re.compile(
     r"\w*(?:paid|caid|acid|valid|solid|hybrid|grid|lipid|fluid|liquid|[rmnl]oid|rapid|humid|rigid|madrid|covid|david)"
@@ -84,6 +89,10 @@ class Heading:
     @property
     def names_code(self) -> bool:
         return self.last.endswith("code") or self.last == "cd"
+
+    @property
+    def names_thing(self) -> bool:
+        return len(self.words) == 1 and self.last in _THINGS
 
     @property
     def names_quantity(self) -> bool:

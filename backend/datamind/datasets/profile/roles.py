@@ -60,7 +60,7 @@ def number_role(heading: Heading, tally: NumberTally) -> Role:
         return "measure"
     if _numbers_the_rows(heading, tally):
         return "identifier"
-    if heading.names_code:
+    if heading.names_code or heading.names_thing:
         return "category" if distinct <= FEW_LEVELS and tally.total >= 2 * distinct else "identifier"
     if heading.names_numbering and values[0] >= 0 and (values[0] >= 1000 or distinct > FEW_LEVELS):
         return "identifier"

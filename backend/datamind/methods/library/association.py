@@ -31,6 +31,7 @@ def association(
     time: str | None = None,
     entity: str | None = None,
     independent: bool = False,
+    correction: bool = True,
 ) -> Result:
     """Test two columns for independence, and name the combination that most exceeds what independence predicts."""
     a, b = columns.groups(df, first), columns.groups(df, second)
@@ -39,7 +40,7 @@ def association(
     strata = [columns.groups(df, name) for name in columns.names(within) if name not in (first, second)]
     known = (a.codes >= 0) & (b.codes >= 0)
     observed = _count(replace(a, codes=a.codes[known]), replace(b, codes=b.codes[known]))
-    test, n = independence(observed), int(known.sum())
+    test, n = independence(observed, correction), int(known.sum())
     found = test.evidence
     if independent:
         found = found.model_copy(update={"test": "chi-square test", "p_value": test.chi_square_p})

@@ -73,7 +73,7 @@ def describe(
     caveats = Caveats() if all(what.counts for what in kinds) else _caveats(df, lines, split)
     shorts, subjects = words.listing([what.short for what in kinds]), words.listing(list(map(words.label, chosen)))
     computed = f"The {shorts} of {subjects}" + (f" for each value of {words.label(by)}" if split else "")
-    if {"std", "variance", "cv", "sem", "skewness", "kurtosis"} & set(wanted):
+    if {"std", "variance", "cv", "cv_percent", "sem", "skewness", "kurtosis"} & set(wanted):
         computed += f", by the {'population' if population else 'sample'} formula"
     # Groups of one column need not repeat its name on every row.
     start = int(split is not None and len(chosen) == 1)

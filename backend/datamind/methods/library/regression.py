@@ -30,6 +30,8 @@ def regression(
     model: str = "linear",
     test_size: float | None = 0.2,
     seed: int = 42,
+    stratify: bool = False,
+    standardize: bool = False,
 ) -> Result:
     """Fit on the complete rows, less a share `test_size` that is held out for the scores. None scores on all rows."""
     columns.require_choice("model", model, ("linear", "logistic"))
@@ -44,11 +46,13 @@ def regression(
     held_out = int(np.ceil(len(y) * (test_size or 0)))
     if len(y) - held_out < 3 or held_out == 1:
         raise ValueError(f"The table has only {words.count(len(y), 'complete row')}, too few to fit and score a model.")
-    train, test = models.split(len(y), test_size, seed)
+    if (stratify or standardize) and not logistic:
+        raise ValueError("Only the logistic model takes `stratify` and `standardize`.")
+    train, test = models.split(len(y), test_size, seed, y if stratify else None)
     if y[train].min() == y[train].max():
         raise ValueError(f"Column {target!r} has one value in all the training rows. Choose a target that varies.")
 
-    fit = (models.fit_logistic if logistic else models.fit_linear)(x, y, train, test)
+    fit = models.fit_logistic(x, y, train, test, standardize) if logistic else models.fit_linear(x, y, train, test)
     tests = models.infer(x[train], y[train], logistic, list(inputs.blocks.values())) if len(classes) <= 2 else None
     facts: dict[str, object] = {**fit.scores, "train_rows": len(train), "test_rows": len(test)}
     facts |= _coefficient_facts(inputs, fit, tests)
@@ -80,7 +84,10 @@ def regression(
         method="regression",
         headline=headline,
         sentence=sentence,
-        computed=_computed(model, target, inputs, test_size, seed),
+        computed=_computed(model, target, inputs, test_size, seed)
+        + " The split keeps the shares of the classes." * (stratify and bool(test_size))
+        + " The features were standardised on the training rows, and the coefficients are in their own units."
+        * standardize,
         facts=plain_facts(facts | percents | {"features": len(chosen)} | caveats.facts),
         table=_table(inputs, fit, tests, logistic),
         caveats=caveats.items,

@@ -22,10 +22,10 @@ class Independence:
     sparse: bool
 
 
-def independence(observed: Ints) -> Independence:
-    """SciPy's chi-square test, with Yates' correction for 2 x 2. The evidence is exact where counts are small."""
+def independence(observed: Ints, correction: bool = True) -> Independence:
+    """SciPy's chi-square test, with Yates' `correction` for 2 x 2. The evidence is exact where counts are small."""
     observed = observed[observed.any(axis=1)][:, observed.any(axis=0)]
-    textbook = stats.chi2_contingency(observed)
+    textbook = stats.chi2_contingency(observed, correction)
     test, p, freedom, expected = "chi-square test", textbook.pvalue, textbook.dof, textbook.expected_freq
     chi_square = ((observed - expected) ** 2 / expected).sum()
     sparse = bool((expected < 5).mean() > 0.2 or expected.min() < 1)

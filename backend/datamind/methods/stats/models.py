@@ -31,13 +31,13 @@ class Inference:
     joint: list[float]
 
 
-def split(rows: int, test_size: float | None, seed: int) -> tuple[Ints, Ints]:
-    """The positions to fit on and to score on."""
+def split(rows: int, test_size: float | None, seed: int, classes: Floats | None = None) -> tuple[Ints, Ints]:
+    """The positions to fit on and to score on. Both parts get the same shares of any `classes`."""
     from sklearn.model_selection import train_test_split
 
     if test_size is None:
         return np.arange(rows), np.arange(rows)
-    train, test = train_test_split(np.arange(rows), test_size=test_size, random_state=seed)
+    train, test = train_test_split(np.arange(rows), test_size=test_size, random_state=seed, stratify=classes)
     return train, test
 
 
@@ -59,10 +59,12 @@ def fit_linear(x: Floats, y: Floats, train: Ints, test: Ints) -> Fit:
     return Fit(scores, np.array([model.intercept_, *model.coef_ / scale]), predicted)
 
 
-def fit_logistic(x: Floats, y: Floats, train: Ints, test: Ints) -> Fit:
+def fit_logistic(x: Floats, y: Floats, train: Ints, test: Ints, standardize: bool) -> Fit:
     """`y` numbers the classes from zero. Of two, class 1 is the event."""
     from sklearn import exceptions, linear_model, metrics
 
+    centre, scale = (x[train].mean(axis=0), _scale(x[train])) if standardize else (0.0, 1.0)
+    x = (x - centre) / scale
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", exceptions.ConvergenceWarning)
         warnings.simplefilter("ignore", UserWarning)
@@ -77,7 +79,8 @@ def fit_logistic(x: Floats, y: Floats, train: Ints, test: Ints) -> Fit:
         scores[name] = getattr(metrics, f"{name}_score")(actual, predicted, zero_division=0)
     if actual.min() < actual.max():
         scores["auc"] = metrics.roc_auc_score(actual, model.decision_function(x[test]))
-    return Fit(scores, np.array([*model.intercept_, *model.coef_[0]]), predicted, converged)
+    slopes = model.coef_[0] / scale
+    return Fit(scores, np.array([model.intercept_[0] - np.sum(slopes * centre), *slopes]), predicted, converged)
 
 
 def infer(x: Floats, y: Floats, logistic: bool, blocks: list[Ints]) -> Inference | None:

@@ -103,5 +103,40 @@ people = staff[["department", "gender", "age"]].assign(
     Education=np.where(staff.grade == 1, "Master", "Bachelor"),
     Field=np.where(staff.age % 3 == 0, "Technical Degree", "Medical"),
 )
+players = pd.DataFrame(
+    {
+        "name": staff.name.mask(staff.index == 1, staff.name[0]),
+        "team": [f"Team {chr(65 + at % 12)}" for at in staff.index],
+        "HR": staff.age * 7 % 41,
+        "games": 100 + staff.salary // 1000,
+        "walks": staff.age + staff.grade,
+        "retired": np.where(staff.remote == 1, "retired", "not retired"),
+    }
+)
+flights = pd.DataFrame(
+    {
+        "month": orders.order_date.dt.month,
+        "day": orders.order_date.dt.day,
+        "hour": orders.quantity % 24,
+        "minute": orders.quantity * 2,
+        "flight": 100 + orders.index * 7 % 83,
+        "origin": orders.city,
+        "delay": orders.price - 15,
+    }
+)
+_days = pd.date_range("2023-03-01", periods=60)
+weather = pd.DataFrame(
+    {
+        "city": np.repeat(["Graz", "Lund", "Metz", "Pula", "Riga"], len(_days)),
+        "date": np.tile(_days, 5),
+        "high": _random.normal(14, 5, 300).round(1),
+        "low": _random.normal(3, 4, 300).round(1),
+        "events": _random.choice(["Rain", "Snow", "Fog", "Fog, Snow", "Rain, Snow"], 300),
+    }
+)
+accounts = pd.DataFrame(
+    {"district": 61_000 + 37 * staff.index, "customer_service_calls": staff.age % 7, "churn": people.Attrition}
+).assign(balance=staff.salary, debt=staff.salary / staff.age)
 TABLES = {"penguins": penguins, "orders": orders, "staff": staff, "towns": towns, "parcels": parcels}
 TABLES |= {"tickets": tickets, "meters": meters, "lines": lines, "people": people}
+TABLES |= {"players": players, "flights": flights, "weather": weather, "accounts": accounts}

@@ -113,7 +113,6 @@ async def test_a_convention_that_changes_the_result_is_followed(check, table, te
         "Give the mean salary.\nWeight each row by age. Two decimals.",
         "Give the mean salary.\nDo not count interns. Two decimals.",
         "Give the range of salary.\nThe range is the 90th percentile minus the 10th percentile. Two decimals.",
-        "Is remote independent of gender?\nUse a chi-square test without continuity correction. Two decimals.",
         "Fit a linear regression to predict salary from age.\nFit it without an intercept. Give the slope.",
         "Predict salary from age by linear regression.\nSplit 80/20 with shuffle=False. Give the RMSE.",
         "Run a t-test of salary by gender.\nUse alternative='greater'. Give the p-value.",

@@ -5,7 +5,7 @@ import pytest
 
 from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered
 from tests.analysis.planning.conftest import cases
-from tests.analysis.planning.tables import orders, parcels, staff, towns
+from tests.analysis.planning.tables import lines, orders, parcels, players, staff, towns, weather
 
 express, late = parcels.service == "Express", parcels.arr_delay > 20
 
@@ -91,3 +91,25 @@ async def test_an_unknown_verb_or_unit_is_handed_over_and_not_called_a_column(pl
     with pytest.raises(Uncovered) as gap:
         await plan(table, text)
     assert expected in gap.value.what
+
+
+@cases(
+    weather={
+        "What is the latest high in Riga?": weather.high.iloc[-1],
+        "What was the earliest high in Graz?": weather.high.iloc[0],
+        "What's the gap between the highest and lowest high?": weather.high.max() - weather.high.min(),
+        "When was the first high above 25?": str(weather.date[weather.high > 25].min().date()),
+        "Mean high in the first half of 2023": weather.high.mean(),
+    },
+    staff={
+        "How many earn over $60,000?": (staff.salary > 60_000).sum(),
+        "How much more salary do staff with remote have on average than those without?": (
+            staff.salary[staff.remote == 1].mean() - staff.salary[staff.remote == 0].mean()
+        ),
+    },
+    parcels={"How many parcels are there in the survey?": len(parcels)},
+    lines={"What percentage of rows are under $100?": 100 * (lines.sales < 100).mean()},
+    players={"How many walks are there per game?": players.walks.sum() / players.games.sum()},
+)
+async def test_plain_words_for_times_money_and_rates(check, table, text, expected):
+    await check(table, text, expected)

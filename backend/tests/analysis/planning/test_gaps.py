@@ -39,7 +39,7 @@ async def test_what_the_table_lacks_is_named(plan, table, text, expected):
     orders={
         "What is the 7-day rolling average of revenue?": "rolling",
         "Forecast revenue for next year.": "forecast",
-        "Which cities have an average price above 20?": "each group",
+        "Which cities have a median price above 20?": "each group",
         "Total revenue in the summer": "summer",
     },
     staff={

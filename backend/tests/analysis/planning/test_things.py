@@ -124,5 +124,5 @@ async def test_a_year_that_lacks_months_is_stated(plan, market, text, is_partial
 
 
 async def test_a_row_for_each_city_and_month_is_not_a_home(plan, market):
-    with pytest.raises(Lacking, match="homes"):
+    with pytest.raises(Uncovered, match=r"homes.*sales"):
         await plan(market, "How many homes were sold in Leeds in 2020?")

@@ -19,6 +19,7 @@ ROLES = {
         "position": random.permutation(ROWS) + 1,
         "customerID": between(1, 90),
         "store_id": between(1, 4),
+        "flight": between(100, 900),
         "ITEMID": between(1, 90),
         "storeid": between(1, 90).astype(float),
         "Invoice No.": between(50_000, 50_100),

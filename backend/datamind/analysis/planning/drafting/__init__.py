@@ -18,6 +18,7 @@ from datamind.analysis.planning.drafting.coverage.cautions import state_cautions
 from datamind.analysis.planning.drafting.coverage.leftovers import refuse_what_is_beyond_plans
 from datamind.analysis.planning.drafting.coverage.strays import check_stray_words
 from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.encodings import take_encodings
 from datamind.analysis.planning.drafting.filters import take_filters
 from datamind.analysis.planning.drafting.formulas import take_formulas
 from datamind.analysis.planning.drafting.gaps import Uncovered
@@ -32,6 +33,7 @@ from datamind.datasets.profile import Column
 _ORDER = (
     "drop_duplicates",
     "impute",
+    "drop_incomplete",
     "encode",
     "derive",
     "scale",
@@ -50,6 +52,7 @@ def draft_plan(draft: Draft, new_columns: Sequence[Column]) -> Plan:
     choices = take_choices(draft)
     take_rules_for_judging(draft)
     refuse_what_is_beyond_plans(draft)
+    take_encodings(draft)
     take_preparation(draft)
     take_ratio_terms(draft)
     take_formulas(draft, new_columns)

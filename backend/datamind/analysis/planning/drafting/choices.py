@@ -6,7 +6,7 @@ from typing import Literal
 
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.patterns import OUTLIERS, C, Match, N, tidy
+from datamind.analysis.planning.drafting.patterns import OUTLIERS, C, Match, N, is_denied, tidy
 
 OutlierRule = Literal["iqr", "zscore"]
 
@@ -23,6 +23,8 @@ class Choices:
     alpha: float | None
     test_size: float | None
     seed: int | None
+    stratify: bool
+    standardize: bool
     outlier_rule: OutlierRule
     outlier_threshold: float
 
@@ -32,7 +34,18 @@ def take_choices(draft: Draft) -> Choices:
     draft.take(rf"max iter = {draft.figure(1000)}")  # As the method has it.
     seeds = draft.take(rf"(?:random state|random seed|seed)(?: [a-z=(]+){{0,5}} ({N})")
     seed = int(draft.number(seeds[0][1])) if seeds else None
-    return Choices(alpha, _take_test_size(draft), seed, *_take_outlier_rule(draft))
+    return Choices(alpha, _take_test_size(draft), seed, *_take_model_settings(draft), *_take_outlier_rule(draft))
+
+
+def _take_model_settings(draft: Draft) -> tuple[bool, bool]:
+    """Whether the split keeps the classes' shares, and whether the features are standardised."""
+    if not draft.said("regression|linear function"):
+        return False, False
+    stratified = draft.take(r"stratif\w+(?: (?:on|by|=)(?: target| label| y| class))?(?! (?:on|by|=))")
+    features = r"(?:(?:all|input) )*(?:features|predictors|inputs)"
+    scaling = rf"(?:standardi[sz]e|scale(?=.* standard scaler))(?: {features}|(?= (?:on|using|with) train))"
+    scaled = draft.take(rf"{scaling}[^CNV\n,;]*?(?=$| [,;]| and )")
+    return any(not is_denied(each) for each in stratified), any(not is_denied(each) for each in scaled)
 
 
 def _take_alpha(draft: Draft) -> float | None:
@@ -42,7 +55,9 @@ def _take_alpha(draft: Draft) -> float | None:
         # A significance level (alpha) of 0.05 (5%)
         *draft.take(rf"(?:{_LEVEL})(?: \( (?:alpha|α) \))?(?: [a-z=(]+){{0,3}} ({N})( %)?(?: \( {N} % \))?"),
         *draft.take(rf"({N})( %)? (?:{_LEVEL}|level|significance)"),  # at the 5% level
-        *draft.take(rf"(?<=test at )({N})( %)?"),  # a two-sided test at 0.05
+        *draft.take(
+            rf"(?:(?<=test at )|(?<=significant at )|(?<=significance at ))({N})( %)?"
+        ),  # a two-sided test at 0.05
         *re.finditer(rf"\bp(?: value)?(?: [a-z]+){{0,8}} [<>]=? ({N})( %)?", draft.text),  # if p is below 0.05
     ]
     levels = [draft.number(match[1]) / (100 if match[2] else 1) for match in given]

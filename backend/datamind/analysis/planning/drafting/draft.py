@@ -26,14 +26,21 @@ from datamind.datasets.store import Dataset
 from datamind.methods.words import noun
 
 Reader = Callable[[Match], str | None]
-Convention = Literal["population_spread", "population_shape", "equal_variances", "continuity_correction"]
+Convention = Literal[
+    "population_spread", "population_shape", "equal_variances", "continuity_correction", "cv_in_percent"
+]
 
 NEARLY_ALL = 0.9
+_MANY_COLUMNS = 3
 
 
 def row_words_of(dataset: Dataset) -> set[str]:
     identifiers = [column.name for column in dataset.profile.columns if column.role == "identifier"]
-    return {lexicon.singular(word) for name in [dataset.filename, *identifiers] for word in words_of(name)}
+    named = {lexicon.singular(word) for name in [dataset.filename, *identifiers] for word in words_of(name)}
+    # Claim Date, Type of Claim and Claim Status are all about claims.
+    labels = (column.name for column in dataset.profile.columns if column.role in ("category", "date"))
+    shared = Counter(word for name in labels for word in set(words_of(name)) if not lexicon.is_known(word))
+    return named | {word for word, columns in shared.items() if columns >= _MANY_COLUMNS}
 
 
 @dataclass
@@ -180,6 +187,10 @@ class Draft:
         for ending, asked in (("max", "highest|maximum|max|peak"), ("min", "lowest|minimum|min")):
             if len(fitting) > 1 and re.search(rf"\b(?:{asked}) {symbol}\b", self.original):
                 fitting = [each for each in fitting if lexicon.synonyms(ending) & set(words_of(each.name))] or fitting
+        if len(fitting) > 1 and self.said("average|mean"):
+            fitting = [each for each in fitting if is_called(each, lexicon.synonyms("average"))] or fitting
+        if len(fitting) > 1 and self.mention(symbol).text in ("high", "low"):  # In everyday speech, of the temperature
+            fitting = [each for each in fitting if is_called(each, ("temp", "temperature"))] or fitting
         if len(fitting) > 1:
             said = set(words_of(self.mention(symbol).text)) | {"name", "id", "count", "number", "num", "type"}
             said |= set(map(lexicon.singular, said))
@@ -188,6 +199,10 @@ class Draft:
             fitting = self._told_apart(fitting) or fitting
         if len(fitting) == 2:
             fitting = self._name_or_number(symbol, fitting) or fitting
+        word = self.mention(symbol).text.casefold()
+        are_the_rows = word != lexicon.singular(word) and lexicon.singular(word) in self.row_words
+        if len(fitting) > 1 and are_the_rows and not any(is_key_for(each, word) or is_number(each) for each in fitting):
+            return None
         if len(fitting) > 1:
             raise Unlinked(self.mention(symbol).text, "other", tuple(each.name for each in fitting))
         return fitting[0] if fitting else None
@@ -230,12 +245,13 @@ class Draft:
             loose = [each for each in loose if not self.is_row_word(self.mention(each).text)] or loose
             if not loose:
                 break
-            column = self._likeliest(loose, accepts, at_least - len(found))
+            if not (column := self._likeliest(loose, accepts, at_least - len(found))):
+                break
             found[column.name] = column
         order = [each.name for symbol in symbols for each in self.candidates(symbol, accepts)]
         return sorted(found.values(), key=lambda column: order.index(column.name))
 
-    def _likeliest(self, symbols: list[str], accepts: Accepts, room: int) -> Column:
+    def _likeliest(self, symbols: list[str], accepts: Accepts, room: int) -> Column | None:
         """Loose words vote: "calls" and "abandoned" together mean the column that has both."""
         by_text = {self.mention(symbol).text.casefold(): symbol for symbol in symbols}
         votes = Counter(each.name for symbol in by_text.values() for each in self.candidates(symbol, accepts))
@@ -243,9 +259,7 @@ class Draft:
         backing = [each for each in by_text.values() if any(c.name in most for c in self.candidates(each, accepts))]
         if len(most) > room and len(backing) > room and not self.is_brief:
             raise Unlinked(self.mention(backing[0]).text, "other", tuple(most))
-        column = self.column(backing[0], lambda each: accepts(each) and each.name in most)
-        assert column
-        return column
+        return self.column(backing[0], lambda each: accepts(each) and each.name in most)
 
     def subjects(self, pattern: str, accepts: Accepts = is_number, at_least: int = 1) -> list[Column]:
         """The columns of the sentences that ask for an operation, or else those of the whole question."""

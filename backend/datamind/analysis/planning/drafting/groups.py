@@ -19,6 +19,7 @@ from datamind.methods.words import noun
 BANDS = 4
 _EACH = r"(?:for|in|of|across|within|among) (?:each|every|different)|each|every|per|(?:grouped |broken down )?by|across"
 _BANDS = r"(?:groups?|bands?|brackets?|quartiles?|ranges?)"
+_CLASSES = r"(?:classes|groups|categories|levels|types)(?! (?:[FVN]\d|\(|:))"
 _KIND_OF = r"(?: (?:unique|distinct|different|individual|type of|value of|level of|category of|kind of))*"
 _GLOSS = r"(?: [a-z]+(?: of [a-z]+)?(?= \( C| C))?(?: \()?"  # For each *size of firm (* band)
 
@@ -46,6 +47,7 @@ def take_grouping(draft: Draft) -> Column | None:
             rf"(?:by|per|for each) (?P<first>{C}|year) and(?: by)? (?P<second>{C}|year)(?=$| in | for )", _paired
         )
     draft.rewrite(rf"(?P<each>{_EACH}){_KIND_OF}{_GLOSS} (?:(?P<column>{C})|(?P<period>{PERIOD}))", group)
+    draft.rewrite(rf"(?P<each>for|between|among|in)(?: {N}| both| all)? (?P<column>{C}) {_CLASSES}(?P<period>)", group)
     if len(found) > 1:
         raise Uncovered("more than one grouping")
     match = draft.find(rf"(?:{_EACH}) ([a-z]+)") if not found and draft.is_brief else None
@@ -96,6 +98,8 @@ def _least_size(draft: Draft, match: Match) -> str | None:
     is_a_column = match[3][0] == "C" and draft.candidates(match[3], is_amount)
     if is_a_column or not draft.mention(match[2]).firm or not (word == "times" or draft.is_row_word(word)):
         return None
+    if word == "times" and draft.columns_in("".join(before(match).split()[-1:]), is_amount):
+        return None  # In "called support 4 times", the column holds the count.
     if repeated_key(draft, match[3]):
         raise Uncovered(f"a least number of {word}, which take several rows each")
     size = int(draft.number(match[2])) + (match[1] == ">")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 
 from datamind.analysis.linking.likeness import likeness
-from datamind.analysis.linking.tokens import words_of
+from datamind.analysis.linking.tokens import squash, words_of
 from datamind.analysis.planning.expressions import Value
 from datamind.datasets.profile import Column
 from datamind.datasets.profile.model import Role
@@ -77,7 +77,14 @@ def yes_of(column: Column) -> Value | None:
     if column.distinct == 2 and column.numbers and (column.numbers.min, column.numbers.max) == (0, 1):
         return 1
     labels = [top.value for top in column.top_values if isinstance(top.value, str) and column.distinct <= 3]
-    return next((label for label in labels if label.casefold() in YES and is_text(column)), None)
+    return next((label for label in labels if _means_yes(label, labels, column) and is_text(column)), None)
+
+
+def _means_yes(label: str, labels: list[str], column: Column) -> bool:
+    """Of two labels, the one that repeats the heading does: `smoker` holds "smoker" and "non-smoker"."""
+    name, word, others = squash(column.name), squash(label), {squash(each) for each in labels if each != label}
+    is_denied = others <= {f"not{word}", f"non{word}", f"no{word}"}
+    return label.casefold() in YES or (column.distinct == 2 and (word == name or (is_denied and word in name)))
 
 
 def is_called(column: Column, words: Iterable[str]) -> bool:

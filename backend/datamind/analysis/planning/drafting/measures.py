@@ -28,7 +28,7 @@ STATISTICS = {
     "range": r"ranges?",
     "max": r"max(?:imum)?|peak",
     "min": r"min(?:imum)?",
-    "sum": r"sum(?:med)?|total(?! number)|altogether|in all|combined|add up",
+    "sum": r"sum(?:med|ming)?|total(?! number)|altogether|in all|combined|add up",
 }
 ANY_STATISTIC = either(*STATISTICS.values())
 _UNCONVERTED_UNITS = {"degree", "ton", "litre", "liter", "th", "st", "nd", "rd"}

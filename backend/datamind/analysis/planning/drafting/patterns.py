@@ -42,7 +42,7 @@ def tidy(text: str) -> str:
 COUNT = r"how many|(?:total )?number of|count(?: of)?"
 DISTINCT = r"distinct|unique|different|kinds of|types of"
 MISSING = r"missing|nulls?|nans?|na n|na|n / a|blanks?|empty|gaps"
-OUTLIERS = r"outliers?|outlying|extreme values?|(?<!most )(?:extreme|unusual)(?= C\d)|anomal\w+|fences?"
+OUTLIERS = r"outliers?|outlying|(?:extreme|unusual) values?|(?<!most )(?:extreme|unusual)(?= C\d)|anomal\w+|fences?"
 REMOVE = either(
     r"remov\w+|drop\w*|exclud\w+|ignor\w+|omit\w*|delet\w+|discard\w*|skip\w*|prun\w+|strip\w*",
     r"left out|eliminat\w+|filter\w* out|leav\w+ out",

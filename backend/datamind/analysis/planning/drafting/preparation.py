@@ -1,4 +1,4 @@
-"""Steps that ready the table: filling or dropping gaps, dropping repeats, scaling and encoding."""
+"""Steps that ready the table: filling or dropping gaps, dropping repeats, capping and scaling."""
 
 import re
 from functools import partial
@@ -22,7 +22,7 @@ from datamind.analysis.planning.drafting.patterns import (
     tidy,
 )
 from datamind.analysis.planning.expressions import Col, Condition, Const
-from datamind.analysis.planning.steps import Cap, DropDuplicates, Encode, Filter, Impute, Scale
+from datamind.analysis.planning.steps import Cap, DropDuplicates, DropIncomplete, Filter, Impute, Scale
 from datamind.datasets.profile import Column
 
 Centre = Literal["mean", "median", "mode"]
@@ -52,8 +52,11 @@ _NOT_ASKING = either(
     r"\A(?!.*\b(?:how many|which)\b)",
     r"(?<=\n)(?!.*\b(?:how many|number of|count|outliers?|calculate|compute)\b)",
 )
+_WHOLE_ROWS = r"(?:in|for|across|consider) (?:any|all|every)(?: of)? (?:columns?|fields?)|(?:how many|number of) rows"
 _CAPS = r"cap(?:ped|ping)?|clip(?:ped|ping)?|winsori[sz]\w+"
-_NEXT_CLAUSE = r"( (?:;|(?:, )?(?:and )?then|(?:, )?and(?= (?:use|run|take|apply|fit|comput\w+|calculate)\b)) )"
+_NEXT_CLAUSE = (
+    r"( (?:;|(?:, )?(?:and )?then|(?:, )?and(?= (?:use|run|take|apply|fit|comput\w+|calculate|drop|keep)\b)) )"
+)
 _SCALES = r"normali[sz]\w+|standardi[sz]\w+|scal(?:e|ed|ing|er)(?! of)|rescal\w+"
 
 
@@ -64,7 +67,6 @@ def take_preparation(draft: Draft) -> None:
     _take_dropping(draft)
     _take_capping(draft)
     _take_scaling(draft)
-    _take_encoding(draft)
 
 
 def _take_filling(draft: Draft) -> None:
@@ -77,6 +79,8 @@ def _take_filling(draft: Draft) -> None:
     for name, filler in fillers.items():
         if name not in groups:
             draft.steps.append(_impute(draft, draft.profile.column(name), filler, next(iter(groups), None)))
+    if fillers and groups and draft.said("overall"):  # The groups are only those of the filling.
+        draft.rewrite(rf"(?:each|per) ({C})", lambda match: "" if draft.names_in(match[1]) <= set(groups) else None)
     if fillers:
         draft.take(rf"{_FILL}|(?:{MISSING})(?: values?)?")
 
@@ -159,6 +163,8 @@ def _drop(draft: Draft, line: str, is_the_task: bool) -> str:
             step = Filter(condition=Condition(subject=Col(column=column.name), comparison="present"))
             if column.nulls and step not in draft.steps:
                 draft.steps.append(step)
+    if not named and (draft.said(_WHOLE_ROWS) or draft.wants(r"rows?")) and DropIncomplete() not in draft.steps:
+        draft.steps.append(DropIncomplete())
     if is_the_task:
         # A "not" that stands apart from the gaps belongs to another condition.
         dropping = rf"\b(?:(?:non|not|without|{REMOVE})(?! (?:[a-z]+ )?{V})|{MISSING})\b"
@@ -197,18 +203,12 @@ def _take_scaling(draft: Draft) -> None:
     bounds = {draft.number(each) for match in by_range for each in re.findall(N, match[0])}
     by_score = draft.said(r"standardi[sz]\w+|z scores?|standard scal\w+")
     columns = draft.subjects(_SCALES)
-    if not columns or not bounds <= {0, 1} or (by_range and by_score):
+    groups = re.findall(rf"\b(?:within|each|per) ({C})", "\n".join(draft.lines(_SCALES)))
+    is_by_group = any(draft.candidates(symbol, is_text) for symbol in groups)
+    if not columns or not bounds <= {0, 1} or (by_range and by_score) or is_by_group:
         raise Uncovered("this scaling")
     population = draft.conventions.get("population_spread", True)
     draft.steps += [
         Scale(column=each.name, to="standard" if by_score else "range", population=population) for each in columns
     ]
     draft.take(rf"{_SCALES}|z scores?")
-
-
-def _take_encoding(draft: Draft) -> None:
-    if draft.find(r"label encod\w+"):
-        columns = draft.subjects(r"label encod\w+", lambda column: not is_number(column))
-        draft.steps += [Encode(column=column.name) for column in columns]
-        draft.replaced |= {each.name: each.model_copy(update={"type": "integer"}) for each in columns}
-        draft.take(r"(?:label )?encod\w+")

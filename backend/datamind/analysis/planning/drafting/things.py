@@ -21,7 +21,7 @@ from datamind.analysis.planning.drafting.kinds import (
     new_column,
 )
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC
-from datamind.analysis.planning.drafting.patterns import ORDER, C, Match, N, after, before
+from datamind.analysis.planning.drafting.patterns import ORDER, C, F, Match, N, after, before
 from datamind.analysis.planning.drafting.periods import PERIOD, period_column
 from datamind.analysis.planning.steps import Group
 from datamind.datasets.profile import Column
@@ -40,6 +40,7 @@ def take_things(draft: Draft) -> None:
     if not draft.is_brief:
         return
     draft.apply(rf"\Awhen (?:was|is) (?P<end>first|last|most recent) {_THING}(?: [a-z]+ed| made)?", _first_or_last)
+    draft.apply(rf"\Awhen (?:did|was)(?: it| we)? (?P<end>first|last)(?= (?:[a-z]+ )?{F})", _first_or_last_time)
     draft.apply(rf"(?P<statistic>average|mean) {_THING}(?: value)?{_NOUN_ENDS}", _mean_size)
     draft.apply(rf"(?P<statistic>average|mean|median|typical) (?P<column>{C}) per {_THING}{_NOUN_ENDS}", _mean_for_each)
     draft.apply(rf"(?P<order>highest|lowest) {_THING}{_NOUN_ENDS}(?: by (?P<size>{C}))?", _largest)
@@ -74,6 +75,11 @@ def _first_or_last(draft: Draft, match: Match) -> str | None:
     if not dates and draft.is_row_word(draft.spelling(match["thing"])):
         dates = draft.columns(is_date)
     return f"what is {match['end']} {draft.symbol_for(dates[0])}" if len(dates) == 1 else None
+
+
+def _first_or_last_time(draft: Draft, match: Match) -> str | None:
+    dates = draft.columns(is_date)
+    return f"what is {match['end']} {draft.symbol_for(dates[0])} with" if len(dates) == 1 else None
 
 
 def _mean_size(draft: Draft, match: Match) -> str | None:

@@ -2,7 +2,7 @@
 
 from datamind.analysis.planning.drafting.asides.conventions import take_conventions
 from datamind.analysis.planning.drafting.asides.departures import refuse_departures
-from datamind.analysis.planning.drafting.asides.remarks import take_remarks
+from datamind.analysis.planning.drafting.asides.remarks import take_remarks, take_rounding
 from datamind.analysis.planning.drafting.asides.restatements import take_restatements
 from datamind.analysis.planning.drafting.draft import Draft
 
@@ -11,5 +11,6 @@ def take_asides(draft: Draft) -> None:
     """Remarks go last, since a "do not" is only idle once it is known to change no convention."""
     refuse_departures(draft)
     take_conventions(draft)
+    take_rounding(draft)
     take_restatements(draft)
     take_remarks(draft)

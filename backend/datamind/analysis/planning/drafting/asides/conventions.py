@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from datamind.analysis.planning.drafting.draft import Convention, Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
+from datamind.analysis.planning.drafting.measures import STATISTICS
 from datamind.analysis.planning.drafting.patterns import Match, either, is_denied, sentence_of
 
-_SPREAD = r"standard deviations?|std(?:d?ev)?|sds?|sigmas?|variances?|z ?scores?|standardi[sz]\w+"
+_SPREAD = r"standard deviations?|std(?:d?ev)?|sds?|sigmas?|variances?|z ?scores?|standardi[sz]\w+|z(?= [|<>])"
 _SHAPE = r"skew\w*|kurt\w*"
 _VERSION = r"formulas?|versions?|definitions?|estimat\w+|forms?|one|conventions?"
 _DIVIDING = r"(?:divid\w+|division|normali[sz]\w+) by|(?:denominator|divisor)(?: is| of| =)?"
@@ -53,10 +54,15 @@ def _switches(draft: Draft) -> dict[Convention, _Switch]:
             r"|adjusted(?= fisher)",
         ),
         "equal_variances": _Switch(
-            r"t tests?|ttest|welch",
+            r"t tests?|ttest|welch|student t",
             on=r"equal var = true|(?:equal|pooled|same|common) variances?|variances? (?:are|is|to be) (?:equal|same)",
             off=r"equal var = false|(?:unequal|different) variances?"
             r"|variances? (?:are|is|to be|may|can) (?:unequal|not (?:assumed )?(?:to be )?equal|differ\w*)",
+        ),
+        "cv_in_percent": _Switch(
+            STATISTICS["cv"],
+            on=rf"(?:as|in) percent(?:age)?|(?:multipl\w+(?: it)? by|times|\*) {draft.figure(100)}",
+            off=r"as (?:fraction|proportion)",
         ),
         "continuity_correction": _Switch(
             r"chi|independen\w+",

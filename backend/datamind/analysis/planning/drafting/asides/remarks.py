@@ -8,6 +8,7 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.kinds import adds_up, is_quantity
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC
 from datamind.analysis.planning.drafting.patterns import (
+    MISSING,
     MOVE,
     ORDER,
     OUTLIERS,
@@ -21,6 +22,8 @@ from datamind.analysis.planning.drafting.patterns import (
     either,
     tidy,
 )
+
+MAX_PLACES = 8
 
 _RESULT = r"p value|p|r|\| r \||skew\w*|kurtosis|correlations?|coefficient|statistic"
 _DIGITS = r"decimals?(?: places?| points?| digits?)?|d p|dp|digits?|places|significant (?:figures?|digits?)|s f"
@@ -38,10 +41,14 @@ _PROHIBITIONS = (
 )
 
 
-def take_remarks(draft: Draft) -> None:
+def take_rounding(draft: Draft) -> None:
     places = rf"(?:{N}|first|second|third|fourth) (?:{_DIGITS})(?: after decimal(?: point)?)?"
+    draft.apply(rf"(?<=\n)(?=.*{N} (?:{_DIGITS})).*", _more_places)
     draft.take(rf"(?:(?:up )?to |with |at |in )?(?:[<>]?= )?{places}")  # to 2 decimal places
     draft.take(rf"(?:to )?nearest (?:{N}|\w+)|round(?:ed|ing)?(?: off)?")
+
+
+def take_remarks(draft: Draft) -> None:
     draft.apply(rf"(?P<sign>{SIGN}) minus (?P<number>{N})", _below_zero)
 
     leaves_out = rf"(?:do|should|must) not (?:include|count|consider|use)(?=.*(?:{V}|without {C}|{C} [<>=]))"
@@ -58,6 +65,13 @@ def take_remarks(draft: Draft) -> None:
     # The scan's own wordings, which a follow-up starts from.
     draft.rewrite(r"how are rows (?:divided|split) by", lambda _: "how many rows by")
     draft.rewrite(r"go(?:es)? most closely with", lambda _: "are most related to")
+
+
+def _more_places(draft: Draft, sentence: Match) -> str:
+    """In "p to 4 decimals and the rest to 2", the second figure is a number of decimals too."""
+    first, decimals, rest = re.split(rf"({N} (?:{_DIGITS}))", sentence[0], maxsplit=1)
+    places = draft.figure(*range(MAX_PLACES + 1))
+    return first + decimals + re.sub(rf" (?:to|with|at) {places}(?=$| [,;)]| and )| {places}(?= for )", "", rest)
 
 
 def _below_zero(draft: Draft, match: Match) -> str:
@@ -84,7 +98,11 @@ def _take_idle_figures(draft: Draft) -> None:
     draft.take(rf"(?<=all ){size}|n = {size}|(?<![<>=] ){size}(?= (?:rows|records|observations))")
     ends = rf"(?:between |from |in range )?{draft.figure(0, -1)} (?:and|to) {draft.figure(1, 100)}"
     draft.rewrite(rf"(fraction|number|proportion|float|percentage|decimal|value)(?: \()? {ends}", lambda kind: kind[1])
-    draft.take(rf"python {N}")
+    draft.take(rf"(?:on|in|using) {draft.figure(0)} to {draft.figure(1)} (?:scale|range)(?=$| [,;])|python {N}")
+    draft.take(rf"{N} x {N}(?= (?:contingency )?table)|(?<=all ){N}(?= (?:features|predictors|groups))")
+    draft.rewrite("first and third quartiles", lambda _: "q 1 and q 3")
+    draft.rewrite(rf"f {draft.figure(1)}", lambda _: "f score")
+    draft.rewrite(rf"chi {draft.figure(2)}", lambda _: "chi square")
     draft.rewrite(rf"r {draft.figure(2)}", lambda _: "r squared")
     # A column is read as numbers wherever numbers are needed.
     draft.take(r"(?:convert|transform|cast)(?=.* (?:in)?to (?:integer|float|numeric|number|datetime|date)s?\b)")
@@ -100,6 +118,8 @@ def _take_idle_names(draft: Draft) -> None:
     draft.apply(rf"(?<=\n)(?:treat|count) {V} (?:as|like)(?: any other)? ([a-z]+|{C})$", _like_the_rest)
     if draft.said(ANY_STATISTIC) and not draft.said(rf"{ORDER}|compar\w+|differ\w*|var(?:y|ies)|anova|test"):
         draft.take(rf"(?:across|over) all {C}")
+    # These rows are in the table anyway.
+    draft.take(rf"(?<=\n)(?:include|keep|retain)(?: [a-z]+){{1,2}} with (?:{draft.figure(0)}|no|{MISSING}) {C}$")
     draft.take(rf"(?:regardless|irrespective) of {C}(?:(?: ,)?(?: or| and| ,) {C})*")
     draft.apply(
         rf"(?<=\n)(?:answer|reply|respond|choose|report|give)[a-z\dN :(]* ({V}(?: , {V})*(?: ,)? or {V})", _offered
@@ -136,7 +156,7 @@ def take_rules_for_judging(draft: Draft) -> None:
     offers = rf"(?:answer|say|reply|call it|label it|state)\b(?=.*{Q})(?!.*{C})"
     draft.take(rf"(?<=\n){offers}(?:(?=.*\b(?:{_RESULT})\b)|(?!.*(?:{N}|{SIGN}))).*")
     draft.take(r"(?<=\n)(?:answer|say|reply)\b.* if (?:so|true|it is)\b.*\b(?:otherwise|if not)$")
-    bounded = r"[<>]|between|close to|around|about|near|ranges?"
+    bounded = r"[<>]|\b(?:between|close to|around|about|near|ranges?)\b"
     draft.apply(rf"^(?=.*(?<!\w)(?:{_RESULT})(?!\w)).*(?:{bounded}).*", _rule_for_judging)
     results = r"(?:absolute value of )?(?:r|p)|coefficient|correlation|it is|they are|there is (?:no )?tie"
     draft.take(rf"(?<=\n)if (?:{results})\b.*")

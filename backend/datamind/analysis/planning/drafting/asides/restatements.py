@@ -79,7 +79,7 @@ _DEFINITIONS = (
 
 def take_restatements(draft: Draft) -> None:
     # It is how quantiles are computed anyway.
-    linear = r"linear(?:ly)? interpolat\w+|interpolat\w+ linear(?:ly)?"
+    linear = r"(?:linear(?:ly)?|default) interpolat\w+|interpolat\w+ linear(?:ly)?"
     if draft.said(r"percentiles?|quantiles?|quartiles?|iqr|interquartile|median") and not draft.said(
         r"fill\w*|imput\w+"
     ):

@@ -8,7 +8,8 @@ from datamind.analysis.planning.drafting.calls.distributions import (
     take_repeats,
 )
 from datamind.analysis.planning.drafting.calls.figures import take_figures
-from datamind.analysis.planning.drafting.calls.models import take_drivers, take_regression
+from datamind.analysis.planning.drafting.calls.models import asks_for_a_regression, take_drivers, take_regression
+from datamind.analysis.planning.drafting.calls.qualifying import take_qualifying_groups
 from datamind.analysis.planning.drafting.calls.rankings import take_ranking
 from datamind.analysis.planning.drafting.calls.ratios import take_ratio
 from datamind.analysis.planning.drafting.calls.relationships import names_a_test, take_comparison, take_correlation
@@ -22,8 +23,10 @@ from datamind.analysis.planning.drafting.patterns import CORRELATION
 
 def take_calls(draft: Draft, choices: Choices) -> None:
     """Tests and models can stand side by side. Of the plain figures, the first kind that fits takes the question."""
-    if take_ratio(draft):
+    if take_qualifying_groups(draft) or take_ratio(draft):
         return
+    if asks_for_a_regression(draft):  # It would take the column whose outliers are to go.
+        take_outliers(draft, choices)
     take_regression(draft, choices)
     take_normality(draft, choices)
     take_outliers(draft, choices)

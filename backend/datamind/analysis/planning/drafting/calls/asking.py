@@ -7,7 +7,7 @@ from datamind.analysis.linking import lexicon
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import anything, is_amount, is_called, is_date, is_label, is_text
-from datamind.analysis.planning.drafting.patterns import HIGH, LOW, ORDER, C, F, Match, N, before
+from datamind.analysis.planning.drafting.patterns import HIGH, LOW, ORDER, C, F, Match, N, after, before
 from datamind.analysis.planning.drafting.periods import PERIOD, period_column
 from datamind.datasets.profile import Column
 
@@ -74,6 +74,8 @@ def _group_of(draft: Draft, match: Match) -> Column | None:
         return draft.column(match["column"], is_date)
     if match["keep"] in ("highest", "lowest"):
         return draft.column(match["column"], is_text)
+    if re.match(r" (?:ha[sd]|have) (?:most|fewest) [a-z]+s\b", after(match)) and match["keep"].endswith("which"):
+        return draft.column(match["column"], lambda column: is_label(column) or column.type == "integer")
     return draft.column(match["column"], anything if match["keep"].startswith(("most", "least")) else is_label)
 
 

@@ -2,9 +2,9 @@
 
 from datamind.analysis.linking import lexicon
 from datamind.analysis.planning.drafting.calls.asking import sole_kind
-from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.filters import EITHER_OF_TWO, merged
-from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
+from datamind.analysis.planning.drafting.draft import NEARLY_ALL, Draft
+from datamind.analysis.planning.drafting.filters import EITHER_OF_TWO, merged, values_of
+from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.kinds import (
     adds_up,
     anything,
@@ -67,6 +67,11 @@ def take_count(draft: Draft, statistics: list[str], by: Column | None, by_name: 
 
 def has_a_row_a_day(draft: Draft) -> bool:
     dates = draft.columns(lambda column: column.type == "date")
+    # One city's rows of a table with a row for each city and day.
+    picked = {name for each in draft.conditions if len(values_of(each)) == 1 for name in each.reads()}
+    sizes = [column.distinct for column in draft.columns(lambda each: each.name in picked and is_text(each))]
+    if any(NEARLY_ALL < draft.profile.row_count / (date.distinct * size) <= 1 for date in dates for size in sizes):
+        return True
     return any(column.distinct * _MAX_ROWS_A_DAY > draft.profile.row_count for column in dates)
 
 
@@ -108,23 +113,10 @@ def _stands_for_rows(draft: Draft, symbol: str) -> bool:
 def _require_rows_to_be(draft: Draft, what: str, is_restricted: bool) -> None:
     if what in ("columns", "variables", "fields"):
         raise Uncovered("the number of columns")
-    is_a_row = is_restricted and (has_a_row_a_day(draft) or not draft.columns(is_date))
+    times = draft.columns(lambda column: is_date(column) or column.name.casefold() == "day")
+    is_a_row = is_restricted and (has_a_row_a_day(draft) or not times)
     if what in ("weeks", "months", "years") or (what == "days" and not is_a_row):
         raise Uncovered(f"a number of {what}")
-    # A row of a table that follows each firm through the years is no employee, whatever rows are elsewhere.
-    is_foreign = lexicon.singular(what) in lexicon.THINGS - draft.row_words
-    if is_foreign and draft.is_brief and _is_a_panel(draft):
-        raise Unlinked(what, "number")
-
-
-def _is_a_panel(draft: Draft) -> bool:
-    years = [each.distinct for each in draft.columns(lambda column: column.is_year)]
-    kinds = [each.distinct for each in draft.columns(is_text)]
-    rows = draft.profile.row_count
-    if draft.columns(lambda column: column.name.casefold() == "month"):  # Its first or last year may be partial.
-        return any((year - 2) * 12 * kind < rows <= year * 12 * kind for year in years if year > 2 for kind in kinds)
-    times = [*years, *(each.distinct for each in draft.columns(is_date))]
-    return any(time * kind == rows for time in times for kind in kinds if min(time, kind) > 1)
 
 
 def _count_large_groups(draft: Draft, kind: Column, least_size: int) -> None:

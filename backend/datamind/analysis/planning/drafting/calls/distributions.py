@@ -1,16 +1,29 @@
 """Calls about the shape and the soundness of columns: normality, outliers, gaps and repeats."""
 
+import re
 from typing import Literal
 
+from datamind.analysis.planning.drafting.calls.models import asks_for_a_regression
 from datamind.analysis.planning.drafting.choices import Choices
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.kinds import anything
+from datamind.analysis.planning.drafting.kinds import anything, is_amount, new_column
 from datamind.analysis.planning.drafting.measures import require_measures
-from datamind.analysis.planning.drafting.patterns import COUNT, MISSING, OUTLIERS, REMOVE, C, either
+from datamind.analysis.planning.drafting.patterns import (
+    CORRELATION,
+    COUNT,
+    MISSING,
+    OUTLIERS,
+    RELATION,
+    REMOVE,
+    C,
+    either,
+    tidy,
+)
 from datamind.analysis.planning.expressions import Percentile
 from datamind.analysis.planning.plan import Call
-from datamind.analysis.planning.steps import DropDuplicates, Impute, RemoveOutliers
+from datamind.analysis.planning.steps import Derive, DropDuplicates, Impute, RemoveOutliers
+from datamind.datasets.profile import Column
 
 DEFAULT_ALPHA = 0.05
 
@@ -20,7 +33,7 @@ _NORMALITY = either(
 )
 _NORMALITY_TESTS = {
     "shapiro": "shapiro",
-    "dagostino": r"normaltest|agostino|normal test",
+    "dagostino": r"normaltest|agostino(?:(?: and)? pearson)?|normal test",
     "ks": r"kolmogorov|kstest|k s|ks",
     "anderson": "anderson",
     "jarque_bera": "jarque",
@@ -32,7 +45,9 @@ _ASKS_FOR_GAPS = either(
 )
 _REMOVES_THEM = rf"(?:{REMOVE}|without)(?: \S+){{0,3}}? (?:them|these|those|outside|beyond|flagged)"
 _ONE_SIDE = r"(?:high|low|upper|less) (?:(?:side|end) )?outliers|only(?: [a-z]+){0,3} (?:[<>] q|above|below|upper)"
-_WHICH_COLUMN = r"(?:which|what) (?:column|field|variable)s?"
+_CLAUSE = r" (?:then|;|(?:,|and) (?:and )?(?=[a-z]+ (?!outlier)))"
+_FILLED = r"filled|imputed|replaced"
+_WHICH_COLUMN = r"(?:which|what|identify|find|name) (?:column|field|variable)s?"
 
 
 def take_normality(draft: Draft, choices: Choices) -> None:
@@ -59,7 +74,7 @@ def take_outliers(draft: Draft, choices: Choices) -> None:
     if any(isinstance(each.target, Percentile) for each in draft.conditions):
         raise Uncovered("outliers beyond a percentile")
     replacement = _take_replacement(draft)
-    columns = [draft.as_number(column) for column in require_measures(draft, OUTLIERS)]
+    columns = [draft.as_number(column) for column in _with_outliers(draft)]
     removal = either(rf"(?:{REMOVE}|without|removal)\b.*\b(?:{OUTLIERS})", rf"(?:{OUTLIERS})\b.*\b(?:{REMOVE}|removal)")
     removes = bool(replacement or draft.find(removal) or draft.find(_REMOVES_THEM))
     rule, threshold = choices.outlier_rule, choices.outlier_threshold
@@ -84,6 +99,19 @@ def take_outliers(draft: Draft, choices: Choices) -> None:
         draft.take("range|lowest|highest|how many|number of|count")
 
 
+def _with_outliers(draft: Draft) -> list[Column]:
+    """In "remove the outliers of X, then correlate it with Y", only X has its outliers removed."""
+    columns = require_measures(draft, OUTLIERS)
+    if len(columns) > 1 and (asks_for_a_regression(draft) or draft.find(rf"{CORRELATION}|{RELATION}")):
+        task = draft.lines(OUTLIERS)[0]
+        clause = next((each for each in re.split(_CLAUSE, task) if re.search(OUTLIERS, each)), "")
+        made = [new_column(step.name) for step in draft.steps if isinstance(step, Derive)]
+        columns = draft.columns_in(clause, is_amount, at_least=0) or (made if len(made) == 1 else columns)
+        if asks_for_a_regression(draft) and "regress" not in clause:  # To be cleaned is not to be a feature.
+            draft.text = draft.text.replace(clause, tidy(re.sub(C, "", clause)), 1)
+    return columns
+
+
 def _take_replacement(draft: Draft) -> Literal["mean", "median", "nearest bound"] | None:
     if not draft.find(r"replac\w+|cap(?:s|ped|ping)?|clip\w*|winsori\w+|imput\w+|substitut\w+|set to"):
         return None
@@ -104,9 +132,11 @@ def take_repeats(draft: Draft) -> None:
 
 
 def take_gaps(draft: Draft) -> None:
-    if draft.wants(r"(?:n|num|count)(?: \w+)? (?:filled|imputed)|(?:filled|imputed) count") and (
-        filled := _filled(draft)
-    ):
+    counts_the_filled = draft.wants(rf"(?:n|num|count)(?: \w+)? (?:{_FILLED})|(?:{_FILLED}) count") or draft.said(
+        rf"(?:how many|number)(?: of)?(?: missing)?(?: [a-z]+)?(?: were| are| you| got)? (?:{_FILLED})"
+    )
+    if counts_the_filled and (filled := _filled(draft)):
+        draft.take("how many")
         draft.calls.append(Call.of("missing_values", columns=filled).but(early=True))
         return
     is_wanted = draft.wants(MISSING) and not draft.conditions

@@ -1,5 +1,7 @@
 """Calls about the highest or lowest rows: "Who is the oldest?", "What does the largest house cost?"."""
 
+from functools import partial
+
 from datamind.analysis.linking import lexicon
 from datamind.analysis.planning.drafting.calls.asking import Order, take_how_many_of_the_top, take_order
 from datamind.analysis.planning.drafting.conditions.flags import take_flags
@@ -7,18 +9,21 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import is_amount, is_date
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, missing_measure, unknown_words
-from datamind.analysis.planning.drafting.patterns import ORDER, C, N
+from datamind.analysis.planning.drafting.patterns import ORDER, C, Match, N
 from datamind.analysis.planning.drafting.periods import date_column, period_column
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Rank
 from datamind.datasets.profile import Column
 
-_END = r"(?:highest|lowest|max\w*|min\w*)"
+_END = r"(?:highest|lowest|most|least|max\w*|min\w*)"
 
 
 def take_extreme_row(draft: Draft) -> bool:
     between_the_ends = rf"(?:difference|gap|spread|range) between {_END}(?: {C})? and {_END} ({C})"
     draft.rewrite(between_the_ends, lambda match: f"range {match[1]}")
+    if draft.is_brief and len(dates := draft.columns(is_date)) == 1:
+        draft.rewrite(r"\A(?:on )?(?:what|which) date(?= was| did)", lambda _: "when")
+        draft.apply(rf"(?:most recent|highest latest|(lowest) earliest) ({C})", partial(_at_one_end, date=dates[0]))
     if not draft.find(ORDER) or (draft.find("highest") and draft.find("lowest")):
         return False
     asked_noun = _asked_noun(draft)
@@ -33,8 +38,15 @@ def take_extreme_row(draft: Draft) -> bool:
         raise Uncovered("a statistic of the highest rows")
     order = take_order(draft) or "highest"
     take_flags(draft, keep={each.name for each in shown})
+    draft.take("single")
     look_up(draft, column, order, shown)
     return True
+
+
+def _at_one_end(draft: Draft, match: Match, date: Column) -> str | None:
+    return (
+        f"{match[2]} at {match[1] or 'highest'} {draft.symbol_for(date)}" if draft.column(match[2], is_amount) else None
+    )
 
 
 def look_up(draft: Draft, column: Column, order: Order, shown: list[Column]) -> None:

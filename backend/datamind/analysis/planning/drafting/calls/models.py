@@ -16,14 +16,15 @@ DEFAULT_TEST_SIZE = 0.2
 
 _REGRESSION = either(
     r"(?:linear|logistic|multiple|simple) regression|(?<=fit )regression|regression (?:model|analysis)",
-    r"regress|least squares|ols",
+    r"regress|least squares|ols|as linear function of",
     r"(?:straight|best fit|trend|fit) line",
     r"predict(?:ing|s)?(?=.* (?:from|using|based on))",  # predict the price from the area
 )
 _TARGETS = (
     rf"({C})(?: \))? (?:is|as)(?: [a-z]+)? (?:dependent|target|response|outcome)",  # with price as the target
-    r"\b(?:predict(?:s|ing)?|^model|target|dependent|regress|regression of|line of)"  # predict the sale price
-    rf"(?: (?!based|using|from|and|independent)[a-z(:=]+){{0,6}} ((?:{C} ?){{1,2}})",
+    # predict the sale price
+    r"\b(?:predict(?:s|ing)?|^model|target|dependent|regress|(?:regression|model) (?:of|for)|line of)"
+    rf"(?: (?!based|using|from|and|on\b|independent)[a-z(:=]+){{0,6}} ((?:{C} ?){{1,2}})",
 )
 _SPLIT = r"\b(?:(?:train (?:/ )?test )?split\w*|test(?:ing)? set|h[eo]ld(?:ing)? out)\b"
 _ALL_ROWS = r"all (?:rows|data)|(?:whole|full|entire) (?:table|data\w*)|in sample"
@@ -35,13 +36,19 @@ _DRIVERS = either(
 )
 
 
+def asks_for_a_regression(draft: Draft) -> bool:
+    return bool(draft.find(_REGRESSION))
+
+
 def take_regression(draft: Draft, choices: Choices) -> None:
-    if not draft.find(_REGRESSION):
+    if not asks_for_a_regression(draft):
         return
     target = _target(draft)
     if draft.find(rf"(?:each|every|separate)(?: [a-z]+)? {C}") and draft.find(r"separate\w*|within"):
         raise Uncovered("a model for each group")
-    features = [column.name for column in draft.columns_in(draft.text, at_least=2) if column.name != target.name]
+    # In "for retail customers", the column only describes the rows.
+    listed = re.sub(rf"for {C} ([a-z]+)", lambda match: "" if draft.is_row_word(match[1]) else match[0], draft.text)
+    features = [column.name for column in draft.columns_in(listed, at_least=2) if column.name != target.name]
     if not features or draft.find(r"all (?:of )?(?:other|remaining|features|columns)"):
         raise Uncovered("a model without named features")
 
@@ -53,6 +60,11 @@ def take_regression(draft: Draft, choices: Choices) -> None:
     test_size = choices.test_size or (DEFAULT_TEST_SIZE if holds_out else None)
     # The method holds rows out unless it is told None, so this option is always written.
     call = Call.of("regression", answer, target=target.name, features=features).but(options={"test_size": test_size})
+    if (choices.stratify and model == "linear") or (choices.standardize and (is_a_fit or draft.wants(r"coef\w*"))):
+        raise Uncovered("these settings for this model")
+    # Least squares predicts the same on any scale.
+    standardize = choices.standardize and model == "logistic"
+    call = call.with_options(stratify=choices.stratify or None, standardize=standardize or None)
     draft.calls.append(call.with_options(model=model, seed=choices.seed))
     scores = r"(?:root )?mean (?:squared?|absolute) errors?|r squared|slope"
     draft.take(either(_REGRESSION, RELATION, scores, r"(?:one hot )?encod\w+", C))
@@ -92,7 +104,8 @@ def take_drivers(draft: Draft) -> bool:
     leaving_out = draft.take(rf"(?:{REMOVE}|other than|apart from|besides|except) {C}(?:(?: ,| and| or| itself)+ {C})*")
     left_out = draft.names_in(" ".join(each[0] for each in leaving_out))
     named = draft.columns_in(draft.text, is_outcome)
-    beside = draft.find(rf"(?:with|to|of|drives|predicts|explains|affects|influences) ({C})")
+    leads = ("with|to|drives|predicts|explains|affects|influences", "of")
+    beside = next(filter(None, (draft.find(rf"(?:{words}) ({C})") for words in leads)), None)
     targets = draft.columns_in(beside[1], is_outcome) if beside and len(named) > 1 else named
     if len(targets) != 1 or len(named) == 2 or draft.find(_OTHER_SEARCHES):
         raise Uncovered("this search for related columns")

@@ -23,11 +23,12 @@ from datamind.analysis.planning.plan import Call
 from datamind.datasets.profile import Column
 
 _AGGREGATES = {"sum", "mean", "median", "min", "max", "std", "range", "variance"}
+_PLACES = {"second": 2, "third": 3, "fourth": 4, "fifth": 5}
 _EXTREMES: dict[Order, str] = {"highest": "max", "lowest": "min"}
 
 
 def take_ranking(draft: Draft) -> bool:
-    draft.rewrite("second by", lambda _: "second most by")
+    draft.rewrite(rf"({'|'.join(_PLACES)}) by", lambda match: f"{match[1]} most by")
     group = take_asked_group(draft)
     if not group and not draft.find(ORDER):
         return False
@@ -46,14 +47,14 @@ def _rank(draft: Draft, group: Column) -> None:
     averaged = draft.names_in(" ".join(re.findall(rf"\b(?:mean|average) ({C})", draft.text)))
     take_flags(draft, keep={group.name, *averaged})
     is_one_row = _is_about_one_row(draft, group)
-    is_second = draft.take(rf"second(?= (?:{ORDER}))")
-    top = take_how_many_of_the_top(draft)
+    places = [_PLACES[each[0]] for each in draft.take(rf"(?:{'|'.join(_PLACES)})(?= (?:{ORDER}))")]
+    top = places[0] if places else take_how_many_of_the_top(draft)
     order, asked = _take_order_and_statistic(draft)
     amounts = [each for each in draft.columns_in(draft.text, is_amount) if each.name != group.name]
     if len(amounts) > 1:
         raise Uncovered("a ranking by several figures")
 
-    if amounts and is_one_row and not (top or is_second) and asked in (None, "sum", _EXTREMES[order]):
+    if amounts and is_one_row and not top and asked in (None, "sum", _EXTREMES[order]):
         draft.take(r"single|ever|on record|individual")
         look_up(draft, amounts[0], order, [group])
         return
@@ -62,7 +63,7 @@ def _rank(draft: Draft, group: Column) -> None:
         statistic, column = asked or implied, draft.as_number(amounts[0])
     else:
         statistic, column = _counting(draft, group, asked)
-    answer = "second_group" if is_second else "top_groups" if top and top > 1 else "group"
+    answer = "last_of_top" if places else "top_groups" if top and top > 1 else "group"
     call = Call.of("aggregate", answer, by=group.name, column=column or None)
     draft.calls.append(call.with_options(statistic=statistic, order=order, top=top, min_rows=draft.least_size))
     draft.least_size = None
@@ -106,13 +107,24 @@ def _counting(draft: Draft, group: Column, asked: str | None) -> tuple[str, str]
     counted = [each for each in draft.columns_in(draft.text, is_label, at_least=0) if each.name != group.name]
     keys = (repeated_key(draft, symbol) for symbol in re.findall(C, draft.text))
     counted = counted or [key for key in keys if key and key != group]
-    return ("distinct", counted[0].name) if counted else ("count", "")
+    if counted:
+        return "distinct", counted[0].name
+    # Nearly every name has one row, so nobody asks which has the most.
+    if draft.names_rows(group) and not draft.said(r"common\w*|often|frequent\w*|appears?|rows|records|times"):
+        raise missing_measure(draft)
+    return "count", ""
 
 
 def _names_an_unknown_amount(draft: Draft) -> bool:
     """In a table without ratings, "the highest rating" must not become "the most rows"."""
-    measured = re.search(r"\b(?:highest|lowest|more|less) ([a-z]+)", draft.original)
+    measured = re.search(r"\b(?:highest|lowest|more|less)((?: (?!number|count|of\b)[a-z]+){1,3})", draft.original)
     counted = re.search(r"\b(?:highest|lowest|more|less|most|least|fewest)(?: number of)? ([a-z]+)", draft.original)
-    if measured and measured[1] in lexicon.DIMENSIONS | {"score", "rate", "value", "amount"}:
+    if measured and set(measured[1].split()) & (lexicon.DIMENSIONS - {"date"} | {"score", "rate", "value", "amount"}):
         return True
+    if draft.said(r"(?:highest|lowest) (?!selling)(?:paid|[a-z]{3,}(?:ed|ing))"):
+        return True
+    # "Home runs" are no homes.
+    for thing, head in re.findall(r"\b(?:most|fewest) ([a-z]+) ([a-z]+s)\b", draft.original):
+        if thing in lexicon.THINGS and not (draft.is_row_word(head) or head in lexicon.GRAMMAR):
+            return True
     return counted is not None and counted[1] in unknown_words(draft)

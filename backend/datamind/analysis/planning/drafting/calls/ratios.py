@@ -4,13 +4,14 @@ import re
 
 from datamind.analysis.linking import lexicon
 from datamind.analysis.linking.tokens import words_of
+from datamind.analysis.planning.catalog import is_measure
 from datamind.analysis.planning.drafting.calls.asking import take_asked_group, take_how_many_of_the_top, take_order
 from datamind.analysis.planning.drafting.conditions.flags import take_flags
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.groups import named_values, take_grouping
 from datamind.analysis.planning.drafting.kinds import adds_up, is_called, is_outlay, is_quantity
-from datamind.analysis.planning.drafting.measures import STATISTICS
+from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, STATISTICS
 from datamind.analysis.planning.drafting.patterns import (
     CORRELATION,
     COUNT,
@@ -44,11 +45,28 @@ _OF_ROWS = either(
     r"distribut\w+|normal\w*|percentiles?|predict\w*|differs?|rows?|new|[-+*]",
 )
 _PLAIN = {"total", "net", "gross", "amount", "value", "usd", "eur", "gbp"}
-_IDLE = {"overall", "total", "show", "give", "list", "calculate", "compute", "find", "plot", "chart", "compare"}
+_IDLE = {
+    "overall",
+    "whole",
+    "total",
+    "show",
+    "give",
+    "list",
+    "calculate",
+    "compute",
+    "find",
+    "plot",
+    "chart",
+    "compare",
+}
 
 
 def take_ratio_terms(draft: Draft) -> None:
     """Before the formulas, which would divide row by row."""
+    if draft.is_brief and not draft.find(ANY_STATISTIC):
+        draft.apply(
+            rf"how many (?P<above>{C})(?: are| were| there| do| we| have)* per (?P<below>{C})", _so_many_for_each
+        )
     names_no_group = draft.find(ORDER) and not draft.find("which|who|by|top|bottom")
     if not draft.is_brief or draft.find(_OF_ROWS) or names_no_group:
         return
@@ -106,6 +124,11 @@ def _written(draft: Draft, match: Match) -> str | None:
     if re.search(r"/ $", before(match)) or re.match(r" divided by", after(match)):
         return None
     return _keep(draft, match, above, below, percent=bool(re.search(rf" as {_PERCENT} ", match[0])))
+
+
+def _so_many_for_each(draft: Draft, match: Match) -> str | None:
+    above, below = (draft.column(match[side], is_measure) for side in ("above", "below"))
+    return _keep(draft, match, above, below, percent=False) if above and below and above != below else None
 
 
 def _keep(draft: Draft, match: Match, above: Column, below: Column, percent: bool) -> str:

@@ -25,8 +25,9 @@ _TESTS = {
     "kruskal": r"kruskal(?: wallis)?",
     "anova": r"anova|analysis of variance|f oneway",
     "ks": r"kolmogorov(?: smirnov)?|ks test",
-    "student": r"t tests?|ttest(?: ind)?",
+    "student": r"t tests?|ttest(?: ind)?|student t",
 }
+_THE_REST = r"others|rest|other(?! (?:statistic|result|figure|number|value|answer|non\b))"
 # Their statistic depends on which group comes first.
 _SIGNED = ("student", "welch", "mann_whitney")
 _RELATES = rf"{CORRELATION}|{RELATION}|chi squared?|chi {N}"
@@ -57,6 +58,8 @@ def take_comparison(draft: Draft, choices: Choices) -> bool:
     call = _guarded(draft, "compare_groups", "significant", value=draft.as_number(values[0]), by=by)
     call = call.with_options(test=test, alpha=choices.alpha, independent=bool(test or choices.alpha) or None)
     draft.calls.append(call.with_options(first=_first_group(draft) if test in _SIGNED else None))
+    if not draft.is_brief:  # The method names both ends anyway.
+        draft.take(r"(?:with|has) (?:highest|lowest) (?:mean|average)")
     draft.take(either(_DIFFERS, RELATION, *_TESTS.values(), r"differen\w+|distribut\w+|mean|average|median|more|less"))
     return True
 
@@ -78,7 +81,7 @@ def _first_group(draft: Draft) -> Value | None:
 
 def _compared_by(draft: Draft, labels: list[Column]) -> str:
     if named := named_values(draft):
-        if len(named.values) > 1 and draft.said(r"(?:from|with|against|to|and|versus) (?:all )?(?:others?|rest)"):
+        if len(named.values) > 1 and draft.said(rf"(?:from|with|against|to|and|versus) (?:all )?(?:{_THE_REST})"):
             raise Uncovered("several groups taken as one")
         return named.column
     if by := take_grouping(draft):
@@ -159,11 +162,8 @@ def _relate_kinds(draft: Draft, columns: list[Column], choices: Choices) -> None
 
 
 def _associate(draft: Draft, columns: list[Column]) -> None:
-    # Only a table of two by two is ever corrected, and a filter may leave one.
-    may_be_corrected = draft.conditions or all(column.distinct <= 2 for column in columns)
-    if may_be_corrected and not draft.conventions.get("continuity_correction", True):
-        raise Uncovered("a chi-square test without a continuity correction")
-    draft.calls.append(Call.of("association", "significant", first=columns[0].name, second=columns[1].name))
+    call = Call.of("association", "significant", first=columns[0].name, second=columns[1].name)
+    draft.calls.append(call.with_options(correction=draft.conventions.get("continuity_correction")))
     draft.take(rf"{RELATION}|{_DIFFERS}|chi(?: squared?| {N})?|independen\w+")
 
 

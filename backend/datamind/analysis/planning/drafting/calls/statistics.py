@@ -33,6 +33,8 @@ def describe(draft: Draft, statistics: list[str], by: Column | None, by_name: st
     if draft.wants(r"outliers? (?:mean|average)|mean of outliers") and statistics == ["mean"] and draft.calls:
         draft.take("S")  # The call that finds them gives it.
         return
+    if draft.conventions.get("cv_in_percent"):
+        statistics = [{"cv": "cv_percent"}.get(each, each) for each in statistics]
     columns = _described(draft, statistics, by_name)
     prepared = [step.column for step in draft.steps if isinstance(step, Treatment)]
     # Beside another call, "the mean" that names no column of its own is that of the one that was changed.
@@ -116,4 +118,4 @@ def _population_statistics(draft: Draft) -> set[str]:
     """SciPy's moments and NumPy's spread are those of a population, and pandas' those of a sample."""
     moments = draft.conventions.get("population_shape", draft.said("scipy") and not draft.said("pandas"))
     spread = draft.conventions.get("population_spread", draft.said(r"(?:numpy|np) (?:std|standard|var)"))
-    return {*(_MOMENTS if moments else ()), *(("std", "variance", "cv", "sem") if spread else ())}
+    return {*(_MOMENTS if moments else ()), *(("std", "variance", "cv", "cv_percent", "sem") if spread else ())}

@@ -3,14 +3,16 @@
 import re
 from typing import cast
 
+from datamind.analysis.linking.mentions import NumberMention
 from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.gaps import Uncovered
+from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import (
     is_amount,
     is_called,
     is_date_or_year,
     is_number,
     is_quantity,
+    is_rate,
     reaches,
 )
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, STATISTICS
@@ -19,6 +21,7 @@ from datamind.analysis.planning.drafting.periods import YEARS
 from datamind.analysis.planning.drafting.units import UNIT, amount_in, is_measured_in, unit_after
 from datamind.analysis.planning.expressions import Apply, Col, Comparison, Condition, Const, Expression, Percentile
 from datamind.datasets.profile import Column
+from datamind.datasets.profile.headings import MONEY
 from datamind.methods.words import noun
 
 _LINK = r"(?: (?:is|are|was|were|of|that|which|has|have|had|be|being|value|score|stood|at|went|reach\w*|\())*"
@@ -177,8 +180,6 @@ def _spare(draft: Draft, match: Match) -> str:
     symbol = match["column"]
     others = [each for each in re.findall(C, draft.text) if each != symbol and draft.candidates(each, is_amount)]
     statistic = draft.find(rf"(mean|average|median|sum|total|highest|lowest)(?: of)? {symbol}")
-    if statistic and re.search(r"\b(?:ha[sd]|have|having|with|whose|where)(?: [CN]\d+)? $", before(statistic)):
-        raise Uncovered(f"a condition on the {statistic[1]} of each group")  # Cities with an average price above 5
     return f"{symbol} " if statistic and not others else ""
 
 
@@ -205,8 +206,12 @@ def _column_meant(draft: Draft, match: Match) -> Column | None:
     in_that_unit = draft.columns(lambda each: is_quantity(each) and is_measured_in(each, unit) and not match["years"])
     if len(in_that_unit) == 1 and (re.fullmatch(UNIT, unit) or not draft.columns_in(line, is_quantity)):
         return in_that_unit[0]
+    figure = draft.mention(match["number"] or match["high"])
+    is_a_sum = (isinstance(figure, NumberMention) and figure.is_money) or re.search(r"\b(?:sold|sell|went) for $", line)
+    if is_a_sum and not draft.columns_in(line, is_quantity):
+        return _sum_of_money(draft, figure.text)
     ages = draft.columns(lambda column: noun(column.name).lower() == "age")
-    who = re.search(rf"\b(aged|those|people|[a-z]+s|{F}|{C})( who)?( are| were)? $", line)
+    who = re.search(rf"\b(aged|those|people|[a-z]+s|{F}|{C})(?: who| and)?(?: are| were)? $", line)
     if ages and (match["years"] or (who and (who[1][0] != "C" or draft.is_row_word(draft.spelling(who[1]))))):
         return ages[0]
     # "A price under 5, over 10"
@@ -217,6 +222,15 @@ def _column_meant(draft: Draft, match: Match) -> Column | None:
     is_a_span = re.match(r" (?:months|years|days)\b", match["years"] or after(match))
     spans = draft.columns(lambda column: is_amount(column) and is_called(column, _SPANS))
     return spans[0] if is_a_span and spans else None
+
+
+def _sum_of_money(draft: Draft, figure: str) -> Column | None:
+    sums = draft.columns(lambda each: is_quantity(each) and is_called(each, MONEY | {"total"}) and not is_rate(each))
+    if len(sums) > 1:
+        raise Unlinked(figure, "other", tuple(each.name for each in sums))
+    if sums:
+        draft.assume(f'"{figure}" was taken to be a value of {sums[0].name}.')
+    return next(iter(sums), None)
 
 
 def _subject_of(draft: Draft, condition: Match | None) -> Column | None:

@@ -50,6 +50,9 @@ Comparer = Callable[[Draft, str, Comparison], str]
 
 
 def take_periods(draft: Draft) -> None:
+    draft.rewrite(
+        r"(first|second|last) half of", lambda half: "january to june" if half[1] == "first" else "july to december"
+    )
     years = [symbol for symbol in re.findall(N, draft.text) if _is_year(draft, symbol)]
     year = rf"(?:{'|'.join(years)})\b"
     _take_times(draft, D, _compare_day)

@@ -3,12 +3,14 @@
 from datamind.analysis.planning.drafting.conditions.negations import take_negations
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.kinds import is_called, is_flag, yes_of
-from datamind.analysis.planning.drafting.patterns import C, F, Match
+from datamind.analysis.planning.drafting.patterns import C, F, Match, N
 from datamind.analysis.planning.expressions import equals
 from datamind.datasets.profile import Column
 
 _AUXILIARY = r"did|do|are|were|have|has|had"
+_AGAINST = r"vs|versus|and|or|than"
 _LEAVING = r"left|leaves?|leaving|leavers|quits?|quitting|resigned"
+_STAYING = rf"(?:retained|stayed|stayers)(?! (?:for|over|under|more|less|[<>]|{N}))"
 _DEPARTURES = ("attrition", "churn", "churned", "exited", "terminated", "resigned")
 
 
@@ -16,7 +18,12 @@ def take_described_flags(draft: Draft) -> None:
     """The flags that can only be conditions, as they follow "who" or "that"."""
     if draft.is_brief:
         draft.apply(rf"(?:{_LEAVING})(?! out)(?: (?:company|firm|us))?", _left)
+        draft.apply(_STAYING, _stayed)
         draft.apply(rf"(?:highest|lowest) ({C})(?=$| (?:in|among|for|F\d+)\b)", _as_a_rate)
+        draft.apply(rf"({C})((?: [a-z]+){{0,2}} (?:{_AGAINST})(?: [a-z]+){{0,2}} non? )({F}|{C})", _both_sides)
+        draft.apply(
+            rf"(?<=with )({C})((?: (?:[a-z]+|{C})){{0,4}} (?:{_AGAINST}) (?:those |ones )?without)()$", _both_sides
+        )
     draft.apply(r"(?:in|un|non)([a-z]{4,})", _denied)  # inactive
     draft.apply(rf"((?:who|that|and(?= did not)) (?:(?:{_AUXILIARY}|not) )*)({C})", _described)
     # "Those who left and those who did not"
@@ -44,11 +51,23 @@ def said_yes(draft: Draft, column: Column) -> str:
 
 
 def _left(draft: Draft, match: Match) -> str | None:
-    columns = draft.columns(lambda column: is_flag(column) and is_called(column, _DEPARTURES))
+    columns = _departures(draft)
     if len(columns) != 1 or draft.said(r"skew\w*|tail\w*"):
         return None
     draft.assume(f'"{match[0]}" was taken to mean {columns[0].name}.')
     return f"have {draft.symbol_for(columns[0])}"
+
+
+def _stayed(draft: Draft, match: Match) -> str | None:
+    columns = _departures(draft)
+    if len(columns) != 1:
+        return None
+    draft.assume(f'"{match[0]}" was taken to mean the opposite of {columns[0].name}.')
+    return f"non {said_yes(draft, columns[0])}"
+
+
+def _departures(draft: Draft) -> list[Column]:
+    return draft.columns(lambda column: is_flag(column) and is_called(column, _DEPARTURES))
 
 
 def _as_a_rate(draft: Draft, match: Match) -> str | None:
@@ -64,6 +83,16 @@ def _described(draft: Draft, match: Match) -> str | None:
 def _denied(draft: Draft, match: Match) -> str | None:
     columns = draft.columns(lambda column: is_flag(column) and is_called(column, [match[1]]))
     return f"non {said_yes(draft, columns[0])}" if len(columns) == 1 else None
+
+
+def _both_sides(draft: Draft, match: Match) -> str | None:
+    """ "Members and non-members" are two groups to compare, and so are "those with a car and those without"."""
+    if not (column := draft.column(match[1], is_flag)):
+        return None
+    other = draft.names_in(match[3]) or {name for each in draft.conditions_in(match[3]) for name in each.reads()}
+    if other - {column.name}:
+        return None
+    return f"{said_yes(draft, column)}{match[2].rstrip()} {said_yes(draft, column)}"
 
 
 def _the_others(draft: Draft, match: Match) -> str:

@@ -44,7 +44,11 @@ def _negate_list(draft: Draft, match: Match) -> str:
         is_alike = condition.subject == first.subject
         if is_alike and is_band(first, condition):
             raise Uncovered("the rows outside a range")
-        if not (listed["joint"] in ("or", "nor") or (is_alike and values_of(first) and values_of(condition))):
+        # "Exclude X and rows with Y" leaves out two sets of rows.
+        is_another = bool(re.match(REMOVE, match[0]) and re.search(r"\b(?:rows|those)\b", listed[0]))
+        if not (
+            listed["joint"] in ("or", "nor") or is_another or (is_alike and values_of(first) and values_of(condition))
+        ):
             break
         denied.append(listed["symbol"])
         rest = rest[listed.end() :]

@@ -48,7 +48,11 @@ def _labelled(draft: Draft, match: Match) -> str | None:
 
     column, values = _reading(draft, mention, first | last, in_line)
     among = Condition(subject=Col(column=column), comparison="in", target=Const(value=values))
-    symbol = draft.symbol_if(among if len(values) > 1 else equals(column, values[0]))
+    condition = among if len(values) > 1 else equals(column, values[0])
+    is_alone = column in first or len(draft.links.values) > len(set(dict(draft.links.values))) or draft.said("only")
+    if (column, values[0]) in mention.listed and len(values) == 1 and not is_alone:
+        condition = condition.model_copy(update={"comparison": "contains"})
+    symbol = draft.symbol_if(condition)
     if column in first:
         leading = "not " if match["not"] else ""
     return f"{leading}{symbol}{'' if column in last else trailing}"

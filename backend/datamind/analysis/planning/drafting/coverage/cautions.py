@@ -3,19 +3,24 @@
 import re
 from datetime import date
 
+from datamind.analysis.linking.tokens import initials_of, words_of
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import values_of
 from datamind.analysis.planning.drafting.kinds import adds_up, is_quantity
 from datamind.analysis.planning.drafting.patterns import C
 from datamind.analysis.planning.drafting.things import repeated_key
 from datamind.analysis.planning.expressions import Apply
-from datamind.analysis.planning.plan import Call, Plan
+from datamind.analysis.planning.plan import Plan
 from datamind.analysis.planning.steps import Derive, Filter, Group
 
 _DAYS_A_YEAR = 366
 
 
 def state_cautions(draft: Draft, plan: Plan) -> None:
+    for symbol in re.findall(C, draft.original):
+        words = words_of(draft.spelling(symbol))
+        if len(words) > 1 and initials_of(words) in draft.names_in(symbol) & set(plan.columns):
+            draft.assume(f'"{draft.spelling(symbol)}" was taken to mean {initials_of(words)}.')
     if draft.is_brief and not any(isinstance(step, Group) for step in plan.steps):
         _rows_for_things(draft, plan)
         _periods(draft, plan)
@@ -29,14 +34,9 @@ def _rows_for_things(draft: Draft, plan: Plan) -> None:
             continue
         if amounts:
             draft.assume(f"The condition on {amounts[0].name} is on each row, and not on the total of each {key.name}.")
-        if key.name not in plan.columns and any(map(_counts_rows, plan.calls)):
+        if key.name not in plan.columns and any(call.counts_rows for call in plan.calls):
             sizes = f"{draft.profile.row_count:,} rows hold {key.distinct:,} values of {key.name}"
             draft.assume(f'This counts rows, and not "{draft.spelling(symbol)}": the table\'s {sizes}.')
-
-
-def _counts_rows(call: Call) -> bool:
-    measures = call.columns.keys() & {"column", "value"}
-    return call.method == "counts" or (call.method in ("share", "difference", "trend", "seasonality") and not measures)
 
 
 def _periods(draft: Draft, plan: Plan) -> None:

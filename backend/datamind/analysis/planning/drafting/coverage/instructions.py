@@ -7,7 +7,7 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.patterns import REMOVE, C, N
 from datamind.analysis.planning.drafting.units import unlike_units
-from datamind.analysis.planning.expressions import Arithmetic, Bins, Cases
+from datamind.analysis.planning.expressions import Apply, Arithmetic, Bins, Cases
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.planning.steps import Cap, Derive, Encode, Scale
 
@@ -30,7 +30,7 @@ _SAID_OF_A_FIELD = {
     r"(?:without|no|excluding) outliers?": r"without_outliers",
     r"abs|absolute(?! err)": r"abs\(|drivers|regression",
     r"change|diff|difference|gap|growth|increase|decrease": r"\] = |difference|compare_groups|trend|levels",
-    r"ratio|per": r" / |groupby|by=|difference|share",
+    r"ratio|per": r" / |groupby|by=|difference|share|ratio",
     r"daily|weekly|monthly|yearly": r" / | \* |groupby|by=",
     r"adj|adjusted|weighted|partial|predicted|cumulative|trimmed|train|training": r"(?!)",
 }
@@ -66,8 +66,10 @@ def _check_new_columns(draft: Draft, plan: Plan) -> None:
     read = {name for call in plan.calls for name in call.subjects}
     read |= {name for step in plan.steps for name in step.reads()}
     for step in made:
-        if isinstance(step.expression, Arithmetic):
-            if step.name not in read:
-                raise Uncovered(f"the formula {step.expression.words()}")
-            if (units := unlike_units(draft)) and not re.search(r"[*/] \d", step.expression.words()):
-                raise Uncovered(f"a change of unit between {' and '.join(units)}")
+        formula = step.expression
+        is_a_transform = isinstance(formula, Apply) and formula.function.startswith(("log", "sq"))
+        if (is_a_transform or isinstance(formula, Arithmetic)) and step.name not in read:
+            raise Uncovered(f"the formula {formula.words()}")
+        units = unlike_units(draft) if isinstance(formula, Arithmetic) else []
+        if units and not re.search(r"[*/] \d", formula.words()):
+            raise Uncovered(f"a change of unit between {' and '.join(units)}")

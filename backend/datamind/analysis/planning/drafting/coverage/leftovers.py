@@ -18,12 +18,14 @@ _BEYOND_PLANS = either(
     # Rows in their order
     r"forecast\w*|arima|rolling|moving average|cumulative\w*|running total|consecutive\w*|streak|lag(?:ged)?|previous",
     r"next (?:day|month|year|row)|(?:day|month|year) (?:over|on|to) (?:day|month|year)|growth|autocorrelat\w+",
-    rf"(?:first|last) {N}|(?:first|second|last) half|interpolat\w+|(?:forward|backward) fill\w*|[fb]fill",
+    rf"(?:first|last) {N}(?! should| are| to )|(?:first|second|last) half(?! of {N})",
+    r"interpolat\w+|(?:forward|backward) fill\w*|[fb]fill",
+    rf"first (?:differences?|row)|(?:pct|percent\w*) change in {C}(?!.* (?:from|between))|daily returns?",
     # Statistics
     r"weighted|geometric|harmonic|trimmed|covariance|entropy|gini|modified z",
     r"(?:mean|median) absolute deviation|partial correlation|control\w* for",
-    r"tertiles?|deciles?|quintiles?|boxcox|box cox|pivot",
-    r"(?:third|next) (?:highest|lowest|most|least)",
+    r"tertiles?|deciles?|quintiles?|boxcox|box cox|exp of|pivot",
+    r"next (?:highest|lowest|most|least)",
     # Tests
     r"paired|one (?:tailed|sided|sample)|two way|levene|bartlett|wilcoxon|bonferroni|hsd|bootstrap\w*",
     r"random(?:ly)? (?:sample|select)\w*",
@@ -34,7 +36,8 @@ _BEYOND_PLANS = either(
 _OPERATIONS = either(
     r"correlat\w+|regress\w+|anova|chi|t test|outliers?|duplicat\w+",
     r"standard deviations?|median|variance|skewness|kurtosis|percentiles?|quartiles?",
-    r"second (?:highest|lowest|most|least)|highest|lowest|fewest|top|most (?:common|frequent)\w*",
+    r"(?:second|third|fourth|fifth) (?:highest|lowest|most|least)",
+    r"highest|lowest|fewest|top|most (?:common|frequent)\w*",
     r"squared(?= C)|cubed|double (?:it|that)|ratio|divid\w+|subtract\w+|multipl(?:y|ied|ying)|log(?:s|arithm\w*)?",
     r"cap(?:ped|ping)|clip\w*|winsori\w+|standard error",
     r"imput\w+|normali[sz]\w+|standardi[sz]\w+|encod\w+|bins?|binning|buckets?|categori[sz]e|classify",

@@ -3,15 +3,16 @@
 import re
 from itertools import groupby
 
+from datamind.analysis.linking import lexicon
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import merged, values_of
-from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered
-from datamind.analysis.planning.drafting.kinds import is_called, is_date_or_year
+from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered, Unlinked
+from datamind.analysis.planning.drafting.kinds import is_called, is_date, is_date_or_year, is_text
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC
-from datamind.analysis.planning.drafting.patterns import COUNT, C, F
+from datamind.analysis.planning.drafting.patterns import COUNT, C, F, N
 from datamind.analysis.planning.expressions import Arithmetic, Expression
 from datamind.analysis.planning.plan import Call, Plan
-from datamind.analysis.planning.steps import Derive, Filter, Group
+from datamind.analysis.planning.steps import Derive, Encode, Filter, Group
 from datamind.methods.words import noun
 
 _FIGURES = ("describe", "lookup")
@@ -21,7 +22,7 @@ _ASKS = rf"{ANY_STATISTIC}|highest|lowest|{COUNT}|percent\w*|share"
 # Where a second request begins: "the mean of males, and the median".
 _NEXT_REQUEST = rf"(?:\band|,|\n) ?(?=(?:overall )?(?:what|which|who|{_ASKS})\b)"
 # It asks for the figure that the answer gives anyway.
-_FOLLOW_UP = r"(?:what|how (?:much|many))(?: (?:is|was|were|are|did|it|that|they|there))*$"
+_FOLLOW_UP = r"(?:what|how (?:much|many))(?: (?:is|was|were|are|did|does|do|have|it|that|they|there))*$"
 # A word that turns the condition after it into something other than a filter.
 _TURNED = rf"\b(including|even|regardless|except|unless|not|treat)(?: (?!and|or|but)[a-z]+){{0,2}} {F}"
 
@@ -32,12 +33,16 @@ def check_reading(draft: Draft, plan: Plan) -> None:
     _check_counts(draft, plan)
     if draft.is_brief:
         _check_shape(draft, plan)
+        _check_what_is_counted(draft, plan)
     else:
         _check_further_requests(draft, plan)
     _check_requests(draft, plan)
 
 
 def _check_conditions(draft: Draft, plan: Plan) -> None:
+    encoded = {step.column for step in plan.steps if isinstance(step, Encode)}
+    if labelled := encoded & {name for each in draft.conditions if each.target for name in each.reads()}:
+        raise Uncovered(f"a label of {min(labelled)} once it has been turned into a number")
     if stray := re.search(_TURNED, draft.with_conditions):
         raise Uncovered(f'"{stray[1]}"')
     if open_end := re.search(rf"{F} ((?:or|and) (?:[a-z]{{3,}}er|up|on|beyond))(?=$| [,?])", draft.with_conditions):
@@ -86,6 +91,24 @@ def _check_counts(draft: Draft, plan: Plan) -> None:
         raise Uncovered("this count")
 
 
+def _check_what_is_counted(draft: Draft, plan: Plan) -> None:
+    """A row of a table that follows each firm through the years is no employee, whatever rows are elsewhere."""
+    if any(call.counts_rows for call in plan.calls) and _is_a_panel(draft):
+        for word in re.findall(rf"\b(?:{COUNT}|most|fewest|more|fewer|{N}) ([a-z]+)", draft.original):
+            if lexicon.singular(word) in lexicon.THINGS - draft.row_words:
+                raise Unlinked(word, "number")
+
+
+def _is_a_panel(draft: Draft) -> bool:
+    years = [each.distinct for each in draft.columns(lambda column: column.is_year)]
+    kinds = [each.distinct for each in draft.columns(is_text)]
+    rows = draft.profile.row_count
+    if draft.columns(lambda column: column.name.casefold() == "month"):  # Its first or last year may be partial.
+        return any((year - 2) * 12 * kind < rows <= year * 12 * kind for year in years if year > 2 for kind in kinds)
+    times = [*years, *(each.distinct for each in draft.columns(is_date))]
+    return any(time * kind == rows for time in times for kind in kinds if min(time, kind) > 1)
+
+
 def _sums(call: Call) -> bool:
     return call.options.get("statistic") == "sum" or call.options.get("statistics") == ["sum"]
 
@@ -114,6 +137,11 @@ def _check_shape(draft: Draft, plan: Plan) -> None:
 def _check_further_requests(draft: Draft, plan: Plan) -> None:
     """A later sentence that "also" asks for something, about other rows than the first one does."""
     first, *later = draft.with_conditions.split("\n")
+    of_some = re.search(
+        rf"\b(?:percent\w*|share|proportion) of(?: [a-z]+){{1,3}} (?:who|that) {F}", draft.with_conditions
+    )
+    if of_some and not any(call.where for call in plan.calls):
+        raise Uncovered("this share")
     for line in later:
         is_about_others = re.search(rf"{F}|\b(?:all|overall)\b", line) and draft.conditions_in(
             line

@@ -31,6 +31,7 @@ _RESTRICTION = either(
     r"^(?:exclude|leave out|omit)",
     r"^(?:restrict|limit|filter)\w*(?: [a-z]+){0,2} to",  # Restrict the analysis to
 )
+_HOLDS_ANYWAY = either(MISSING, OUTLIERS, r"columns?|both(?: [a-z]+){1,2} (?:present|recorded|available|observed)")
 _BARE_VERB = r"(?<= )(?:who|that)(?: (?:have|has|had|did|were|not))* ([a-z]+)(?: [a-z]+)?(?=$| by | per | ,)"
 _EVENTS = lexicon.VERBS - lexicon.EXISTING - {"work", "live"}
 _PICKING = r"positive|negative|zeros?|first|last|latest|earliest|recent|high|low|large|small|even|odd|half"
@@ -56,7 +57,7 @@ def check_stray_words(draft: Draft) -> None:
             raise Uncovered(f'"{word}"')
         if counts_everything or _may_restrict(draft, word):
             raise Unlinked(word, "condition" if word in lexicon.VERBS or word.endswith(("ed", "ing")) else "other")
-    if counted := [word for word in words if draft.said(rf"(?:{COUNT}) {word}")]:
+    if counted := [word for word in words if draft.said(rf"(?:{_COUNTS})(?: of)?(?: all)? {word}")]:
         draft.assume(f'The table does not mention "{counted[0]}", so each row was counted as one of them.')
     if ignored := [f'"{word}"' for word in words if word not in counted and not word.endswith(("ed", "ing"))]:
         draft.assume(f"Nothing in the table matches {listing(ignored, 'or')}, so it was ignored.")
@@ -87,7 +88,7 @@ def _check_long_question(draft: Draft) -> None:
         is_a_restriction = re.search(rf"{_RESTRICTION}|^(?:{REMOVE})|^keep only", line) and not re.search(F, line)
         if is_a_restriction and (picked := re.search(rf"\b(?:{_PICKING})\b(?! (?:{MISSING}|numeric))", line)):
             raise Uncovered(f'picking rows by "{picked[0]}"')
-        if re.search(_RESTRICTION, line) and not re.search(rf"{F}|{C}|\b(?:{MISSING}|{OUTLIERS}|columns?)\b", line):
+        if re.search(_RESTRICTION, line) and not re.search(rf"{F}|{C}|\b(?:{_HOLDS_ANYWAY})\b", line):
             for word in line.split()[1:]:
                 if word in unknown:
                     raise Uncovered(f'picking rows by "{word}"')
@@ -129,10 +130,12 @@ def _may_restrict(draft: Draft, word: str) -> bool:
         return last not in ("who", "we", "they", "you") and not last.startswith("C")  # "Juvenile penguins"
     if is_participle and following.startswith("C") and re.fullmatch(rf"{ANY_STATISTIC}|of", last):
         return True  # "The mean adjusted price"
+    if is_participle and re.search(r"\bhow much (?:was|were|is|has been) $", before(found)):
+        return False  # It asks for an amount, which another word names.
     if is_participle:
         follows_the_rows = last in _AUXILIARIES or (draft.said(COUNT) and draft.is_row_word(draft.spelling(last)))
         return follows_the_rows and not _leads_to_a_label(draft, after(found))
-    if re.search(r"\b(?:how many|number of) $", before(found)):
+    if re.search(r"\b(?:how many|(?:number|percent\w*|share) of(?: all)?) $", before(found)):
         return not _are_the_rows(draft, after(found))
     describes_a_column = earlier[-2].startswith("C") and last in ("to", "from")  # "The distance to town"
     return last in lexicon.PREPOSITIONS | {"are", "were", "have", "had", "has"} and not describes_a_column
@@ -142,7 +145,7 @@ def _are_the_rows(draft: Draft, rest: str) -> bool:
     """Parcels "over 5 kg" have the rows' own measures. Trainers "at Leeds" need not be the members of that table."""
     if not draft.conditions or re.match(r" (?:do|does|did) .*\bhave\b", rest):
         return False
-    return draft.row_words.isdisjoint(lexicon.THINGS) or not all(map(values_of, draft.conditions))
+    return not all(map(values_of, draft.conditions))
 
 
 def _leads_to_a_label(draft: Draft, rest: str) -> bool:

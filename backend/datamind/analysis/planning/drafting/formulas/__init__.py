@@ -18,18 +18,19 @@ from datamind.analysis.planning.drafting.formulas.functions import (
 )
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.kinds import new_column
-from datamind.analysis.planning.drafting.patterns import SIGN, C, Match, N, after, either
+from datamind.analysis.planning.drafting.patterns import SIGN, C, Match, N, after, before, either
 from datamind.analysis.planning.steps import Derive
 from datamind.datasets.profile import Column, Profile
 
+_MAKE = "define|create|derive|compute|calculate|add|let|construct|build|form|make|engineer|generate"
 _NAMING = re.compile(
     either(
         # A new feature called "FamilySize"
         r"(?:\bnew (?:\w+ )?(?:feature|column|variable|field),? (?:called |named )?|\b(?:called|named) )"
         rf"(?:{QUOTED.pattern})",
         r"\b(?:feature|column|variable|field),? (?:called|named) (\w+)",  # a column named margin
-        r"\b(?:define|create|derive|let) (\w+) = ",
-        r"\b(?:define|create|derive|compute|calculate|add|let) ((?-i:[A-Za-z]+(?:_|[a-z][A-Z]))\w+) (?:as|=|be|by) ",
+        rf"\b(?:{_MAKE}) (?:(?:an?|the) )?(?:new )?(?:feature |column |variable )?(\w+) = ",
+        rf"\b(?:{_MAKE}) ((?-i:[A-Za-z]+(?:_|[a-z][A-Z]))\w+) (?:as|=|be|by) ",
     ),
     re.IGNORECASE,
 )
@@ -66,10 +67,12 @@ def _point_to_the_new_columns(draft: Draft) -> None:
     if len(steps) == 1:
         draft.rewrite(_THE_NEW_COLUMN, lambda _: draft.symbol_for(new_column(steps[0].name)))
     # Outside its formula, a long question names a source only to explain the new column.
-    if not (draft.is_brief or draft.said(r"correlat\w+|predict\w*|original")):
+    if not (draft.is_brief or draft.said(r"correlat\w+|predict\w*|regress\w*|original")):
         sources = {name for step in steps for name in step.reads()} - {step.name for step in steps}
         draft.rewrite(C, lambda match: "" if draft.names_in(match[0]) & sources and not _is_compared(match) else None)
 
 
 def _is_compared(match: Match) -> bool:
-    return bool(re.match(rf"(?: is| are)? (?:{SIGN}) {N}", after(match)))
+    return bool(
+        re.match(rf"(?: is| are)?(?: (?:{SIGN}|=|of))? {N}", after(match)) or re.search(rf"with {N} $", before(match))
+    )

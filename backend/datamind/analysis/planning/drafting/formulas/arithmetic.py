@@ -35,7 +35,8 @@ _STATISTIC = r"\b(?:mean|average|median|highest|lowest|max(?:imum)?|min(?:imum)?
 def take_written_formulas(definitions: Definitions) -> None:
     draft = definitions.draft
     draft.rewrite(rf"({_TERM}) \( [a-z ]+ \)(?= [-+*/] )", lambda match: match[1])  # weight (in kg) / height
-    draft.rewrite(rf"({N}) minus ({C})", lambda match: f"{match[1]} - {match[2]}")
+    draft.take(rf"{C} {C}(?= ratio (?:[(,=:]|as) {C} / )")  # a student-teacher ratio (students / teachers)
+    draft.rewrite(rf"{N} minus {C}(?! =)", lambda match: match[0].replace("minus", "-"))
     for words in SIGNS:
         gap = "" if words == "less" else _GAP
         draft.apply(rf"({C}|\)){gap} ({words})({gap}) ({_TERM}|\()", _signed)

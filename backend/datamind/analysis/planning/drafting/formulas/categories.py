@@ -21,6 +21,7 @@ _BOUND = either(
 )
 _ASKS = r"categori[sz]\w+|classif\w+|bins?|binn\w+|bucket\w*|label\w*|bands?|groups|categories|divid\w+"
 _REST = r"otherwise|rest|else|remaining|others"
+_THEN = r" then |(?<=\)) , and (?=compar|comput|calculat|find|report|give|count)"
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -59,7 +60,9 @@ def _source(draft: Draft, tellings: list[str], names: Sequence[str]) -> Col:
     def fits(column: Column) -> bool:
         return is_amount(column) and column.name not in names
 
-    sources = draft.columns_in("\n".join(tellings), fits) or draft.subjects(_ASKS, fits)
+    sources = draft.columns_in("\n".join(re.split(_THEN, line)[0] for line in tellings), fits) or draft.subjects(
+        _ASKS, fits
+    )
     if len(sources) != 1:
         raise Uncovered("labels that depend on several columns")
     return Col(column=sources[0].name)
@@ -67,7 +70,9 @@ def _source(draft: Draft, tellings: list[str], names: Sequence[str]) -> Col:
 
 def _take_tellings(draft: Draft, tellings: list[str], labels: set[str], columns: set[str]) -> None:
     """Take out all that describes the new column, and keep what is "then" to be done with it."""
-    draft.rewrite(r"^.+", lambda line: line[0].partition(" then ")[2] if line[0] in tellings else None)
+    draft.rewrite(
+        r"^.+", lambda line: "".join(re.split(_THEN, line[0], maxsplit=1)[1:]) if line[0] in tellings else None
+    )
     draft.take(rf"(?:each|every|per|by) (?:[a-z]+ )?(?:{C} )?(?:group|category|band|bin|class)|{_ASKS}")
     draft.rewrite(rf"(?:each|every|per|by) ({C})", lambda match: "" if draft.names_in(match[1]) <= columns else None)
     draft.rewrite(_LABEL, lambda match: "" if draft.spelling(match[0]).casefold() in labels else None)

@@ -20,6 +20,7 @@ _TRANSFORMS = {
     "log10": rf"log {N}|log\w*(?=.*\bbase (?:of )?{N})",
     "log": r"(?:natural )?(?:log(?:s|arithm\w*)?|ln)",
     "sqrt": r"square root|sqrt",
+    "abs": r"abs(?= of)",
     "square": r"square of|squaring|(?<=\d )squared",
 }
 
@@ -162,7 +163,7 @@ def _transform(definitions: Definitions, function: str, pattern: str) -> None:
     for column in columns:
         expression = Apply(function=function, operand=definitions.source(column))
         made = draft.derive(undefined[0] if undefined else f"{function} of {noun(column.name)}", expression)
-        if not undefined and (asks_for_both_stages(draft) or not draft.said("before|original")):
+        if not undefined and (asks_for_both_stages(draft) or not draft.said(r"before(?! \w+ing)|original")):
             draft.replaced[column.name] = made
     draft.take(rf"(?:{pattern})(?: {N})?(?: scale)?|base (?:of )?(?:{N}|e)")
     draft.rewrite(rf"transformed {C}", lambda _: draft.symbol_for(made))

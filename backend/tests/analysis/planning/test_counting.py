@@ -1,0 +1,63 @@
+"""What "how many" and "the most" count: rows, things, an amount, or the groups that pass a bound."""
+
+import pytest
+
+from datamind.analysis.planning.drafting.gaps import Gap
+from tests.analysis.planning.conftest import cases
+from tests.analysis.planning.tables import accounts, flights, orders, players, weather
+
+totals, prices = players.groupby("team").HR.sum(), orders.groupby("city").price.mean()
+riga = weather[weather.city == "Riga"]
+
+
+@cases(
+    flights={
+        "How many flights left from Oslo?": (flights.origin == "Oslo").sum(),
+        "How many different flights are there?": flights.flight.nunique(),
+        "Which month had the most flights?": flights.month.value_counts().idxmax(),
+        "How many flights had a delay of more than 15 minutes?": (flights.delay > 15).sum(),
+    },
+    accounts={
+        "How many districts have a balance above 50000?": (accounts.balance > 50_000).sum(),
+        "How many customers churned?": (accounts.churn == "Yes").sum(),
+    },
+    weather={
+        "How many days in Riga had a high above 15?": (riga.high > 15).sum(),
+        "How many days in Riga had snow?": riga.events.str.contains("Snow").sum(),
+        "How many rows are there where events is Snow?": (weather.events == "Snow").sum(),
+        "How many rows are there from March 5 to April 2, 2023?": 5 * 29,
+    },
+    players={
+        "Which team hit the most home runs?": totals.idxmax(),
+        "Which team ranks third by total HR?": totals.nlargest(3).index[-1],
+        "How many teams hit over 250 HR in total?": (totals > 250).sum(),
+        "How many players are retired?": (players.retired == "retired").sum(),
+    },
+    orders={
+        "How many cities have an average price above 24?": (prices > 24).sum(),
+        "Which cities have an average price above 24?": ", ".join(prices.index[prices > 24]),
+    },
+)
+async def test_the_right_thing_is_counted(check, table, text, expected):
+    await check(table, text, expected)
+
+
+@pytest.mark.parametrize(
+    ("table", "text"),
+    [
+        ("players", "Who is the highest paid player?"),
+        ("players", "Who has the most homes?"),
+        ("towns", "Which town sold the most homes?"),
+        ("towns", "By how much did the number of homes rise from 2000 to 2020?"),
+        ("staff", "Which department has the highest total sales value?"),
+        ("flights", "On how many days was the origin Oslo?"),
+    ],
+)
+async def test_rows_are_not_counted_in_place_of_what_the_table_lacks(plan, table, text):
+    with pytest.raises(Gap):
+        await plan(table, text)
+
+
+async def test_the_reading_of_initials_is_stated(plan):
+    made = await plan("players", "Which team hit the most home runs?")
+    assert '"home runs" was taken to mean HR.' in made.assumptions
