@@ -107,6 +107,11 @@ async def test_an_unknown_verb_or_unit_is_handed_over_and_not_called_a_column(pl
             staff.salary[staff.remote == 1].mean() - staff.salary[staff.remote == 0].mean()
         ),
     },
+    orders={
+        "Which is the best selling city?": orders.groupby("city").revenue.sum().idxmax(),
+        "Best selling city by quantity": orders.groupby("city").quantity.sum().idxmax(),
+        "How many orders are over $500?": (orders.revenue > 500).sum(),
+    },
     parcels={"How many parcels are there in the survey?": len(parcels)},
     lines={"What percentage of rows are under $100?": 100 * (lines.sales < 100).mean()},
     players={"How many walks are there per game?": players.walks.sum() / players.games.sum()},

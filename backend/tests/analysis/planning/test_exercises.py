@@ -1,8 +1,10 @@
 """Questions as a course or a colleague would set them: a task, and then how to do it and how to word the result."""
 
 import pandas as pd
+import pytest
 from scipy import stats
 
+from datamind.analysis.planning.drafting.gaps import Uncovered
 from tests.analysis.planning.conftest import cases
 from tests.analysis.planning.tables import accounts, penguins, staff, weather
 
@@ -71,3 +73,13 @@ bands = salary.groupby(pd.cut(age, [0, 29, 49, 99], labels=["young", "middle", "
 )
 async def test_the_task_is_done_as_it_is_set(check, table, text, expected):
     await check(table, text, expected)
+
+
+async def test_a_note_that_picks_rows_by_what_the_table_lacks_is_not_ignored(plan):
+    with pytest.raises(Uncovered, match="vegans"):
+        await plan("staff", "What is the mean salary? Note: only vegans count.")
+
+
+async def test_those_with_and_those_without_are_compared_by_their_rates(plan):
+    (call,) = (await plan("people", "Do employees with overtime leave more than those without?")).calls
+    assert (call.method, call.columns) == ("share", {"by": "OverTime"})

@@ -18,6 +18,7 @@ _ADDS_UP = frozenset(
     profit spend orders visits trips calls cases deaths goals points votes volume tax gross hours minutes""")
 )
 _RATES = {"per", "percap", "capita", "rate", "avg", "average", "mean", "percentage"}
+_SIZES = ("amount", "total", "revenue", "sales", "value")
 _MONEY = {"cost", "price", "charges", "fare", "fee", "expense", "value", "tip"}
 
 
@@ -100,6 +101,11 @@ def is_key_for(column: Column, word: str) -> bool:
 
 def is_rate(column: Column) -> bool:
     return is_called(column, _RATES)
+
+
+def is_a_size(column: Column) -> bool:
+    """What an order or a sale comes to."""
+    return is_quantity(column) and is_called(column, _SIZES) and not is_rate(column)
 
 
 def is_money(column: Column) -> bool:

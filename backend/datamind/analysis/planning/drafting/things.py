@@ -10,14 +10,13 @@ from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import (
     adds_up,
+    is_a_size,
     is_amount,
-    is_called,
     is_date,
     is_key_for,
     is_label,
     is_outlay,
     is_quantity,
-    is_rate,
     new_column,
 )
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC
@@ -28,7 +27,6 @@ from datamind.datasets.profile import Column
 from datamind.methods.words import noun
 
 _TIMES = {"date", "day", "time", "timestamp", "datetime", "week", "month", "quarter", "year", "period"}
-_SIZES = ("amount", "total", "revenue", "sales", "value")
 _DEALS = {"order", "invoice", "transaction", "purchase", "booking", "receipt", "basket", "deal"}
 _THING = rf"(?P<thing>{C}|[a-z]+)"
 # After any other word, the thing only describes that one: "the highest order count".
@@ -43,6 +41,7 @@ def take_things(draft: Draft) -> None:
     draft.apply(rf"\Awhen (?:did|was)(?: it| we)? (?P<end>first|last)(?= (?:[a-z]+ )?{F})", _first_or_last_time)
     draft.apply(rf"(?P<statistic>average|mean) {_THING}(?: value)?{_NOUN_ENDS}", _mean_size)
     draft.apply(rf"(?P<statistic>average|mean|median|typical) (?P<column>{C}) per {_THING}{_NOUN_ENDS}", _mean_for_each)
+    draft.apply(rf"(?P<order>highest|lowest|top(?: {N})?) selling(?P<what> {C})?", _by_sales)
     draft.apply(rf"(?P<order>highest|lowest) {_THING}{_NOUN_ENDS}(?: by (?P<size>{C}))?", _largest)
     draft.apply(rf"(?P<word>per|each|every|which) (?P<thing>{C})", _one_of_them)
 
@@ -86,7 +85,7 @@ def _mean_size(draft: Draft, match: Match) -> str | None:
     word = draft.spelling(match["thing"]).casefold()
     if word not in _DEALS or not _is_a_thing(draft, match["thing"]) or draft.columns_in(draft.text, is_amount, 0):
         return None
-    size = _sole(draft, _sizes(draft), word, f"{word} value")
+    size = _sole(draft, draft.columns(is_a_size), word, f"{word} value")
     if key := repeated_key(draft, match["thing"]):
         total = Group(by=_kept(draft, match, key), name=f"{noun(size.name)} per {word}", column=size.name)
         draft.steps.append(total)
@@ -132,7 +131,9 @@ def _largest(draft: Draft, match: Match) -> str | None:
     if not size and draft.columns_in(after(match), is_amount, at_least=0):
         return None
     phrase = f"{'largest' if match['order'] == 'highest' else 'smallest'} {word}"
-    measure = draft.symbol_for(size or _sole(draft, _sizes(draft) or draft.columns(is_quantity), word, phrase))
+    measure = draft.symbol_for(
+        size or _sole(draft, draft.columns(is_a_size) or draft.columns(is_quantity), word, phrase)
+    )
     key = _key(draft, match["thing"])
     if key and is_asked_for:
         total = "total " if repeated_key(draft, match["thing"]) else ""
@@ -143,8 +144,15 @@ def _largest(draft: Draft, match: Match) -> str | None:
     return f"{match['order']} {measure} row"
 
 
-def _sizes(draft: Draft) -> list[Column]:
-    return draft.columns(lambda each: is_quantity(each) and is_called(each, _SIZES) and not is_rate(each))
+def _by_sales(draft: Draft, match: Match) -> str | None:
+    """The best-selling product brings in most, where the table says how much and the question names no figure."""
+    sizes = draft.columns(is_a_size)
+    if draft.columns_in(draft.text, is_amount):
+        return f"{match['order']}{match['what'] or ''}"
+    if len(sizes) != 1:
+        return None
+    draft.assume(f'"Selling" was measured by {noun(sizes[0].name)}.')
+    return f"{match['order']}{match['what'] or ''} by total {draft.symbol_for(sizes[0])}"
 
 
 def _sole(draft: Draft, sizes: list[Column], word: str, phrase: str) -> Column:

@@ -35,7 +35,7 @@ def take_qualifying_groups(draft: Draft) -> bool:
 
     bound, measure = found
     statistic = _STATISTICS[bound["statistic"]]
-    name = f"{'total' if statistic == 'sum' else 'mean'} {noun(measure.name)}"
+    name = f"{statistic} of {noun(measure.name)}"
     draft.steps.append(
         Group.model_validate({"by": [group.name], "name": name, "column": measure.name, "statistic": statistic})
     )

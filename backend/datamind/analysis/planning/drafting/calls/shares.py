@@ -33,7 +33,7 @@ _PARTS = (
 _LIKELIER = (
     rf"\A(?:do|does|did|are|were)(?P<lead>(?: [a-z]+| {C}){{0,3}}) (?P<whom>{F}|{C})(?P<rest>(?: [a-z]+| {C}){{0,2}}) "
     rf"(?:(?:more|less) likely to(?: be| have| get)? (?P<likely>{F}|{C})|(?P<often>{F}|{C}) (?:more|less)(?: often)?)"
-    rf"(?: than (?:(?P<other>{F})(?: [a-z]+)?|others))?\Z"
+    rf"(?: than (?:(?P<other>{F})(?: [a-z]+)?|others|(?:those |ones )?without))?\Z"
 )
 
 

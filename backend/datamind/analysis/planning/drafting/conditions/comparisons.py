@@ -7,12 +7,12 @@ from datamind.analysis.linking.mentions import NumberMention
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import (
+    is_a_size,
     is_amount,
     is_called,
     is_date_or_year,
     is_number,
     is_quantity,
-    is_rate,
     reaches,
 )
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, STATISTICS
@@ -225,7 +225,7 @@ def _column_meant(draft: Draft, match: Match) -> Column | None:
 
 
 def _sum_of_money(draft: Draft, figure: str) -> Column | None:
-    sums = draft.columns(lambda each: is_quantity(each) and is_called(each, MONEY | {"total"}) and not is_rate(each))
+    sums = draft.columns(is_a_size) or draft.columns(lambda each: is_quantity(each) and is_called(each, MONEY))
     if len(sums) > 1:
         raise Unlinked(figure, "other", tuple(each.name for each in sums))
     if sums:

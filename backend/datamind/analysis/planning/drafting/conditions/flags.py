@@ -10,7 +10,7 @@ from datamind.datasets.profile import Column
 _AUXILIARY = r"did|do|are|were|have|has|had"
 _AGAINST = r"vs|versus|and|or|than"
 _LEAVING = r"left|leaves?|leaving|leavers|quits?|quitting|resigned"
-_STAYING = rf"(?:retained|stayed|stayers)(?! (?:for|over|under|more|less|[<>]|{N}))"
+_STAYING = rf"(?:retained|stayed|stayers)(?! (?:for|over|under|more|less|[<>]|{N}|{F}|{C}))"
 _DEPARTURES = ("attrition", "churn", "churned", "exited", "terminated", "resigned")
 
 
@@ -87,7 +87,8 @@ def _denied(draft: Draft, match: Match) -> str | None:
 
 def _both_sides(draft: Draft, match: Match) -> str | None:
     """ "Members and non-members" are two groups to compare, and so are "those with a car and those without"."""
-    if not (column := draft.column(match[1], is_flag)):
+    # With a second flag, as in "do those with a car claim more than those without", rates are compared instead.
+    if not (column := draft.column(match[1], is_flag)) or draft.columns_in(match[2], is_flag):
         return None
     other = draft.names_in(match[3]) or {name for each in draft.conditions_in(match[3]) for name in each.reads()}
     if other - {column.name}:

@@ -28,7 +28,7 @@ _AUXILIARIES = {"got", "get", "were", "was", "are", "is", "been", "be", "not"}
 _COUNTS = rf"{COUNT}|share|percent\w*|proportion"
 _RESTRICTION = either(
     r"^(?:only (?:consider|include|use|count|keep)|(?:consider|include|use|count|keep|look at) only)",
-    r"^(?:exclude|leave out|omit)",
+    r"^(?:exclude|leave out|omit)|^only(?= (?:for )?[a-z]+s\b)",
     r"^(?:restrict|limit|filter)\w*(?: [a-z]+){0,2} to",  # Restrict the analysis to
 )
 _HOLDS_ANYWAY = either(MISSING, OUTLIERS, r"columns?|both(?: [a-z]+){1,2} (?:present|recorded|available|observed)")
