@@ -19,16 +19,12 @@ _READ_VALUES = {
     **dict.fromkeys(["separator", "quote"], "CHAR"),
     **dict.fromkeys(["header_row", "last_row"], "N"),
     **dict.fromkeys(["missing", "not_missing"], "WORD"),
-    **dict.fromkeys(["keep_rows", "dayfirst", "yearfirst"], ""),
     "json_key": "PATH",
     "column_type": "NAME=TYPE",
 }
 
-# The help would otherwise show <bool> beside it, as if it took a value.
-switch = functools.partial(typer.Option, metavar="")
-
 Source = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP, show_default=False)]
-AsJson = Annotated[bool, switch("--json", help="Print one JSON document and nothing else.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Clean = Annotated[
     str | None,
     typer.Option(
@@ -40,7 +36,7 @@ Model = Annotated[
     str | None,
     typer.Option(metavar="SPEC", help="auto, none, local:REPO, or ollama:, groq:, openai:, gemini:, anthropic:NAME."),
 ]
-NoRag = Annotated[bool, switch("--no-rag", help="Recall nothing from the analyses of other tables.")]
+NoRag = Annotated[bool, typer.Option("--no-rag", help="Recall nothing from the analyses of other tables.")]
 Strategy = Annotated[
     Literal["auto", "plan", "code"] | None,
     typer.Option(help="plan: built-in methods. code: scripts that the model writes. auto: a plan where one fits."),

@@ -3,12 +3,13 @@
 import atexit
 import gc
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from datamind import __version__
-from datamind.cli import flags, terminal
+from datamind.cli import terminal
 from datamind.cli.commands.analyze import analyze
 from datamind.cli.commands.ask import ask
 from datamind.cli.commands.audit import audit
@@ -32,7 +33,21 @@ from datamind.cli.commands.tool import tool
 from datamind.cli.commands.worker import worker
 from datamind.errors import DataMindError
 
+
+class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Typer's help shows <bool> beside each switch, its own --help included, as if it took a value."""
+        commands: list[Any] = [self]
+        for command in commands:
+            commands += getattr(command, "commands", {}).values()
+            for parameter in command.get_params(ctx):
+                if getattr(parameter, "is_flag", False):
+                    parameter.metavar = ""
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer(
+    cls=_Commands,
     name="datamind",
     no_args_is_help=True,
     add_completion=False,
@@ -72,7 +87,7 @@ def _print_version(wanted: bool) -> None:
 @app.callback()
 def _root(
     version: Annotated[
-        bool, flags.switch("--version", callback=_print_version, is_eager=True, help="Print the version.")
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
     """A data analyst on your laptop: from a table to checked findings, charts and a report."""

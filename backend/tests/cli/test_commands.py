@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -8,7 +9,7 @@ import sys
 import pandas as pd
 import psutil
 import pytest
-import typer
+from typer.testing import CliRunner
 
 from datamind.analysis.checking.numbers import unsupported_numbers
 from datamind.cli.main import app
@@ -29,13 +30,12 @@ def test_help_imports_no_data_or_model_library():
     assert imported.isdisjoint(heavy.split())
 
 
-def test_help_names_no_python_type_for_a_flag():
-    commands = [typer.main.get_command(app)]
-    for command in commands:
-        commands += getattr(command, "commands", {}).values()
-    flags = [each for command in commands for each in command.params if each.param_type_name == "option"]
+@pytest.mark.parametrize("command", [[], ["read"], ["revision", "prune"]])
+def test_help_names_no_python_type_for_a_flag(command):
+    shown = CliRunner().invoke(app, [*command, "--help"]).output
 
-    assert [each.name for each in flags if each.metavar is None and not each.type_descriptor.choices] == []
+    assert "Show this message" in shown
+    assert re.findall(r"<(?:bool|int|list).*", shown) == []
 
 
 def test_analyze_without_a_model_writes_a_report(datamind, tmp_path):

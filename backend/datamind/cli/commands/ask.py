@@ -33,7 +33,7 @@ def ask(
     strategy: flags.Strategy = None,
     no_rag: flags.NoRag = False,
     clean: flags.Clean = None,
-    show_code: Annotated[bool, flags.switch("--show-code", help="Print the script too.")] = False,
+    show_code: Annotated[bool, typer.Option("--show-code", help="Print the script too.")] = False,
     as_json: flags.AsJson = False,
 ) -> None:
     """Answer one question about a table, or a file of questions."""

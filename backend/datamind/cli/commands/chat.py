@@ -18,7 +18,7 @@ def chat(
     resume: Annotated[
         str | None, typer.Option(metavar="ID|last", help="Go on with an earlier conversation.", show_default=False)
     ] = None,
-    listing: Annotated[bool, flags.switch("--list", help="Name the latest conversations.")] = False,
+    listing: Annotated[bool, typer.Option("--list", help="Name the latest conversations.")] = False,
     model: flags.Model = None,
     as_json: flags.AsJson = False,
 ) -> None:

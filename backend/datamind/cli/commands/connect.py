@@ -11,12 +11,17 @@ from datamind.methods.words import count
 
 
 def connect(
-    name: Annotated[str | None, typer.Argument(help="What queries call the database.", show_default=False)] = None,
-    url: Annotated[
-        str | None, typer.Argument(help="postgres://…, mysql://…, mariadb://… or a SQLite file.", show_default=False)
+    name: Annotated[
+        str | None, typer.Argument(metavar="NAME", help="What queries call the database.", show_default=False)
     ] = None,
-    password: Annotated[bool, flags.switch("--password", help="Ask for the password, or read it from stdin.")] = False,
-    show: Annotated[bool, flags.switch("--list", help="List the connections.")] = False,
+    url: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="URL", help="postgres://…, mysql://…, mariadb://… or a SQLite file.", show_default=False
+        ),
+    ] = None,
+    password: Annotated[bool, typer.Option("--password", help="Ask for the password, or read it from stdin.")] = False,
+    show: Annotated[bool, typer.Option("--list", help="List the connections.")] = False,
     remove: Annotated[str | None, typer.Option(metavar="NAME", help="Forget this connection.")] = None,
     as_json: flags.AsJson = False,
 ) -> None:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 def serve(
     port: Annotated[int | None, typer.Option(metavar="N", help="Usually 8000. With 0, any free port.")] = None,
     model: flags.Model = None,
-    no_browser: Annotated[bool, flags.switch("--no-browser", help="Only print the sign-in link.")] = False,
-    no_worker: Annotated[bool, flags.switch("--no-worker", help="Leave all jobs to `datamind worker`.")] = False,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the sign-in link.")] = False,
+    no_worker: Annotated[bool, typer.Option("--no-worker", help="Leave all jobs to `datamind worker`.")] = False,
 ) -> None:
     """Serve the dashboard and the HTTP API on this computer."""
     from datamind.app import server

@@ -12,7 +12,7 @@ from datamind.errors import InvalidSetting, NeedsApproval
 
 tool = typer.Typer(no_args_is_help=True, help="Use documents, SQL, the graph, skills and memory, with no chat.")
 
-Yes = Annotated[bool, flags.switch("--yes", help="Approve the call if a hook asks.")]
+Yes = Annotated[bool, typer.Option("--yes", help="Approve the call if a hook asks.")]
 
 
 @tool.command("list")
