@@ -85,6 +85,7 @@ def test_a_stopped_server_takes_its_work_up_again_even_without_its_queue(tmp_pat
     with scripted_model() as model, ThreadPoolExecutor() as other_client:
         server = Server(tmp_path / "home", **model.settings, WORKER__GRACE_SECONDS=2)
         with server:
+            server.upload(b"n,word\n1,x\n", "deleted.csv")
             dataset = server.upload(PENGUINS.read_bytes())
             model.hold()
             waiting = other_client.submit(server.http.post, f"{dataset}/questions", json={"count": 4, "run": True})
@@ -96,10 +97,12 @@ def test_a_stopped_server_takes_its_work_up_again_even_without_its_queue(tmp_pat
         assert "Traceback" not in server.log
 
         server.sql(f"UPDATE job SET starts = {MAX_STARTS} WHERE id = '{hopeless.rpartition('/')[2]}'")
+        server.sql("DELETE FROM dataset WHERE filename = 'deleted.csv'")
         for path in server.folder.glob(f"{QUEUE_FILE}*"):
             path.unlink()
         model.may_answer.set()
         with server:
+            assert len(list(server.folder.glob("datasets/[!.]*"))) == 1
             eventually(lambda: server.get(f"{dataset}/jobs")[0]["status"] == "succeeded")
             assert Counter(each["status"] for each in server.all_ended(dataset)) == {"succeeded": 5, "failed": 1}
             assert server.get(run)["status"] == "succeeded"
