@@ -167,7 +167,7 @@ def _remarks(report: Report) -> list[Remarks]:
     remarks = {
         "Warnings from reading the file": dataset.reading.warnings,
         "Noticed in the profile": [alert.text for alert in alerts],
-        "How the file was read": dataset.reading.notes,
+        "How the file was read, with the flags that change it": dataset.reading.notes,
     }
     return [Remarks(title, _bounded(lines)) for title, lines in remarks.items() if lines]
 

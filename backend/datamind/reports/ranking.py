@@ -16,7 +16,8 @@ def answer_to(goal: str | None, findings: Sequence[Finding], profile: Profile) -
     if not (goal and findings and is_firm(findings[0])):
         return None
     aim, named = read_goal(goal), (column for column in profile.columns if column.name in findings[0].columns)
-    return findings[0] if any(aim.interest_in(column) for column in named) else None
+    is_wanted = any(aim.interest_in(column) or (aim.is_about_busy_times and column.role == "date") for column in named)
+    return findings[0] if is_wanted else None
 
 
 def rank(findings: Sequence[Finding], answer: Finding | None) -> list[Finding]:
@@ -40,5 +41,6 @@ def is_firm(finding: Finding) -> bool:
 
 def _is_plain(finding: Finding) -> bool:
     """A description of one column or one duration that nobody asked for, such as its commonest value."""
-    is_single = len(finding.columns) == 1 or "methods.summary(" in (finding.code or "")
+    code = finding.code or ""
+    is_single = (len(finding.columns) == 1 and "methods.aggregate(" not in code) or "methods.summary(" in code
     return finding.verdict == "descriptive" and is_single and finding.origin != "user"

@@ -26,6 +26,8 @@ _INTENTS = {
 }
 _SPANS = "time duration delay wait turnaround speed fast quick slow swift long late period"
 _VOLUMES = "number volume count many frequency workload demand traffic"
+_SALES = "revenue sales turnover takings sell selling"
+_BUSY = re.compile(r"\bbus(?:y|ier|iest)\b|\b(?:peak|rush) (?:hour|time|day)", re.I)
 _SHORT_FORMS = vocabulary("pop temp exp max min lat lon rev freq vol dist cat prod cust loc perc precip")
 _LABEL_INTEREST = 0.8
 _SYNONYM_INTEREST = 0.7
@@ -43,6 +45,14 @@ class Goal:
     @property
     def is_about_volume(self) -> bool:
         return self._uses(_VOLUMES.split())
+
+    @property
+    def is_about_sales(self) -> bool:
+        return self._uses(_SALES.split())
+
+    @property
+    def is_about_busy_times(self) -> bool:
+        return bool(_BUSY.search(self.text))
 
     def asks_for(self, method: str) -> bool:
         return self._uses(_INTENTS.get(method, "").split()) or (method == "trend" and "over time" in self.text.lower())

@@ -19,6 +19,7 @@ from datamind.analysis.scan.sample import pairs_passed_over, read_sample
 from datamind.analysis.scan.selection import Ranking
 from datamind.analysis.scan.series import SeriesTests
 from datamind.analysis.scan.tautology import find_tautologies, without_copies
+from datamind.analysis.scan.totals import total_questions
 from datamind.analysis.scan.variables import Category, Sample, Variable
 from datamind.datasets.profile import Profile
 from datamind.datasets.store import Dataset
@@ -63,7 +64,11 @@ def search(dataset: Dataset, goal_text: str | None, count: int) -> tuple[list[Qu
         replace(lead, left_out=left_out_of(lead, whole, tautologies, obvious)) if lead.method == "drivers" else lead
         for lead in chosen
     ]
-    return [_question(as_a_low_segment(lead), profile) for lead in chosen], everything
+    questions = [_question(as_a_low_segment(lead), profile) for lead in chosen]
+    # A total comes first only for a goal that no column's own tests could answer.
+    place = 0 if goal.text and max(interest.values(), default=0) < 1 else 1
+    questions[place:place] = total_questions(profile, sample, goal)
+    return questions[:count], everything
 
 
 def _prepare(dataset: Dataset, goal: Goal) -> tuple[Sample, Mapping[str, float]]:

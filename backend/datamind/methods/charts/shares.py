@@ -14,9 +14,10 @@ _MAX_STACKED = 6
 _MAX_COLUMNS = 12
 
 
-def shares(figure: Figure, first: Groups, second: Groups, observed: Ints) -> None:
-    """Stacked bars for a few categories of `second`, and a heat map for more."""
-    down, across = _largest(observed.sum(axis=1), _MAX_ROWS), _largest(observed.sum(axis=0), _MAX_COLUMNS)
+def shares(figure: Figure, first: Groups, second: Groups, observed: Ints, cell: tuple[int, int] = (0, 0)) -> None:
+    """Stacked bars for a few categories of `second`, and a heat map for more. `cell` is shown however rare it is."""
+    down = _largest(observed.sum(axis=1), _MAX_ROWS, cell[0])
+    across = _largest(observed.sum(axis=0), _MAX_COLUMNS, cell[1])
     percents = 100 * observed[np.ix_(down, across)] / observed.sum(axis=1)[down, None]
     title = f"{words.noun(second.column)} within each {words.noun(first.column)}"
     if observed.any(axis=1).sum() > len(down) or observed.any(axis=0).sum() > len(across):
@@ -34,8 +35,9 @@ def shares(figure: Figure, first: Groups, second: Groups, observed: Ints) -> Non
     axes.spines["left"].set_visible(False)
 
 
-def _largest(sizes: Ints, limit: int) -> Ints:
-    return np.sort(np.argsort(-sizes, kind="stable")[: min(limit, int(np.count_nonzero(sizes)))])
+def _largest(sizes: Ints, limit: int, kept: int) -> Ints:
+    ranked = np.where((np.arange(len(sizes)) == kept) & (sizes > 0), sizes.max() + 1, sizes)
+    return np.sort(np.argsort(-ranked, kind="stable")[: min(limit, int(np.count_nonzero(sizes)))])
 
 
 def _stack(axes: Axes, percents: Floats, names: list[str]) -> None:

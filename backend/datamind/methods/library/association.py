@@ -127,7 +127,7 @@ def association(
         evidence=found,
         caveats=caveats.items,
     )
-    return Result(outcome, lambda figure: shares(figure, a, b, observed))
+    return Result(outcome, lambda figure: shares(figure, a, b, observed, (i, j)))
 
 
 def _count(a: Groups, b: Groups) -> Ints:

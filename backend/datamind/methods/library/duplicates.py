@@ -25,7 +25,8 @@ def duplicates(df: pd.DataFrame) -> Result:
         headline = f"{words.count(count, 'row')} {'is a duplicate' if count == 1 else 'are duplicates'}"
         sentence = (
             f"Of {len(df):,} rows, {count:,} ({words.percent(share)}) {'repeats' if count == 1 else 'repeat'} an "
-            f"earlier row in every column. Removing the repeats would leave {words.count(len(df) - count, 'row')}."
+            f"earlier row in every column. Removing the repeats would leave {words.count(len(df) - count, 'row')}. "
+            "A repeat can be real, as when an order holds the same item twice."
         )
     else:
         headline = "There are no duplicate rows"

@@ -135,7 +135,7 @@ def _standout(what: Measure, search: Search, name: str, tried: str, values: Floa
     share, digits = 100 * search.cells.n[1] / len(values), words.digits_to_tell_apart([rest, inside])
     facts: dict[str, object] = {"segment_value": inside, "others_value": rest}
     contrast = f"the {what.name} is {what.level(inside, digits)}, against {what.level(rest, digits)} for the other rows"
-    denial = f"No segment stands out in {what.name}"
+    denial = f"No segment by {tried} stands out in {what.name}"
     if p < ALPHA:
         degree = "high" if inside > rest else "low"
         degree = f"unusually {degree}" if len(search.segments) > 2 else f"{degree}er"

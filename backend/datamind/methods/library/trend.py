@@ -36,6 +36,7 @@ def _overall(followed: Followed) -> Result:
     fit, heights, subject = trend_line(data), data.values, followed.subject(period)
     p, slope, half = fit.evidence.p_value, fit.slope.value, margin(fit.slope.error, fit.slope.freedom)
     first, last = line.name(data.used[0]), line.name(data.used[-1])
+    span = f"from {first} to {last}" if period != "week" else f"from the week of {first} to that of {last}"
     peak, trough = int(heights.argmax()), int(heights.argmin())
     digits = words.digits_to_tell_apart([heights[peak], heights[trough]])
 
@@ -48,14 +49,12 @@ def _overall(followed: Followed) -> Result:
     if p < ALPHA:
         headline = words.capital(f"{subject} {_verb(slope)} over time")
         sentence = (
-            f"From {first} to {last}, {subject} {_pace(followed, slope, line.unit)} ({CONFIDENCE_PERCENT}% CI "
+            f"{words.capital(span)}, {subject} {_pace(followed, slope, line.unit)} ({CONFIDENCE_PERCENT}% CI "
             f"{words.number(abs(slope) - half)} to {followed.gap(abs(slope) + half)}, {words.p_value(p)})."
         )
     else:
         headline = denial
-        sentence = (
-            f"There is no evidence of a steady rise or fall in {subject} from {first} to {last} ({words.p_value(p)})."
-        )
+        sentence = f"There is no evidence of a steady rise or fall in {subject} {span} ({words.p_value(p)})."
     if heights[peak] == heights[trough]:
         sentence += f" It was {followed.level(heights[0])} throughout."
     else:

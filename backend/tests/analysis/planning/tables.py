@@ -137,6 +137,9 @@ weather = pd.DataFrame(
 accounts = pd.DataFrame(
     {"district": 61_000 + 37 * staff.index, "customer_service_calls": staff.age % 7, "churn": people.Attrition}
 ).assign(balance=staff.salary, debt=staff.salary / staff.age)
+pizzaplace = pd.DataFrame({"id": lines.order_id, "date": lines.order_date, "name": orders.payment, "size": orders.city})
+pizzaplace = pizzaplace.assign(price=orders.price).head(211)
 TABLES = {"penguins": penguins, "orders": orders, "staff": staff, "towns": towns, "parcels": parcels}
 TABLES |= {"tickets": tickets, "meters": meters, "lines": lines, "people": people}
 TABLES |= {"players": players, "flights": flights, "weather": weather, "accounts": accounts}
+TABLES |= {"pizzaplace": pizzaplace}

@@ -4,7 +4,7 @@ import pytest
 
 from datamind.analysis.planning.drafting.gaps import Gap
 from tests.analysis.planning.conftest import cases
-from tests.analysis.planning.tables import accounts, flights, orders, players, weather
+from tests.analysis.planning.tables import accounts, flights, orders, pizzaplace, players, weather
 
 totals, prices = players.groupby("team").HR.sum(), orders.groupby("city").price.mean()
 riga = weather[weather.city == "Riga"]
@@ -32,6 +32,13 @@ riga = weather[weather.city == "Riga"]
         "Which team ranks third by total HR?": totals.nlargest(3).index[-1],
         "How many teams hit over 250 HR in total?": (totals > 250).sum(),
         "How many players are retired?": (players.retired == "retired").sum(),
+    },
+    pizzaplace={
+        "Which pizza brings in the most revenue?": pizzaplace.groupby("name").price.sum().idxmax(),
+        "Top 2 pizzas by revenue": ", ".join(pizzaplace.groupby("name").price.sum().nlargest(2).index),
+        "What is our least selling pizza?": pizzaplace.name.value_counts().idxmin(),
+        "What is our best selling pizza?": pizzaplace.name.value_counts().idxmax(),
+        "What is the total revenue in 2022?": pizzaplace.price[pizzaplace.date.dt.year == 2022].sum(),
     },
     orders={
         "How many cities have an average price above 24?": (prices > 24).sum(),
@@ -61,3 +68,8 @@ async def test_rows_are_not_counted_in_place_of_what_the_table_lacks(plan, table
 async def test_the_reading_of_initials_is_stated(plan):
     made = await plan("players", "Which team hit the most home runs?")
     assert '"home runs" was taken to mean HR.' in made.assumptions
+
+
+async def test_a_count_of_rows_says_that_an_id_repeats(plan):
+    made = await plan("pizzaplace", "How many orders were placed in July?")
+    assert f"hold {pizzaplace.id.nunique()} values of id" in made.assumptions[0]

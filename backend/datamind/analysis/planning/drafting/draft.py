@@ -32,6 +32,7 @@ Convention = Literal[
 
 NEARLY_ALL = 0.9
 _MANY_COLUMNS = 3
+_SHORTEST_FUSED_WORD = 5
 
 
 def row_words_of(dataset: Dataset) -> set[str]:
@@ -87,7 +88,16 @@ class Draft:
 
     def is_row_word(self, word: str) -> bool:
         forms = (word, lexicon.singular(word.casefold()))
-        return any(form in nouns for form in forms for nouns in (self.row_words, lexicon.THINGS, lexicon.ROW_NOUNS))
+        is_listed = any(
+            form in nouns for form in forms for nouns in (self.row_words, lexicon.THINGS, lexicon.ROW_NOUNS)
+        )
+        return is_listed or self.is_in_the_title(word)
+
+    def is_in_the_title(self, word: str) -> bool:
+        """The file `pizzaplace.csv` is about pizzas."""
+        word = lexicon.singular(word.casefold())
+        is_long = len(word) >= _SHORTEST_FUSED_WORD and not lexicon.is_known(word)
+        return is_long and any(each.startswith(word) or each.endswith(word) for each in self.row_words)
 
     def names_rows(self, column: Column) -> bool:
         return column.distinct > NEARLY_ALL * self.profile.row_count

@@ -1,7 +1,7 @@
 """What kind of thing a column holds, as far as its profile and its name tell."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from datamind.analysis.linking.likeness import likeness
 from datamind.analysis.linking.tokens import squash, words_of
@@ -19,6 +19,8 @@ _ADDS_UP = frozenset(
 )
 _RATES = {"per", "percap", "capita", "rate", "avg", "average", "mean", "percentage"}
 _SIZES = ("amount", "total", "revenue", "sales", "value")
+SALES = ("sales", "revenue", "turnover")
+_PLAIN = {"total", "net", "gross", "amount", "value", "usd", "eur", "gbp"}
 _MONEY = {"cost", "price", "charges", "fare", "fee", "expense", "value", "tip"}
 
 
@@ -106,6 +108,19 @@ def is_rate(column: Column) -> bool:
 def is_a_size(column: Column) -> bool:
     """What an order or a sale comes to."""
     return is_quantity(column) and is_called(column, _SIZES) and not is_rate(column)
+
+
+def plainly_called(columns: Sequence[Column], names: Sequence[str]) -> list[Column]:
+    """`net_sales` are sales, and `sales_tax` is not."""
+    named = [each for each in columns if is_quantity(each) and is_called(each, names) and "%" not in each.name]
+    return [column for column in named if set(words_of(column.name)) <= {*names, *_PLAIN}]
+
+
+def price_of_a_sale(columns: Sequence[Column]) -> list[Column]:
+    """The price, in a table with a dated row for each thing sold and no other figure, such as a quantity."""
+    figures = [column for column in columns if column.role == "measure"]
+    is_a_price = len(figures) == 1 and words_of(figures[0].name) == ["price"]
+    return figures if is_a_price and any(map(is_date, columns)) else []
 
 
 def is_money(column: Column) -> bool:

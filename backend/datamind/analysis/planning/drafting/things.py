@@ -18,10 +18,12 @@ from datamind.analysis.planning.drafting.kinds import (
     is_outlay,
     is_quantity,
     new_column,
+    price_of_a_sale,
 )
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC
 from datamind.analysis.planning.drafting.patterns import ORDER, C, F, Match, N, after, before
 from datamind.analysis.planning.drafting.periods import PERIOD, period_column
+from datamind.analysis.planning.expressions import Col
 from datamind.analysis.planning.steps import Group
 from datamind.datasets.profile import Column
 from datamind.methods.words import noun
@@ -37,11 +39,13 @@ def take_things(draft: Draft) -> None:
     """After the conditions, since in "orders in May" the word does say which date is meant."""
     if not draft.is_brief:
         return
+    draft.apply(rf"(which|selling|popular|common|each|by|(?:top|bottom) {N}) ([a-z]+)", _by_its_name)
+    draft.apply("revenue|turnover|takings", _prices_added_up)
     draft.apply(rf"\Awhen (?:was|is) (?P<end>first|last|most recent) {_THING}(?: [a-z]+ed| made)?", _first_or_last)
     draft.apply(rf"\Awhen (?:did|was)(?: it| we)? (?P<end>first|last)(?= (?:[a-z]+ )?{F})", _first_or_last_time)
     draft.apply(rf"(?P<statistic>average|mean) {_THING}(?: value)?{_NOUN_ENDS}", _mean_size)
     draft.apply(rf"(?P<statistic>average|mean|median|typical) (?P<column>{C}) per {_THING}{_NOUN_ENDS}", _mean_for_each)
-    draft.apply(rf"(?P<order>highest|lowest|top(?: {N})?) selling(?P<what> {C})?", _by_sales)
+    draft.apply(rf"(?P<order>highest|lowest|least|top(?: {N})?) selling(?P<what> {C})?", _by_sales)
     draft.apply(rf"(?P<order>highest|lowest) {_THING}{_NOUN_ENDS}(?: by (?P<size>{C}))?", _largest)
     draft.apply(rf"(?P<word>per|each|every|which) (?P<thing>{C})", _one_of_them)
 
@@ -144,13 +148,26 @@ def _largest(draft: Draft, match: Match) -> str | None:
     return f"{match['order']} {measure} row"
 
 
+def _by_its_name(draft: Draft, match: Match) -> str | None:
+    """In a file of pizzas, the column `name` says which pizza."""
+    names = draft.columns(lambda each: each.role == "category" and each.name.casefold() == "name")
+    return f"{match[1]} {draft.symbol_for(names[0])}" if names and draft.is_in_the_title(match[2]) else None
+
+
+def _prices_added_up(draft: Draft, match: Match) -> str | None:
+    if not (prices := price_of_a_sale(draft.profile.columns)):
+        return None
+    draft.assume(f"Each row was taken to be one sale, so the {match[0]} is the total of {prices[0].name}.")
+    return draft.symbol_for(draft.derive("revenue", Col(column=prices[0].name)))
+
+
 def _by_sales(draft: Draft, match: Match) -> str | None:
     """The best-selling product brings in most, where the table says how much and the question names no figure."""
     sizes = draft.columns(is_a_size)
     if draft.columns_in(draft.text, is_amount):
         return f"{match['order']}{match['what'] or ''}"
     if len(sizes) != 1:
-        return None
+        return f"{match['order']}{match['what']} by number of rows" if match["what"] and not sizes else None
     draft.assume(f'"Selling" was measured by {noun(sizes[0].name)}.')
     return f"{match['order']}{match['what'] or ''} by total {draft.symbol_for(sizes[0])}"
 

@@ -3,14 +3,13 @@
 import re
 
 from datamind.analysis.linking import lexicon
-from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.catalog import is_measure
 from datamind.analysis.planning.drafting.calls.asking import take_asked_group, take_how_many_of_the_top, take_order
 from datamind.analysis.planning.drafting.conditions.flags import take_flags
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.groups import named_values, take_grouping
-from datamind.analysis.planning.drafting.kinds import adds_up, is_called, is_outlay, is_quantity
+from datamind.analysis.planning.drafting.kinds import SALES, adds_up, is_called, is_outlay, is_quantity, plainly_called
 from datamind.analysis.planning.drafting.measures import ANY_STATISTIC, STATISTICS
 from datamind.analysis.planning.drafting.patterns import (
     CORRELATION,
@@ -44,7 +43,6 @@ _OF_ROWS = either(
     *(CORRELATION, RELATION, OUTLIERS, COUNT),
     r"distribut\w+|normal\w*|percentiles?|predict\w*|differs?|rows?|new|[-+*]",
 )
-_PLAIN = {"total", "net", "gross", "amount", "value", "usd", "eur", "gbp"}
 _IDLE = {
     "overall",
     "whole",
@@ -101,17 +99,11 @@ def _margin(draft: Draft, match: Match) -> str | None:
     is_a_margin = re.fullmatch(r"(?:profit )?margins?", draft.spelled_out(match[0]).casefold())
     if not is_a_margin or draft.columns(lambda column: is_called(column, ("margin", "margins"))):
         return None
-    profits, sales = (_amounts(draft, names) for names in (("profit", "profits"), ("sales", "revenue", "turnover")))
+    profits, sales = (plainly_called(draft.profile.columns, names) for names in (("profit", "profits"), SALES))
     if len(profits) != 1 or len(sales) != 1 or profits == sales:
         raise Uncovered("a margin, which needs one column of profit and one of sales")
     draft.assume(f"The margin was taken to be total {profits[0].name} as a percentage of total {sales[0].name}.")
     return _keep(draft, match, profits[0], sales[0], percent=True)
-
-
-def _amounts(draft: Draft, names: tuple[str, ...]) -> list[Column]:
-    """`net_sales` are sales, and `sales_tax` is not."""
-    named = draft.columns(lambda column: is_quantity(column) and is_called(column, names) and "%" not in column.name)
-    return [column for column in named if set(words_of(column.name)) <= {*names, *_PLAIN}]
 
 
 def _written(draft: Draft, match: Match) -> str | None:
