@@ -28,6 +28,7 @@ MAX_VARIANTS = 100
 # Past this, a check loads only the columns in which the profile saw its fault, since the whole table may not fit.
 MAX_WHOLE_CELLS = 30_000_000
 
+_SHORT_SCALE = 7
 _REPAIRS = {
     "sentinels": {"sentinel_to_missing"},
     "stored_as_text": {"convert"},
@@ -129,7 +130,9 @@ def _duplicates() -> Question | None:
 
 def _outliers(profile: Profile) -> Question | None:
     alerted = {alert.column for alert in profile.alerts if alert.kind == "outliers"}
-    counts = {c.name: c.numbers.outliers for c in profile.columns if c.role == "measure" and c.numbers}
+    # The top of a short scale is no extreme value.
+    measures = [c for c in profile.columns if c.role == "measure" and (c.name in alerted or c.distinct > _SHORT_SCALE)]
+    counts = {c.name: c.numbers.outliers for c in measures if c.numbers}
     names = sorted(counts, key=lambda name: (name not in alerted, -counts[name]))[:MAX_OUTLIER_COLUMNS]
     if not names:
         return None

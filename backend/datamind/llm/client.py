@@ -144,7 +144,10 @@ class LLM:
         try:
             reply = await self._send_in_time(replace(request, on_token=stream.add) if request.on_token else request)
             if reply.cut_off:
-                raise BadReply(f"The reply of {self.spec} was cut off at its limit of {request.max_tokens} tokens.")
+                raise BadReply(
+                    f"The reply of {self.spec} was cut off at its limit of {request.max_tokens} tokens. "
+                    "Ask for less at a time, or choose a larger model."
+                )
             usable = replace(reply, text=stream.finish(reply.text), calls=reply.calls if request.may_call else ())
             if not usable.text.strip() and not usable.calls:
                 raise BadReply(f"{self.spec} gave {'a tool call and no answer' if reply.calls else 'an empty reply'}.")

@@ -3,7 +3,13 @@
 import pytest
 
 from datamind.analysis.checking.units import invented_units
-from datamind.analysis.checking.wording import borrowed_subjects, dropped_figures, foreign_labels, misread_figures
+from datamind.analysis.checking.wording import (
+    borrowed_subjects,
+    dropped_figures,
+    foreign_labels,
+    misread_figures,
+    own_comparisons,
+)
 
 LINK = "Across 342 rows, length and mass are linked (r = 0.87, 95% CI 0.84 to 0.89, p < 0.001). Each mm adds 49.7 g."
 SEGMENT = "For sex = male, the mean bill length is 51.1 mm, against 46.6 mm for the other rows (p < 0.001)."
@@ -60,3 +66,15 @@ def test_the_subject_of_the_prompts_examples_is_not_the_tables(penguins, source,
 )
 def test_a_figure_gets_no_unit_that_the_table_does_not_give(penguins, draft, source, passes):
     assert (list(invented_units(draft, source, penguins.profile)) == []) == passes
+
+
+@pytest.mark.parametrize(
+    ("draft", "passes"),
+    [
+        ("The gap is -306, with men earning 306 more.", False),
+        ("Pay is higher for men, at 6380.", False),
+        ("Men earn 6380 and women 6686, among those with more than 5 years.", True),
+    ],
+)
+def test_a_scripts_figures_get_no_comparison_that_it_did_not_print(draft, passes):
+    assert (list(own_comparisons(draft, "men: 6380\nwomen: 6686\ngap: -306")) == []) == passes

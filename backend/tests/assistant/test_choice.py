@@ -32,6 +32,18 @@ async def test_each_surface_answers_without_a_model(chat):
         assert (calls(turn), words in turn.answer, bool(turn.citations)) == ([(tool, "done")], True, True), turn
 
 
+async def test_a_question_stays_with_the_table_under_discussion(chat, tmp_path):
+    for name, year in (("alarms", 2021), ("callouts", 2023)):
+        (tmp_path / f"{name}.csv").write_text(f"at,{name}_crew\n{year}-01-05,A\n{year}-03-09,B\n{year + 1}-02-01,B\n")
+        await chat.tools("db_import_csv", path=f"{name}.csv")
+    await chat("select count(*) as n from callouts")
+
+    turn = await chat("How many incidents were there each year?")
+
+    assert [step.arguments["dataset"] for step in turn.steps] == ["callouts"]
+    assert "2023" in turn.answer
+
+
 async def test_it_says_when_the_workspace_has_nothing(chat):
     turn = await chat("Who won the cup final?")
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from datamind.analysis.checking.claims import false_claims
 from datamind.analysis.checking.numbers import numbers_in, unsupported_numbers
 from datamind.analysis.checking.units import invented_units
+from datamind.analysis.linking import lexicon
 from datamind.analysis.state import Result
 from datamind.datasets.profile import Profile
 from datamind.methods.outcome import Fact
@@ -14,6 +15,7 @@ from datamind.methods.outcome import Fact
 _SMALL_PRINT = re.compile(r"\bp [<=] [\d.]+|\br = -?[\d.]+|\d+% CI \S+ to [^\s,)]+|[\d,]+ rows")
 # What the examples in prompts/insight.md are about.
 _EXAMPLE_SUBJECTS = ("deliver", "order", "carrier", "distance", "postal", "courier")
+_COMPARING = ("more", "less", "fewer", "exceeds", "exceed", "outperforms")
 _BELOW_ZERO = re.compile(
     r"\b(?:negativ|invers|minus|less|fewer|lower|below|decreas|declin|drop|f[ae]ll|loss|lost|down|left|\w+er than)",
     re.I,
@@ -32,6 +34,8 @@ def wording_problems(
     problems = [f'"{number}" is not in the result.' for number in wrong]
     if result.outcomes:
         problems += dropped_figures(draft, plain)
+    else:
+        problems += own_comparisons(draft, plain)
     if any(numbers_in(plain)) and not any(numbers_in(draft)):
         problems.append("It gives no number from the result.")
     problems += misread_figures(draft, result.facts)
@@ -47,6 +51,15 @@ def dropped_figures(draft: str, sentence: str) -> Iterator[str]:
     for figure in numbers_in(_SMALL_PRINT.sub("", sentence.partition(". ")[0])):
         if not any(number.matches(figure.value) for number in kept):
             yield f"It leaves out {figure.text}."
+
+
+def own_comparisons(draft: str, printed: str) -> Iterator[str]:
+    """A script's figures do not say whose they are, so nothing could check which side the model calls the larger."""
+    for word in re.findall(r"\b[a-z]+\b(?! than -?\d)", draft.casefold()):
+        adjective = lexicon.adjective(word)
+        compares = word in _COMPARING or (adjective is not None and adjective.degree in ("more", "less"))
+        if compares and not re.search(rf"\b{word}\b", printed, re.IGNORECASE):
+            yield f'"{word}" makes a comparison that the result does not. Give each figure with its name.'
 
 
 def misread_figures(draft: str, facts: Mapping[str, Fact]) -> Iterator[str]:

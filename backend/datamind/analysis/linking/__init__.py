@@ -42,7 +42,7 @@ class Links:
 
 def link(text: str, profile: Profile, labels: Labels | None = None, aliases: Mapping[str, str] | None = None) -> Links:
     """Without `labels`, the profile's commonest are looked for. `aliases` are further names for columns."""
-    columns = ColumnFinder(profile.columns, aliases or {})
+    columns = ColumnFinder(profile, aliases or {})
     values = ValueFinder(common_labels(profile) if labels is None else labels)
     links = Links([], [], {}, set())
     for sentence in sentences(text):

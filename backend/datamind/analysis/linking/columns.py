@@ -10,7 +10,7 @@ from datamind.analysis.linking.likeness import likeness, names, parts_of, words_
 from datamind.analysis.linking.mentions import ColumnMention, Reading, Span, Standing, Tier
 from datamind.analysis.linking.runs import is_whole, runs, stock_terms, text_of
 from datamind.analysis.linking.tokens import Token, initials_of, squash, words_of
-from datamind.datasets.profile import Column
+from datamind.datasets.profile import Column, Profile
 
 _MARKERS = {"column", "columns", "variable", "variables", "field", "fields"}
 _TELLING = lexicon.ROW_NOUNS | lexicon.THINGS | {"spend", "spent", "place", "kind", "type", "category"}
@@ -22,18 +22,30 @@ _AMOUNTS = {"more", "less", "over", "under", "above", "below", "between"}
 _NO_NOUNS = lexicon.GRAMMAR | lexicon.ANALYSIS
 _LARGER_PERIODS = {"minutes": ("hour",), "hours": ("day", "date"), "days": ("month", "date"), "months": ("year",)}
 _NO_FIGURES = lexicon.GRAMMAR | lexicon.ROW_NOUNS | {"year", "month", "week", "day", "time", "total", "values"}
+_REPEATS = 0.9
 _CHOOSING = {"which", "what", "top", "by", "across", "between", "distinct", "unique", "different"}
 
 
+def key_of_deals(profile: Profile) -> Column | None:
+    """A bare `id` that repeats is taken to number the orders, where no other column says anything of those."""
+    if any(not lexicon.DEALS.isdisjoint(map(lexicon.singular, words_of(each.name))) for each in profile.columns):
+        return None
+    keys = (each for each in profile.columns if each.name.casefold() == "id" and each.role == "identifier")
+    return next((key for key in keys if key.distinct < _REPEATS * profile.row_count), None)
+
+
 class ColumnFinder:
-    def __init__(self, columns: Sequence[Column], aliases: Mapping[str, str]) -> None:
+    def __init__(self, profile: Profile, aliases: Mapping[str, str]) -> None:
         """`aliases` are further names for columns."""
+        columns = profile.columns
         by_name = {column.name: column for column in columns}
         self._named: defaultdict[str, dict[str, Column]] = defaultdict(dict)
         for name, column in [*by_name.items(), *((alias, by_name[name]) for alias, name in aliases.items())]:
             self._named[squash(name)][column.name] = column
         self._aliases = {squash(alias) for alias in aliases}
         self._parts = [(column, parts_of(column.name)) for column in columns]
+        if key := key_of_deals(profile):
+            self._parts += [(key, (deal, "id")) for deal in sorted(lexicon.DEALS)]
         self._initials: dict[str, Column] = {}
         for column in columns:
             initials = "".join(word[0] for word in words_of(column.name))
@@ -221,5 +233,7 @@ def _is_telling(tokens: Sequence[Token], at: int) -> bool:
         return later != "of" and earlier in {*_BEFORE_A_NOUN, "and"}
     if word in ("make", "makes", "paid"):
         return later in _AMOUNTS
+    if word == "pay" and later == "gap":
+        return True
     is_a_noun = word in lexicon.VERBS and earlier in _BEFORE_A_NOUN and not word.endswith("ed")
     return is_a_noun or not lexicon.is_known(word) or lexicon.singular(word) in _TELLING

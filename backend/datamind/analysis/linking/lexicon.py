@@ -80,13 +80,15 @@ ROW_NOUNS = vocabulary("""
 
 # What the rows of a table are often called. Unlike the words above, these may well name a column.
 THINGS = vocabulary("""
-    customer client passenger patient student pupil employee staff worker user player respondent participant applicant
-    subscriber member visitor buyer shopper guest resident baby order transaction invoice receipt sale purchase payment
-    booking account loan claim ticket call trip ride flight journey visit session event incident accident product house
-    home property flat apartment listing household building hotel room store shop company district block neighbourhood
-    neighborhood area site car vehicle animal bird fish plant flower tree specimen reading measurement game match movie
-    film book song article post review response unit thing csv
+    customer client passenger patient student pupil employee staff worker user player respondent participant subject
+    applicant subscriber member visitor buyer shopper guest resident baby order transaction invoice receipt sale
+    purchase payment booking account loan claim ticket call trip ride flight journey visit session event incident
+    accident product house home property flat apartment listing household building hotel room store shop company
+    district block neighbourhood neighborhood area site car vehicle animal bird fish plant flower tree specimen reading
+    measurement game match movie film book song article post review response unit thing csv
 """)
+# Of those, the ones that can take several rows each, with a row for each item.
+DEALS = vocabulary("order invoice transaction purchase booking receipt basket deal")
 # Some of a table's people, but seldom all.
 PEOPLE = vocabulary("adult adults child children kids man men woman women boys girls")
 

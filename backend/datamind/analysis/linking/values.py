@@ -24,6 +24,7 @@ MAX_LABEL_CHARACTERS = 80
 MAX_FOR_PARTIAL_MATCH = 60
 # After a label, these only say what kind of label it is: a "master's degree" is no Technical Degree.
 _KINDS_OF_LABEL = {"degree", "department", "division", "plan", "contract", "segment"}
+_MAX_WORDS_THAT_EACH_NAME_IT = 4
 _ENDINGS = ("y", "n", "ed", "an", "ny", "gy", "ing", "ese", "er", "ers")
 
 
@@ -164,7 +165,9 @@ def _is_firm(stretch: Sequence[Token], text: str, plain: bool, as_labelled: bool
 
 def _pieces(label: str) -> set[str]:
     words = words_of(label)
-    stretches = (words[start:end] for start in range(len(words)) for end in range(start + 1, len(words) + 1))
+    stretches = [words[start:end] for start in range(len(words)) for end in range(start + 1, len(words) + 1)]
+    if len(words) > _MAX_WORDS_THAT_EACH_NAME_IT:  # One word from the middle of a phrase is in it by chance.
+        stretches = [part for part in stretches if len(part) > 1 or part[0] in (words[0], words[-1])]
     pieces = ("".join(part) for part in stretches if not lexicon.GRAMMAR & {part[0], part[-1]})
     if len(words) > 6 or words[:1] in (["no"], ["not"], ["non"]):
         return set()

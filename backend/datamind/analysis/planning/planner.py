@@ -23,6 +23,7 @@ from datamind.analysis.planning.partial_years import with_partial_years
 from datamind.analysis.planning.plan import Plan
 from datamind.analysis.planning.request import split_request
 from datamind.analysis.planning.steps import Derive, Filter
+from datamind.analysis.planning.title import with_rows_for_the_title
 from datamind.analysis.question import Question
 from datamind.datasets.profile import Profile
 from datamind.datasets.store import Dataset
@@ -65,7 +66,8 @@ async def plan_question(
 
 
 def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled: Settled) -> Plan:
-    request = split_request(question.text, question.fields)
+    text = with_rows_for_the_title(question.text, dataset.filename, dataset.profile)
+    request = split_request(text, question.fields)
     meanings, table = settled.meanings, settled.meanings.profile(dataset.profile)
     named = new_columns(request.task, table)
     profile = table.model_copy(update={"columns": [*table.columns, *named]})

@@ -12,6 +12,7 @@ from datamind.analysis.scan.guards import Guards
 from datamind.analysis.scan.leads import Lead
 from datamind.analysis.scan.tautology import Tautologies
 from datamind.analysis.scan.variables import Category, Mask, Number, Sample, Variable
+from datamind.datasets.profile.headings import MONEY, parse_heading
 from datamind.methods.columns import Groups
 from datamind.methods.stats.links import Link, category_link, group_link, line_link
 from datamind.methods.stats.reversal import find_reversal
@@ -57,7 +58,7 @@ class PairTests:
 
     def _correlations(self) -> Iterator[Lead]:
         for pair in combinations(self.sample.measures, 2):
-            x, y = sorted(pair, key=lambda number: self.interest[number.name])
+            x, y = sorted(pair, key=self._as_effect)
             rows = x.known & y.known
             if self._are_distinct(x, y) and (link := line_link(x.values[rows], y.values[rows])):
                 yield self._lead("correlation", {"x": x, "y": y}, link, rows)
@@ -88,6 +89,10 @@ class PairTests:
                     yield self._lead("compare_groups", {"value": rates[second.name], "by": first}, link, rows)
                 else:
                     yield self._lead("association", {"first": first, "second": second}, link, rows)
+
+    def _as_effect(self, number: Number) -> tuple[float, bool]:
+        """Pay is read as following from the years worked, and not the other way round."""
+        return self.interest[number.name], parse_heading(number.name).has(MONEY | {"income"})
 
     def _as_outcome(self, category: Category, rates: Mapping[str, Number]) -> float:
         """Shares of a few labels, within each of many, are easier to read than the other way round."""

@@ -36,6 +36,8 @@ _RECOLLECTION = re.compile(r"\b(?:remember|recall|did i (?:say|tell)|i told you)
 _COMPUTING_TERMS = terms(" ".join(lexicon.ANALYSIS))
 _AGGREGATES = terms("total sum average median")
 _PERIODS = terms(" ".join([*MONTHS, "day week month quarter year"]))
+# What the dated rows of the table under discussion may be called.
+_HAPPENINGS = terms("incidents events occurrences transactions")
 # What a table with such a column is about, though it may never say so.
 _IMPLIED = {"attrition": "employees staff people left leave quit", "churn": "customers left leave"}
 _NEAREST_TRIPLES = 200
@@ -51,6 +53,8 @@ class Survey:
     question: str
     wanted: frozenset[str]
     tables: list[Table]
+    # The names of the tables that the last answer came from.
+    recent: frozenset[str] = frozenset()
 
     def share(self, held: Iterable[str]) -> float:
         weights = {term: 0.3 if term in LIGHT_TERMS else 1.0 for term in self.wanted}
@@ -93,7 +97,8 @@ class Survey:
         if not any(held.values()):
             return []
         fits = [(len(held[table.name]), bool(terms(table.name) & self.wanted)) for table in self.tables]
-        best, *rivals = (table for table, fit in zip(self.tables, fits, strict=True) if fit == max(fits))
+        fitting = [table for table, fit in zip(self.tables, fits, strict=True) if fit == max(fits)]
+        best, *rivals = sorted(fitting, key=lambda table: table.name not in self.recent)
         together = frozenset().union(*(held[table.name] for table in self.tables if table.database == best.database))
         is_statistical = bool(_STATISTICS.search(self.question))
         neutral = self.wanted & (_COMPUTING_TERMS | LIGHT_TERMS | terms(" ".join(_COMPUTES.findall(self.question))))
@@ -148,7 +153,8 @@ class Survey:
         names = [column.name for column in table.columns]
         held = terms(" ".join([table.name, *names]))
         held |= terms(" ".join(other for name in names for word in words_of(name) for other in lexicon.synonyms(word)))
-        held |= _PERIODS if any(column.is_date for column in table.columns) else frozenset()
+        if any(column.is_date for column in table.columns):
+            held |= _PERIODS | (_HAPPENINGS if table.name in self.recent else frozenset())
         held |= terms(" ".join(_IMPLIED.get(word, "") for name in names for word in words_of(name)))
         for column in table.columns:
             held |= frozenset().union(

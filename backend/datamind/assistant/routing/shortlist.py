@@ -76,7 +76,10 @@ async def _survey(context: ChatContext, question: str, wanted: frozenset[str]) -
     for connection in await sql.connections():
         with suppress(DataMindError):
             tables += await sql.tables(connection.name)
-    return Survey(context.workspace, context.caller.conversation, question, wanted, tables)
+    steps = [step for turn in context.history[-1:] for step in turn.steps if step.status == "done"]
+    sources = " ".join(f"{step.arguments.get('dataset', '')} {(step.result or {}).get('sql', '')}" for step in steps)
+    recent = frozenset(table.name for table in tables) & frozenset(re.findall(r"\w+", sources))
+    return Survey(context.workspace, context.caller.conversation, question, wanted, tables, recent)
 
 
 async def _short_of_the_graph(survey: Survey, lead: Lead) -> Lead:

@@ -19,6 +19,8 @@ from datamind.methods.text_patterns import SPACES
 
 # Past this share of gaps, filling a column would make up most of it.
 MOSTLY_MISSING = 0.5
+# With more gaps than this, the commonest label would grow by rows that nobody counted in it.
+_FEW_GAPS = 0.05
 _REPAIR_ORDER = ("trim", "merge_spellings", "convert", "sentinel_to_missing")
 
 
@@ -48,7 +50,9 @@ def propose_treatments(repaired: Profile) -> list[Step]:
                 yield Cap(column=column.name, on=False, why=reason)
         for column in kept:
             if (reason := why.get(("missing", column.name))) and column.role in ("measure", "category", "flag"):
-                if column.role != "measure":
+                if column.type == "text" and column.nulls > _FEW_GAPS * repaired.row_count:
+                    yield Impute(column=column.name, value="Unknown", on=False, why=reason)
+                elif column.role != "measure":
                     yield Impute(column=column.name, using="commonest", on=False, why=reason)
                 elif column.numbers:
                     yield Impute(column=column.name, using="median", on=False, why=reason)

@@ -66,15 +66,18 @@ def association(
         found = found.model_copy(update={"p_value": max(p, found.p_value)})
     significant = found.p_value < alpha
 
+    one, other = a.phrase(i), b.phrase(j)
+    if one == other:
+        one, other = f"{words.noun(first)} = {one}", f"{words.noun(second)} = {other}"
     pair = f"{words.noun(first)} and {words.noun(second)}"
     detail = f"Cramér's V = {words.coefficient(found.effect)}, {words.p_value(found.p_value)}"
     denial = f"No clear association between {pair}"
     if significant:
         link = words.capital(f"{pair} are {_STRENGTHS[found.magnitude]} associated")
-        headline = link if found.magnitude == "negligible" else f"{link}: {a.phrase(i)} goes with {b.phrase(j)}"
+        headline = link if found.magnitude == "negligible" else f"{link}: {one} goes with {other}"
         sentence = (
-            f"{link} ({detail}). The combination that stands out most is {a.phrase(i)} with {b.phrase(j)}: "
-            f"{words.percent(inside)} of the rows for {a.phrase(i)}, against {words.percent(overall)} of all rows."
+            f"{link} ({detail}). The combination that stands out most is {one} with {other}: "
+            f"{words.percent(inside)} of the rows for {one}, against {words.percent(overall)} of all rows."
         )
     else:
         headline = denial
@@ -88,7 +91,7 @@ def association(
         sentence += f" Within {by}, the direction reverses."
         caveats.add(
             "reversal",
-            f"Overall {a.phrase(i)} goes with {b.phrase(j)}, but the opposite holds in {reversal.scope} of {by} "
+            f"Overall {one} goes with {other}, but the opposite holds in {reversal.scope} of {by} "
             "(Simpson's paradox), so the overall link misleads.",
             reversal_column=reversal.groups.column,
         )

@@ -67,7 +67,7 @@ def drivers(
     for driver in found[:MAX_ROWS]:
         facts |= {f"strength[{driver.name}]": driver.strength, f"r[{driver.name}]": driver.r}
 
-    tried = words.count(len(found), "column")
+    tried = f"the {words.count(len(found), 'column')} compared"
     denial = f"No column tried has a clear link with {name}"
     if p < ALPHA:
         headline = words.capital(f"{words.noun(top.name)} has the strongest link with {name}")

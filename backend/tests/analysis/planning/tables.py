@@ -139,7 +139,16 @@ accounts = pd.DataFrame(
 ).assign(balance=staff.salary, debt=staff.salary / staff.age)
 pizzaplace = pd.DataFrame({"id": lines.order_id, "date": lines.order_date, "name": orders.payment, "size": orders.city})
 pizzaplace = pizzaplace.assign(price=orders.price).head(211)
+use_of_force = pd.DataFrame(
+    {
+        "at": orders.order_date,
+        "force_type": orders.payment.map({"Cash": "Hold", "Credit card": "Spray", "Voucher": "Dog"}),
+        "action": np.where(orders.discount > 0.2, "Restraint until the subject lost balance", "Push"),
+        "subject_injury": orders.returned.mask(orders.index % 3 > 0),
+        "area": orders.city,
+    }
+)
 TABLES = {"penguins": penguins, "orders": orders, "staff": staff, "towns": towns, "parcels": parcels}
 TABLES |= {"tickets": tickets, "meters": meters, "lines": lines, "people": people}
 TABLES |= {"players": players, "flights": flights, "weather": weather, "accounts": accounts}
-TABLES |= {"pizzaplace": pizzaplace}
+TABLES |= {"pizzaplace": pizzaplace, "use_of_force": use_of_force}

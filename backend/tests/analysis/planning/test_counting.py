@@ -4,9 +4,10 @@ import pytest
 
 from datamind.analysis.planning.drafting.gaps import Gap
 from tests.analysis.planning.conftest import cases
-from tests.analysis.planning.tables import accounts, flights, orders, pizzaplace, players, weather
+from tests.analysis.planning.tables import accounts, flights, orders, pizzaplace, players, use_of_force, weather
 
 totals, prices = players.groupby("team").HR.sum(), orders.groupby("city").price.mean()
+injured = use_of_force.subject_injury == "yes"
 riga = weather[weather.city == "Riga"]
 
 
@@ -33,7 +34,10 @@ riga = weather[weather.city == "Riga"]
         "How many teams hit over 250 HR in total?": (totals > 250).sum(),
         "How many players are retired?": (players.retired == "retired").sum(),
     },
+    use_of_force={"Which area had the most use of force?": use_of_force.area.value_counts().idxmax()},
     pizzaplace={
+        "How many orders were placed in July?": pizzaplace.id[pizzaplace.date.dt.month == 7].nunique(),
+        "What is the average order value?": pizzaplace.groupby("id").price.sum().mean(),
         "Which pizza brings in the most revenue?": pizzaplace.groupby("name").price.sum().idxmax(),
         "Top 2 pizzas by revenue": ", ".join(pizzaplace.groupby("name").price.sum().nlargest(2).index),
         "What is our least selling pizza?": pizzaplace.name.value_counts().idxmin(),
@@ -70,6 +74,23 @@ async def test_the_reading_of_initials_is_stated(plan):
     assert '"home runs" was taken to mean HR.' in made.assumptions
 
 
-async def test_a_count_of_rows_says_that_an_id_repeats(plan):
+async def test_the_reading_of_a_bare_id_is_stated(plan):
     made = await plan("pizzaplace", "How many orders were placed in July?")
-    assert f"hold {pizzaplace.id.nunique()} values of id" in made.assumptions[0]
+    assert made.assumptions == ['"orders" was taken to mean the rows that share a value of id.']
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "fate"),
+    [
+        ("What is the injury rate?", 100 * injured.sum() / use_of_force.subject_injury.count(), "were left out"),
+        ("What percentage of subjects were injured?", 100 * injured.mean(), "count towards the whole"),
+    ],
+)
+async def test_a_share_says_what_became_of_the_gaps(check, plan, text, expected, fate):
+    await check("use_of_force", text, expected)
+    assert f"160 rows without a value for subject injury {fate}" in (await plan("use_of_force", text)).assumptions[0]
+
+
+async def test_who_is_more_likely_is_told_by_rates_and_not_by_counts(plan):
+    (call,) = (await plan("use_of_force", "Are Oslo subjects more likely to be injured than Leeds subjects?")).calls
+    assert (call.method, call.where[0].reads()) == ("share", ["subject_injury"])

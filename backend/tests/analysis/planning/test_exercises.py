@@ -83,3 +83,18 @@ async def test_a_note_that_picks_rows_by_what_the_table_lacks_is_not_ignored(pla
 async def test_those_with_and_those_without_are_compared_by_their_rates(plan):
     (call,) = (await plan("people", "Do employees with overtime leave more than those without?")).calls
     assert (call.method, call.columns) == ("share", {"by": "OverTime"})
+
+
+@pytest.mark.parametrize("text", ["Is there a gender pay gap?", "Is there a gap in salary by gender?"])
+async def test_a_question_about_a_gap_is_a_test(plan, text):
+    (call,) = (await plan("staff", text)).calls
+    assert (call.method, call.subjects) == ("compare_groups", ["salary", "gender"])
+
+
+@cases(
+    orders={"Is revenue rising?": "revenue", "Are prices going up or falling in Leeds?": "price"},
+    use_of_force={"Is use of force increasing over time?": None},
+)
+async def test_whether_something_is_rising_is_a_trend(plan, table, text, expected):
+    (call,) = (await plan(table, text)).calls
+    assert (call.method, call.columns.get("value")) == ("trend", expected)

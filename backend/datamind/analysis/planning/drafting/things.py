@@ -29,7 +29,6 @@ from datamind.datasets.profile import Column
 from datamind.methods.words import noun
 
 _TIMES = {"date", "day", "time", "timestamp", "datetime", "week", "month", "quarter", "year", "period"}
-_DEALS = {"order", "invoice", "transaction", "purchase", "booking", "receipt", "basket", "deal"}
 _THING = rf"(?P<thing>{C}|[a-z]+)"
 # After any other word, the thing only describes that one: "the highest order count".
 _NOUN_ENDS = r"(?=$| (?:in|on|at|for|from|of|by|we|ever|was|is|[a-z]+ed|F\d+)\b)"
@@ -40,12 +39,13 @@ def take_things(draft: Draft) -> None:
     if not draft.is_brief:
         return
     draft.apply(rf"(which|selling|popular|common|each|by|(?:top|bottom) {N}) ([a-z]+)", _by_its_name)
+    draft.rewrite("least(?= selling)", lambda _: "lowest")
     draft.apply("revenue|turnover|takings", _prices_added_up)
     draft.apply(rf"\Awhen (?:was|is) (?P<end>first|last|most recent) {_THING}(?: [a-z]+ed| made)?", _first_or_last)
     draft.apply(rf"\Awhen (?:did|was)(?: it| we)? (?P<end>first|last)(?= (?:[a-z]+ )?{F})", _first_or_last_time)
     draft.apply(rf"(?P<statistic>average|mean) {_THING}(?: value)?{_NOUN_ENDS}", _mean_size)
     draft.apply(rf"(?P<statistic>average|mean|median|typical) (?P<column>{C}) per {_THING}{_NOUN_ENDS}", _mean_for_each)
-    draft.apply(rf"(?P<order>highest|lowest|least|top(?: {N})?) selling(?P<what> {C})?", _by_sales)
+    draft.apply(rf"(?P<order>highest|lowest|top(?: {N})?) selling(?P<what> {C})?", _by_sales)
     draft.apply(rf"(?P<order>highest|lowest) {_THING}{_NOUN_ENDS}(?: by (?P<size>{C}))?", _largest)
     draft.apply(rf"(?P<word>per|each|every|which) (?P<thing>{C})", _one_of_them)
 
@@ -87,9 +87,13 @@ def _first_or_last_time(draft: Draft, match: Match) -> str | None:
 
 def _mean_size(draft: Draft, match: Match) -> str | None:
     word = draft.spelling(match["thing"]).casefold()
-    if word not in _DEALS or not _is_a_thing(draft, match["thing"]) or draft.columns_in(draft.text, is_amount, 0):
+    if (
+        word not in lexicon.DEALS
+        or not _is_a_thing(draft, match["thing"])
+        or draft.columns_in(draft.text, is_amount, 0)
+    ):
         return None
-    size = _sole(draft, draft.columns(is_a_size), word, f"{word} value")
+    size = _sole(draft, draft.columns(is_a_size) or price_of_a_sale(draft.profile.columns), word, f"{word} value")
     if key := repeated_key(draft, match["thing"]):
         total = Group(by=_kept(draft, match, key), name=f"{noun(size.name)} per {word}", column=size.name)
         draft.steps.append(total)
@@ -104,7 +108,7 @@ def _mean_for_each(draft: Draft, match: Match) -> str | None:
     if not key or not column or re.search(rf"\b(?:{ANY_STATISTIC})\b", rest):
         return None
     # A few stores are better listed, and a customer may belong to several of the other groups.
-    if word not in _DEALS and (key.distinct <= MAX_GROUPS or re.search(rf"{C}|\b(?:{PERIOD}|{ORDER})\b", rest)):
+    if word not in lexicon.DEALS and (key.distinct <= MAX_GROUPS or re.search(rf"{C}|\b(?:{PERIOD}|{ORDER})\b", rest)):
         return None
     is_added = adds_up(column) or is_outlay(column)
     name, by = f"{noun(column.name)} per {word}", _kept(draft, match, key)

@@ -15,7 +15,12 @@ _NEEDS: list[tuple[str, tuple[type[exp.Expr], ...], str, str]] = [
     (r"average|mean", (exp.Avg, exp.Div), "an average", "Use AVG."),
     (r"median", (exp.Median, exp.Quantile, exp.PercentileCont), "a median", "Use MEDIAN."),
     (r"total|sum", (exp.Sum, exp.Count, exp.Add, exp.Mul), "a total", "Use SUM."),
-    (r"percent(age)? of|share of|ratio|divided by|\w+\)? / \(?\w+", (exp.Div, exp.Avg), "a division", ""),
+    (
+        r"percent(age)? of|share of|(more|less) likely|ratio|divided by|\w+\)? / \(?\w+",
+        (exp.Div, exp.Avg),
+        "a division",
+        "",
+    ),
     (r"minus|difference|\w+\)? - \(?[a-z]\w*", (exp.Sub, exp.DateDiff), "a subtraction", ""),
     (r"multiplied by|\w+\)? \* \(?\w+", (exp.Mul,), "a multiplication", ""),
     (

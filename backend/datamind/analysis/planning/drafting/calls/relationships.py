@@ -41,6 +41,7 @@ def names_a_test(draft: Draft) -> bool:
 
 
 def take_comparison(draft: Draft, choices: Choices) -> bool:
+    draft.rewrite(r"\Ais there (.*)\b(?:gap|disparity)(?: in)?", lambda match: f"does {match[1]}differ")
     test = draft.first_said(_TESTS)
     if test == "student" and not draft.conventions.get("equal_variances", True):
         test = "welch"

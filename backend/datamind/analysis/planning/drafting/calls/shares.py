@@ -17,7 +17,9 @@ from datamind.analysis.planning.expressions import Cases, Col, Condition
 from datamind.analysis.planning.plan import Call
 from datamind.analysis.planning.steps import Filter
 from datamind.datasets.profile import Column
+from datamind.methods.words import count, noun
 
+_MANY_GAPS = 0.05
 _SHARE = r"percent(?:age)?s?|share|proportions?|fraction|rates?|how (?:often|likely)|likely|probability|chance|%"
 _VERB = r"are|were|is|was|have|has|had|do|does|did|came|come|comes|went|go|use[sd]?|pay|paid|live[sd]?|[a-z]{3,}ed"
 _LIST = rf"{F}(?:(?: ,)?(?: and| or| but| ,)(?: [a-z]+){{0,2}} {F})*"
@@ -33,7 +35,7 @@ _PARTS = (
 _LIKELIER = (
     rf"\A(?:do|does|did|are|were)(?P<lead>(?: [a-z]+| {C}){{0,3}}) (?P<whom>{F}|{C})(?P<rest>(?: [a-z]+| {C}){{0,2}}) "
     rf"(?:(?:more|less) likely to(?: be| have| get)? (?P<likely>{F}|{C})|(?P<often>{F}|{C}) (?:more|less)(?: often)?)"
-    rf"(?: than (?:(?P<other>{F})(?: [a-z]+)?|others|(?:those |ones )?without))?\Z"
+    rf"(?: than (?:(?P<other>{F})(?: [a-z]+| {C})?|others|(?:those |ones )?without))?\Z"
 )
 
 
@@ -54,8 +56,7 @@ def take_share(draft: Draft) -> bool:
     following = re.split(rf"(?<!\w)(?:{_SHARE})", line, maxsplit=1)[-1]
     rate = re.search(rf"({F}) rates?\b", line)  # the churn rate
     part = _take_part(draft, rate[1] if rate else _written_part(line, following))
-    if draft.skips_gaps:
-        _leave_out_gaps(draft, part)
+    _deal_with_gaps(draft, part)
     # "The share of revenue from members" weighs each row by its revenue.
     amounts = [] if rate else draft.columns_in(re.split(F, following)[0], is_amount)
     if not by and (named := named_values(draft)):
@@ -105,11 +106,16 @@ def _as_a_verb(draft: Draft, match: Match) -> str | None:
     )
 
 
-def _leave_out_gaps(draft: Draft, part: list[Condition]) -> None:
+def _deal_with_gaps(draft: Draft, part: list[Condition]) -> None:
+    """A rate is of the rows that say yes or no. A share is of all rows, unless the question leaves gaps out."""
     tested = {name for each in part if each.comparison not in ("missing", "present") for name in each.reads()}
+    leaves_out = draft.skips_gaps or draft.find("rates?|likely|probability|chance")
     for column in draft.columns(lambda each: each.name in tested and each.nulls > 0):
         step = Filter(condition=Condition(subject=Col(column=column.name), comparison="present"))
-        draft.steps += [] if step in draft.steps else [step]
+        draft.steps += [step] if leaves_out and step not in draft.steps else []
+        if column.nulls >= _MANY_GAPS * draft.profile.row_count and not draft.skips_gaps:
+            fate = "were left out" if leaves_out else "count towards the whole, and not the part"
+            draft.assume(f"The table's {count(column.nulls, 'row')} without a value for {noun(column.name)} {fate}.")
 
 
 def _written_part(line: str, following: str) -> str:

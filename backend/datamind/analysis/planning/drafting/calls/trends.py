@@ -23,11 +23,14 @@ from datamind.methods.words import noun
 _TREND = r"trend\w*|over (?:time|years|months)|through time"
 _SEASON = r"seasonal\w*|by season"
 _MOVES = r"chang\w+|increas\w+|decreas\w+|ris(?:e|en|ing)|fall\w*|grow\w*|declin\w+|var(?:y|ies|ied)"
+_UNDER_WAY = r"increasing|decreasing|rising|falling|growing|declining|shrinking|going (?:up|down)"
 _LOSES = rf"{FALL}|los[et]|loss"
 _PERCENT = r"percent\w*|%|relative(?:ly)?|proportional(?:ly)?"
 
 
 def take_trend(draft: Draft) -> bool:
+    if draft.is_brief and draft.find(r"\A(?:is|are)") and not draft.find("with|as|when"):
+        draft.rewrite(rf"(?:{_UNDER_WAY})(?: or (?:{_UNDER_WAY}))?", lambda _: "trend")
     if not draft.find(rf"{_TREND}|{_SEASON}") or draft.find(CORRELATION):
         return False
     times = draft.columns_in(draft.text, is_time) or draft.columns(is_time) or [date_column(draft, "over time")]

@@ -3,12 +3,12 @@
 import re
 from datetime import date
 
-from datamind.analysis.linking import lexicon
+from datamind.analysis.linking.columns import key_of_deals
 from datamind.analysis.linking.tokens import initials_of, words_of
-from datamind.analysis.planning.drafting.draft import NEARLY_ALL, Draft
+from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import values_of
 from datamind.analysis.planning.drafting.kinds import adds_up, is_quantity
-from datamind.analysis.planning.drafting.patterns import COUNT, C
+from datamind.analysis.planning.drafting.patterns import C
 from datamind.analysis.planning.drafting.things import repeated_key
 from datamind.analysis.planning.expressions import Apply
 from datamind.analysis.planning.plan import Plan
@@ -22,9 +22,11 @@ def state_cautions(draft: Draft, plan: Plan) -> None:
         words = words_of(draft.spelling(symbol))
         if len(words) > 1 and initials_of(words) in draft.names_in(symbol) & set(plan.columns):
             draft.assume(f'"{draft.spelling(symbol)}" was taken to mean {initials_of(words)}.')
+        key = key_of_deals(draft.profile)
+        if key and key.name in draft.names_in(symbol) & set(plan.columns) and words != ["id"]:
+            draft.assume(f'"{draft.spelling(symbol)}" was taken to mean the rows that share a value of {key.name}.')
     if draft.is_brief and not any(isinstance(step, Group) for step in plan.steps):
         _rows_for_things(draft, plan)
-        _rows_of_one_id(draft, plan)
         _periods(draft, plan)
 
 
@@ -39,18 +41,6 @@ def _rows_for_things(draft: Draft, plan: Plan) -> None:
         if key.name not in plan.columns and any(call.counts_rows for call in plan.calls):
             sizes = f"{draft.profile.row_count:,} rows hold {key.distinct:,} values of {key.name}"
             draft.assume(f'This counts rows, and not "{draft.spelling(symbol)}": the table\'s {sizes}.')
-
-
-def _rows_of_one_id(draft: Draft, plan: Plan) -> None:
-    """A column that is only called `id` may number the very things that are counted."""
-    rows = draft.profile.row_count
-    counted = re.search(rf"\b(?:{COUNT}|most|fewest|percent\w* of|share of) ([a-z]+s)\b", draft.original)
-    if counted and lexicon.singular(counted[1]) in lexicon.THINGS and any(call.counts_rows for call in plan.calls):
-        for key in draft.columns(lambda each: each.name.casefold() == "id" and each.distinct < NEARLY_ALL * rows):
-            draft.assume(
-                f"This counts rows, and the table's {rows:,} hold {key.distinct:,} values of {key.name}. "
-                f'If each of those is one of the {counted[1]}, ask "how many different {key.name}".'
-            )
 
 
 def _periods(draft: Draft, plan: Plan) -> None:

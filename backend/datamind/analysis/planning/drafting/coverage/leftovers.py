@@ -48,7 +48,7 @@ _SIGNS = {"ratio": " / ", "divid": " / ", "subtract": " - ", "multipl": " * ", "
 _QUALIFIERS = either(
     r"not|no|non|none|never|neither|nor|without|except|exclud\w+|unless|outside|other|others|else",
     r"most|least|more|less|fewer|than|above|below|[<>=]=?|high|low|large|small|big|positive|negative|same|only one",
-    r"each|every|per|average|mean|percent\w*|share|rate|half|twice|double|minus|plus|rank\w*|missing",
+    r"each|every|per|average|mean|percent\w*|share|rate|likely|half|twice|double|minus|plus|rank\w*|missing",
     r"differen\w+|chang\w+|increas\w+|decreas\w+|gain\w*|gr[oe]w\w*|ris(?:e|en)|rose|f[ae]ll|drop\w*|declin\w+|improv\w+",
     r"los(?:e|es|t|ing)",
     r"before|after|since|until|first|last|second|third|new|latest|earliest|newest|recent\w*|today|ago|always",
