@@ -56,9 +56,9 @@ VERBS = vocabulary("""
 # Further commands that ask for nothing to be done to the data.
 HARMLESS = vocabulary("""
     access assume build carry choose clean code conduct confirm construct develop display engineer ensure establish
-    estimate extract filter flag focus form format handle ignore implement import inspect interpret investigate keep
-    label load locate obtain output parse pick plot preprocess print quantify read restrict retain return review select
-    skip specify split spot store supply train treat verify visualise visualize write
+    estimate extract filter flag focus form format handle ignore implement import inspect interpret introduce
+    investigate keep label load locate obtain output parse pick plot preprocess print quantify read restrict retain
+    return review select skip specify split spot store supply train treat verify visualise visualize write
 """)
 # Verbs that hold for every row, so that "how many firms are covered" counts them all.
 EXISTING = vocabulary("""

@@ -56,7 +56,7 @@ class Line:
 
     def _directed(self, at: int, degree: str) -> str:
         """The worst delay is the highest, and the worst rating the lowest."""
-        if self._word(at) not in ("best", "better", "worst", "worse"):
+        if self._word(at) not in ("best", "better", "worst", "worse") or self._word(at + 1) == "selling":
             return degree
         columns = (
             span.mention.columns[0]

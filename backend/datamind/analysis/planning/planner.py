@@ -78,8 +78,8 @@ def plan_by_rules(question: Question, dataset: Dataset, labels: Labels, settled:
     is_brief = is_short and not (request.layout or request.is_elaborate)
     draft = Draft(profile, links, _field_words(question.fields, profile), row_words_of(dataset), is_brief)
     meanings.put_conditions(draft)
-    in_fields = (link(" ".join(words_of(field)), table, {}).columns for field in question.fields)
-    draft.field_columns = [table.column(name) for names in in_fields for name in names]
+    in_fields = (link(" ".join(words_of(field)), profile, {}).columns for field in question.fields)
+    draft.field_columns = [profile.column(name) for names in in_fields for name in names]
     for word, column in settled.aliases.items():
         draft.assume(f'"{word}" was taken to mean {column}.')
     plan = draft_plan(draft, named)

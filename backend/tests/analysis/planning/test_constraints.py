@@ -22,6 +22,7 @@ _HARMLESS = (
     "Use all 150 rows, and weight each employee equally. Every row counts once.",
     "Ignore missing values; do not impute them. Keep any duplicate rows.",
     "Skip empty cells rather than filling them in. Report a single value with no units or thousands separators.",
+    "No scaling. Use pandas, with no filtering or imputation.",
     "No outlier removal or normalisation is needed. Give 2 digits after the decimal point.",
     "Take the data as they are, without removing duplicates or applying a log transformation. Answer in one line.",
     "Do not drop outliers, and do not group by gender. Show your answer to 4 d.p.",

@@ -48,6 +48,14 @@ bands = salary.groupby(pd.cut(age, [0, 29, 49, 99], labels=["young", "middle", "
         },
         "Bin age into young (under 30), middle (30 to 49) and older (50 and above).\n"
         "Report the mean salary of each bin.": {f"{band}_mean": mean for band, mean in bands.items()},
+        "Introduce pay_level = salary / grade. Report its SD and its correlation with age. Use pandas.": {
+            "std_pay_level": (salary / staff.grade).std(),
+            "r": (salary / staff.grade).corr(age),
+        },
+        "Create pay_level = salary / grade. Which department has the highest average pay_level? Use all rows.": (
+            (salary / staff.grade).groupby(staff.department).mean().idxmax()
+        ),
+        "Median salary of staff aged 30 to 39?": salary[age.between(30, 39)].median(),
         "Construct pay_level = salary / grade. Give its mean.\nInclude staff with no bonus.": (
             salary / staff.grade
         ).mean(),
@@ -98,3 +106,16 @@ async def test_a_question_about_a_gap_is_a_test(plan, text):
 async def test_whether_something_is_rising_is_a_trend(plan, table, text, expected):
     (call,) = (await plan(table, text)).calls
     assert (call.method, call.columns.get("value")) == ("trend", expected)
+
+
+@cases(
+    staff={
+        "Give the mean salary.\nFirst drop the rows whose z-score exceeds 3 in size. Use pandas.": "z-score|3",
+        "Is a high salary associated with gender?\nUse a chi-square test. Use pandas.": "measure",
+        "Count the women with a salary above the 75th percentile of this subset.": "percentile",
+    },
+    orders={"What price does the best-selling city charge?": "best-selling"},
+)
+async def test_a_step_that_no_plan_takes_is_not_skipped(plan, table, text, expected):
+    with pytest.raises(Uncovered, match=expected):
+        await plan(table, text)

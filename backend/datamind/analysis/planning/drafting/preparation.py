@@ -54,9 +54,12 @@ _NOT_ASKING = either(
 )
 _WHOLE_ROWS = r"(?:in|for|across|consider) (?:any|all|every)(?: of)? (?:columns?|fields?)|(?:how many|number of) rows"
 _CAPS = r"cap(?:ped|ping)?|clip(?:ped|ping)?|winsori[sz]\w+"
-_NEXT_CLAUSE = (
-    r"( (?:;|(?:, )?(?:and )?then|(?:, )?and(?= (?:use|run|take|apply|fit|comput\w+|calculate|drop|keep)\b)) )"
+_JOINTS = either(
+    r";|(?:, )?(?:and )?then",
+    r"(?:, )?and(?= (?:use|run|take|apply|fit|comput\w+|calculate|drop|keep)\b)",
+    r",(?= (?:omitting|ignoring|excluding|dropping)\b)",
 )
+_NEXT_CLAUSE = rf"( (?:{_JOINTS}) )"
 _SCALES = r"normali[sz]\w+|standardi[sz]\w+|scal(?:e|ed|ing|er)(?! of)|rescal\w+"
 
 

@@ -169,6 +169,8 @@ def _by_sales(draft: Draft, match: Match) -> str | None:
     """The best-selling product brings in most, where the table says how much and the question names no figure."""
     sizes = draft.columns(is_a_size)
     if draft.columns_in(draft.text, is_amount):
+        if not re.search(rf"\bby (?:total )?{C}", after(match)):
+            raise Uncovered("a figure of the best-selling one")
         return f"{match['order']}{match['what'] or ''}"
     if len(sizes) != 1:
         return f"{match['order']}{match['what']} by number of rows" if match["what"] and not sizes else None

@@ -33,6 +33,7 @@ _PROHIBITIONS = (
     r"(?:should|must|shall) not be \w+ed\b.*",  # should not be rounded
     r", not (?!(?:missing|null)).*",  # the sample variance, not the population's
     r"(?:without|with no) (?:any )?(?:\w+ing|filter\w*|modif\w+|transform\w+)\b.*",  # without rounding first
+    r"(?:(?<=\n)|(?<=[,;] )|(?<=and ))no (?!missing)(?:[a-z]+ )?[a-z]+(?:ing|ation)(?: or [a-z]+)?(?=$| [,;]| and )",
     r"^note that\b.*",
     r"(?:rather than|instead of) .*",
     r"(?<=\n)no .*\b(?:needed|necessary|required|applied|wanted)\b.*",  # no scaling is needed

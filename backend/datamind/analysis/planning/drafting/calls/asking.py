@@ -51,8 +51,10 @@ def take_asked_group(draft: Draft) -> Column | None:
     """The column whose value is the answer: the "island" of "which island" and of "the most common island"."""
     if not draft.find(rf"{ORDER}|max(?:imum)?|min(?:imum)?|peak"):
         return None
+    # After a sentence that makes a new column, the next one asks.
+    asking = re.match(rf"(?:(?!.*\b(?:{ORDER})\b).*\n(?=which {C}))?.*", draft.text)
     for pattern in _ASKED_GROUPS:
-        for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", draft.text.split("\n")[0]):
+        for match in re.finditer(rf"(?<!\w){pattern}(?!\w)", asking[0] if asking else ""):
             if column := _group_of(draft, match):
                 _refuse_a_figure_of_the_winner(draft, match)
                 draft.text = f"{draft.text[: match.start()]}{match['keep']}{draft.text[match.end() :]}".strip()

@@ -163,6 +163,8 @@ def _relate_kinds(draft: Draft, columns: list[Column], choices: Choices) -> None
 
 
 def _associate(draft: Draft, columns: list[Column]) -> None:
+    if not all(map(is_label, columns)):
+        raise Uncovered("a chi-square test of a measure")
     call = Call.of("association", "significant", first=columns[0].name, second=columns[1].name)
     draft.calls.append(call.with_options(correction=draft.conventions.get("continuity_correction")))
     draft.take(rf"{RELATION}|{_DIFFERS}|chi(?: squared?| {N})?|independen\w+")

@@ -39,9 +39,11 @@ def describe(draft: Draft, statistics: list[str], by: Column | None, by_name: st
     prepared = [step.column for step in draft.steps if isinstance(step, Treatment)]
     # Beside another call, "the mean" that names no column of its own is that of the one that was changed.
     changed = {*prepared, *(step.name for step in draft.steps if isinstance(step, Derive))}
-    is_unnamed = not (draft.find(rf"S(?: (?:and|,|S|of|for))* {C}") or draft.field_columns)
-    if draft.calls and is_unnamed:
+    is_unnamed = not draft.find(rf"S(?: (?:and|,|S|of|for))* {C}")
+    if draft.calls and is_unnamed and not draft.field_columns:
         columns = [each for each in columns if each.name in changed] or ([] if prepared else columns)
+    elif draft.calls and is_unnamed and {each.name for each in draft.field_columns} <= changed:
+        columns = list({each.name: each for each in draft.field_columns}.values())
     subjects = [draft.as_number(column) for column in columns] or _implied(draft, by_name) or prepared
     if not subjects and draft.calls and not draft.is_brief:
         return

@@ -36,6 +36,7 @@ _SPANS = ("tenure", "duration", "length", "seniority")
 
 
 def take_comparisons(draft: Draft) -> None:
+    draft.apply(rf"({C}|aged) ({N}) to ({N})", _aged)
     draft.apply(rf"{_COLUMN}{_LINK} {_BOUNDS}", _within)  # a price between 5 and 10
     draft.apply(rf"{_BOUNDS}(?: [a-z]+){{0,2}} {_COLUMN}", _within)  # between 5 and 10 items
     unit = r"(?: (?:from|years?|days|hours|minutes|met[er]+s|[a-z]{1,2})){0,2}"
@@ -51,6 +52,7 @@ def take_comparisons(draft: Draft) -> None:
     _take_explained_centres(draft)
 
     if draft.is_brief:
+        draft.rewrite(rf"nothing (?:on|in|for)(?= {C})", lambda _: "no")
         draft.apply(rf"({'|'.join(_AGAINST_ZERO)}) ({C})", _against_zero)  # any discount
         draft.apply(rf"({C})(?= ([a-z]+|{C}))", _described_by)  # discounted orders
         draft.apply(rf"({C})(?= days?| {C})", _wet_or_dry)
@@ -71,6 +73,10 @@ def take_bare_comparisons(draft: Draft) -> None:
 def compare(draft: Draft, column: Column, sign: str, target: Expression) -> str:
     subject = Col(column=draft.as_number(column))
     return draft.symbol_if(Condition(subject=subject, comparison=cast(Comparison, sign), target=target))
+
+
+def _aged(draft: Draft, match: Match) -> str | None:
+    return f"{match[1]} between {match[2]} and {match[3]}" if draft.spelling(match[1]) == "aged" else None
 
 
 def _within(draft: Draft, match: Match) -> str | None:
@@ -130,7 +136,11 @@ def _against_a_centre(draft: Draft, match: Match) -> str | None:
 def _against_a_percentile(draft: Draft, match: Match) -> str:
     named = draft.columns_in(match[0], is_quantity) or draft.columns_in(draft.text, is_quantity)
     percent = draft.number(match["number"])
-    if len(named) != 1 or not 0 <= percent <= 100 or re.match(rf"(?: of| for| in)? (?:own|each|{V})", after(match)):
+    if (
+        len(named) != 1
+        or not 0 <= percent <= 100
+        or re.match(rf"(?: of| for| in)? (?:own|each|this|that|subset|{V})", after(match))
+    ):
         raise Uncovered("a comparison with this percentile")
     condition = compare(draft, named[0], match["sign"], Percentile(column=named[0].name, percent=percent))
     return f"{_spare(draft, match) if match['column'] else ''}{condition}"

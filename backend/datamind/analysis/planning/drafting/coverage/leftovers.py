@@ -6,8 +6,8 @@ from datamind.analysis.planning.drafting.calls.counts import has_a_row_a_day
 from datamind.analysis.planning.drafting.draft import Draft
 from datamind.analysis.planning.drafting.filters import merged
 from datamind.analysis.planning.drafting.gaps import Uncovered
-from datamind.analysis.planning.drafting.patterns import C, Match, N, after, before, either
-from datamind.analysis.planning.steps import Derive, Filter
+from datamind.analysis.planning.drafting.patterns import OUTLIERS, C, Match, N, after, before, either
+from datamind.analysis.planning.steps import Derive, Filter, Scale
 
 # Operations that no plan performs, wherever a question names them.
 _BEYOND_PLANS = either(
@@ -66,6 +66,12 @@ def refuse_what_is_beyond_plans(draft: Draft) -> None:
 
 def check_leftovers(draft: Draft) -> None:
     leftovers = _OPERATIONS
+    if (
+        draft.said(r"z scores?")
+        and not any(isinstance(step, Scale) for step in draft.steps)
+        and not draft.said(OUTLIERS)
+    ):
+        raise Uncovered("this use of z-scores")
     if draft.is_brief:
         leftovers = either(_OPERATIONS, _QUALIFIERS)
     elif all(call.method == "describe" for call in draft.calls) and all(isinstance(s, Filter) for s in draft.steps):

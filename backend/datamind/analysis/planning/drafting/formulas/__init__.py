@@ -30,6 +30,7 @@ _NAMING = re.compile(
         rf"(?:{QUOTED.pattern})",
         r"\b(?:feature|column|variable|field),? (?:called|named) (\w+)",  # a column named margin
         rf"\b(?:{_MAKE}) (?:(?:an?|the) )?(?:new )?(?:feature |column |variable )?(\w+) = ",
+        r"\b([a-z]\w*_\w+) = (?=[^.,;=]* [-+*/] )",  # net_pay = pay - tax, whatever the verb
         rf"\b(?:{_MAKE}) ((?-i:[A-Za-z]+(?:_|[a-z][A-Z]))\w+) (?:as|=|be|by) ",
     ),
     re.IGNORECASE,
