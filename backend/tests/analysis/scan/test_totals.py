@@ -25,8 +25,8 @@ def totals(found):
 async def test_a_goal_about_revenue_and_busy_times_leads_with_a_total_and_a_count(scan, till):
     found = await scan(till, "What drives our revenue, and when are we busiest?")
     assert [question.text for question in found.questions[:2]] == [
-        "Which size has the highest price in total?",
-        "Which hour of the day has the most rows, by sold?",
+        "Which size has the highest revenue in total?",
+        "Which hour has the most rows, by sold?",
     ]
 
 
