@@ -17,11 +17,15 @@ from datamind.db import Database, tables
 from datamind.db.base import new_id
 from datamind.db.events import announce
 
+_MARK = ".deleted"
 _DISCARDED = ".discarded-"
 
 
-async def delete_rows(session: AsyncSession, dataset: tables.Dataset) -> None:
-    """Its files stay, since a commit that failed would otherwise leave a dataset without them."""
+async def delete_rows(db: Database, session: AsyncSession, dataset: tables.Dataset) -> None:
+    """Its files are only marked, since a commit that failed would otherwise leave a dataset without them."""
+    if dataset.sha256:
+        with suppress(OSError):  # A full disk must not stop a deletion.
+            (dataset_folder(db, dataset.sha256) / _MARK).touch()
     await session.delete(dataset)
     await session.execute(delete(tables.Event).filter_by(dataset_id=dataset.id))
     announce(session, dataset.id, "dataset_update", status="deleted")
@@ -42,12 +46,8 @@ async def discard_files(db: Database, hashes: Iterable[str | None]) -> None:
 
 async def finish_deletions(db: Database) -> None:
     """Remove the files that a process left when it died after a deletion's commit."""
-    outlived = select(tables.Event.seq).where(tables.Event.dataset_id.not_in(select(tables.Dataset.id))).limit(1)
-    async with db.read() as session:
-        has_deleted = await session.scalar(outlived)
-    # A new database in an old folder knows none of the files, and must not take them all for deleted.
-    if has_deleted:
-        await discard_files(db, [folder.name for folder in (db.folder / "datasets").glob("[0-9a-f]*")])
+    # Only marked ones: a new database in an old folder knows none of the files.
+    await discard_files(db, [mark.parent.name for mark in (db.folder / "datasets").glob(f"[!.]*/{_MARK}")])
     await _remove_discarded(db)
 
 

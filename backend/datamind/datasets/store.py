@@ -5,6 +5,7 @@ import hashlib
 import shutil
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -99,7 +100,11 @@ async def add_dataset(
             # A file of a size that no stored one has is new, so its reading need not wait for its hash.
             known = await session.scalar(profiles.filter_by(size_bytes=size))
             known = known and await session.scalar(profiles.filter_by(sha256=await asyncio.wrap_future(hashing)))
-        if known and (db.folder / known.table_path).exists():
+        if known:
+            # This link keeps the table, should a deletion take its folder meanwhile.
+            with suppress(OSError):
+                (staging / table_name).hardlink_to(db.folder / known.table_path)
+        if known and (staging / table_name).exists():
             reading, profile = Reading.model_validate(known.reading), Profile.model_validate(known.profile)
         else:
             reading, profile = await write_in_thread(lambda: _stage(source, options, hashing, db, staging / table_name))

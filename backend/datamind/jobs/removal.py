@@ -24,7 +24,7 @@ async def delete_dataset(workshop: Workshop, dataset_id: str) -> None:
         if not (dataset := await session.get(tables.Dataset, dataset_id)):
             raise NotFound(f"There is no dataset with the id {dataset_id!r}.")
         jobs = list(await session.scalars(select(Job.id).filter_by(dataset_id=dataset_id)))
-        await delete_rows(session, dataset)
+        await delete_rows(db, session, dataset)
     await asyncio.gather(*workshop.worker.interrupt(jobs), return_exceptions=True)
     await discard_files(db, [dataset.sha256])
     # An index that cannot be opened has been discarded, or catches up at its next search.

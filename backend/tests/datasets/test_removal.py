@@ -14,7 +14,7 @@ pytestmark = pytest.mark.on_both_databases
 
 async def delete_and_die(db, dataset):
     async with db.write() as session:
-        await delete_rows(session, await session.get(tables.Dataset, dataset.id))
+        await delete_rows(db, session, await session.get(tables.Dataset, dataset.id))
 
 
 async def test_deletions_that_a_crash_cut_short_are_finished(db, penguins, tmp_path):
@@ -32,7 +32,10 @@ async def test_a_new_database_takes_no_files_for_deleted(penguins, empty_folder,
     folder = shutil.copytree(empty_folder, tmp_path / "new")
     files = shutil.copytree(penguins.table.parent, folder / "datasets" / penguins.table.parent.name)
 
+    (tmp_path / "other.csv").write_text("n,word\n1,x\n")
+
     async with open_database(folder) as db:
+        await delete_and_die(db, await add_dataset(db, tmp_path / "other.csv", ReadOptions()))
         await finish_deletions(db)
 
     assert files.exists()
@@ -50,3 +53,13 @@ async def test_content_that_is_being_added_again_keeps_its_files(db, penguins):
 
     assert again.table.exists()
     assert again.table.with_name(ORIGINAL_FILE).read_bytes() == PENGUINS.read_bytes()
+
+
+async def test_known_content_that_is_deleted_while_it_is_added_keeps_its_table(db, penguins):
+    async with db.write() as session:
+        adding = asyncio.create_task(add_dataset(db, PENGUINS, ReadOptions()))
+        await asyncio.wait([adding], timeout=0.3)
+        await delete_rows(db, session, await session.get(tables.Dataset, penguins.id))
+        shutil.rmtree(penguins.table.parent)
+
+    assert (await adding).table.exists()

@@ -78,6 +78,9 @@ def _dates(tokens: Sequence[Token], start: int) -> Iterator[Span]:
         if match := pattern.match(text):
             end = start + match[0].count(" ") + 1
             with suppress(ValueError):
-                day = date(int(match["year"]), MONTHS.get(match["month"]) or int(match["month"]), int(match["day"]))
+                month = MONTHS.get(match["month"]) or int(match["month"])
+                later = [MONTHS[word] for word in text[match.end() : match.end("year")].split() if word in MONTHS]
+                # In "December 15 to January 15, 2017" the first day is of the year before.
+                day = date(int(match["year"]) - any(month > each for each in later), month, int(match["day"]))
                 mention = DateMention(text_of(tokens[start:end]), day)
                 yield Span(start, end, mention, Standing(Tier.SURE, end - start, Reading.DATE))

@@ -5,7 +5,7 @@ import re
 from datamind.analysis.linking.tokens import QUOTED
 
 _VERDICT = r"(?:very )?(?:strong|moderate|weak|negligible)|(?:non-?)?linear|symmetric|(?:right|left)-skewed"
-_BOUND = r"[^()]*\d[^()]*"
+_BOUND = r"[^()\d]{0,40}\d[^()]{0,40}"
 _BINS = r"\b(?:bin|bucket|categori[sz]e|classify|group|divide|split)\b.*\b(?:into|as)\b"
 
 
@@ -22,7 +22,7 @@ def _quoted(sentence: str) -> str:
         (rf"\b({_VERDICT}) \(({_BOUND})\)", r'"\1" if \2'),  # weak (r < 0.3) or strong (above 0.3)
     ]
     if re.search(_BINS, sentence, re.IGNORECASE):
-        forms.append((rf"\b([A-Za-z][\w-]*)(?= \({_BOUND}\))", r'"\1"'))  # young (under 30) and old (30 or over)
+        forms.append((rf"\b([A-Za-z][\w-]{{0,30}})(?= \({_BOUND}\))", r'"\1"'))  # young (under 30) and old (30 or over)
     for pattern, replacement in forms:
         quoted, labels = re.subn(pattern, replacement, sentence)
         if labels > 1:

@@ -54,6 +54,8 @@ _PROSE = vocabulary(
 @dataclass(frozen=True)
 class Heading:
     words: tuple[str, ...]
+    # Whether it has nothing but letters, unlike `sensor_17` and `Invoice ($)`.
+    is_bare: bool
 
     @property
     def last(self) -> str:
@@ -92,7 +94,7 @@ class Heading:
 
     @property
     def names_thing(self) -> bool:
-        return len(self.words) == 1 and self.last in _THINGS
+        return self.is_bare and len(self.words) == 1 and self.last in _THINGS
 
     @property
     def names_quantity(self) -> bool:
@@ -135,4 +137,4 @@ class Heading:
 
 def parse_heading(name: str) -> Heading:
     spaced = _WORD_BREAK.sub(" ", _ASIDE.sub("", name))
-    return Heading(tuple(_WORD.findall(spaced.lower())))
+    return Heading(tuple(_WORD.findall(spaced.lower())), name.strip().isalpha())

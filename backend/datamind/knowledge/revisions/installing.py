@@ -87,7 +87,7 @@ class Installer:
         # Several names can lead to one dataset.
         for name, dataset in {dataset.id: (name, dataset) for name, dataset in displaced}.values():
             is_users = not dataset.is_only_published
-            if kept := await release(self.session, dataset, name.name, name.parts, keep=is_users):
+            if kept := await release(self.db, self.session, dataset, name.name, name.parts, keep=is_users):
                 self.notes.append(f"The earlier table {name.name} stays in the live data as {kept}.")
             self.released.append(dataset.sha256)
         self.changed |= bool(missing or displaced)

@@ -111,12 +111,13 @@ async def _assign(db: Database, name: str, dataset_id: str, parts: list[str], *,
             return None
         earlier, earlier_parts = await session.get_one(tables.Dataset, row.dataset_id), row.parts
         row.dataset_id, row.parts = dataset_id, parts
-        kept = await release(session, earlier, name, earlier_parts, is_appended_to=len(parts) > 1)
+        kept = await release(db, session, earlier, name, earlier_parts, is_appended_to=len(parts) > 1)
     await discard_files(db, [earlier.sha256])
     return kept
 
 
 async def release(
+    db: Database,
     session: AsyncSession,
     earlier: tables.Dataset,
     name: str,
@@ -132,7 +133,7 @@ async def release(
         kept = await free_name(session, f"{name}_earlier")
         session.add(TableName(name=kept, dataset_id=earlier.id, parts=parts))
         return kept
-    await delete_rows(session, earlier)
+    await delete_rows(db, session, earlier)
     return None
 
 

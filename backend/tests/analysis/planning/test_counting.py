@@ -45,6 +45,10 @@ riga = weather[weather.city == "Riga"]
         "What is the total revenue in 2022?": pizzaplace.price[pizzaplace.date.dt.year == 2022].sum(),
     },
     orders={
+        "How many cities have an average price between 20 and 24?": prices.between(20, 24).sum(),
+        "How many orders were between December 15 and January 15, 2022?": (
+            orders.order_date.between("2021-12-15", "2022-01-15").sum()
+        ),
         "How many cities have an average price above 24?": (prices > 24).sum(),
         "Which cities have an average price above 24?": ", ".join(prices.index[prices > 24]),
     },
@@ -61,6 +65,7 @@ async def test_the_right_thing_is_counted(check, table, text, expected):
         ("towns", "Which town sold the most homes?"),
         ("towns", "By how much did the number of homes rise from 2000 to 2020?"),
         ("staff", "Which department has the highest total sales value?"),
+        ("weather", "How many days in Riga had rain or snow?"),
         ("flights", "On how many days was the origin Oslo?"),
     ],
 )

@@ -6,7 +6,7 @@ from scipy import stats
 
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from tests.analysis.planning.conftest import cases
-from tests.analysis.planning.tables import accounts, penguins, staff, weather
+from tests.analysis.planning.tables import accounts, orders, penguins, staff, weather
 
 age, salary, bonus = staff.age, staff.salary, staff.bonus
 r, p = stats.pearsonr(age, salary)
@@ -61,6 +61,7 @@ bands = salary.groupby(pd.cut(age, [0, 29, 49, 99], labels=["young", "middle", "
         ).mean(),
     },
     penguins={
+        "How many rows have body_mass_g over 4000? Ignore missing values.": (penguins.body_mass_g > 4000).sum(),
         "Drop every row with a missing value. How many rows remain? Use pandas.": len(penguins.dropna()),
         "Which of bill_length_mm, bill_depth_mm and flipper_length_mm is most strongly correlated with body_mass_g?": (
             "flipper_length_mm"
@@ -119,3 +120,9 @@ async def test_whether_something_is_rising_is_a_trend(plan, table, text, expecte
 async def test_a_step_that_no_plan_takes_is_not_skipped(plan, table, text, expected):
     with pytest.raises(Uncovered, match=expected):
         await plan(table, text)
+
+
+async def test_half_a_year_is_six_months_in_a_comparison_too(answer):
+    got = await answer("orders", "Compare total revenue by city in the first half of 2022.", ["sum_oslo"])
+    rows = orders[orders.order_date.between("2022-01-01", "2022-06-30") & (orders.city == "Oslo")]
+    assert got == pytest.approx({"sum_oslo": rows.revenue.sum()})

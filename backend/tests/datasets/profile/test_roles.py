@@ -36,6 +36,8 @@ ROLES = {
     },
     "date": {"date": 2000 + np.arange(ROWS) / 12, "time": 1950 + np.arange(ROWS) / 4},
     "measure": {
+        "sensor_17": between(100, 900),
+        "Invoice ($)": between(100, 900),
         "paid_to_date": 1900 + np.arange(ROWS) / 4,
         "lap_time": 1900 + np.arange(ROWS) ** 0.5,
         "wavelength": 1900 + np.arange(ROWS) / 4,

@@ -21,6 +21,7 @@ _RATES = {"per", "percap", "capita", "rate", "avg", "average", "mean", "percenta
 _SIZES = ("amount", "total", "revenue", "sales", "value")
 SALES = ("sales", "revenue", "turnover")
 _PLAIN = {"total", "net", "gross", "amount", "value", "usd", "eur", "gbp"}
+_PARTS = ("discount", "tax", "vat", "tip", "fee", "refund", "shipping", "freight", "land")
 _MONEY = {"cost", "price", "charges", "fare", "fee", "expense", "value", "tip"}
 
 
@@ -107,7 +108,7 @@ def is_rate(column: Column) -> bool:
 
 def is_a_size(column: Column) -> bool:
     """What an order or a sale comes to."""
-    return is_quantity(column) and is_called(column, _SIZES) and not is_rate(column)
+    return is_quantity(column) and is_called(column, _SIZES) and not (is_rate(column) or is_called(column, _PARTS))
 
 
 def plainly_called(columns: Sequence[Column], names: Sequence[str]) -> list[Column]:
@@ -120,7 +121,8 @@ def price_of_a_sale(columns: Sequence[Column]) -> list[Column]:
     """The price, in a table with a dated row for each thing sold and no other figure, such as a quantity."""
     figures = [column for column in columns if column.role == "measure"]
     is_a_price = len(figures) == 1 and words_of(figures[0].name) == ["price"]
-    return figures if is_a_price and any(map(is_date, columns)) else []
+    is_quoted = any(is_called(column, ("symbol", "ticker", "stock")) for column in columns)
+    return figures if is_a_price and any(map(is_date, columns)) and not is_quoted else []
 
 
 def is_money(column: Column) -> bool:

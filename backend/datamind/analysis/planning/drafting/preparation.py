@@ -52,7 +52,9 @@ _NOT_ASKING = either(
     r"\A(?!.*\b(?:how many|which)\b)",
     r"(?<=\n)(?!.*\b(?:how many|number of|count|outliers?|calculate|compute)\b)",
 )
-_WHOLE_ROWS = r"(?:in|for|across|consider) (?:any|all|every)(?: of)? (?:columns?|fields?)|(?:how many|number of) rows"
+_WHOLE_ROWS = (
+    r"(?:in|for|across|consider) (?:any|all|every)(?: of)? (?:columns?|fields?)|rows (?:are )?(?:remain\w*|left|kept)"
+)
 _CAPS = r"cap(?:ped|ping)?|clip(?:ped|ping)?|winsori[sz]\w+"
 _JOINTS = either(
     r";|(?:, )?(?:and )?then",
@@ -166,7 +168,11 @@ def _drop(draft: Draft, line: str, is_the_task: bool) -> str:
             step = Filter(condition=Condition(subject=Col(column=column.name), comparison="present"))
             if column.nulls and step not in draft.steps:
                 draft.steps.append(step)
-    if not named and (draft.said(_WHOLE_ROWS) or draft.wants(r"rows?")) and DropIncomplete() not in draft.steps:
+    if (
+        not named
+        and (draft.said(_WHOLE_ROWS) or draft.wants(r"rows? (?:after|left|kept|remaining)|(?:remaining|complete) rows"))
+        and DropIncomplete() not in draft.steps
+    ):
         draft.steps.append(DropIncomplete())
     if is_the_task:
         # A "not" that stands apart from the gaps belongs to another condition.

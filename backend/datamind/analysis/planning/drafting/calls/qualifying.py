@@ -3,6 +3,7 @@
 import re
 
 from datamind.analysis.planning.drafting.draft import Draft
+from datamind.analysis.planning.drafting.filters import is_band
 from datamind.analysis.planning.drafting.gaps import Uncovered
 from datamind.analysis.planning.drafting.kinds import is_amount, is_label
 from datamind.analysis.planning.drafting.patterns import COUNT, C, F, Match, either
@@ -39,12 +40,16 @@ def take_qualifying_groups(draft: Draft) -> bool:
     draft.steps.append(
         Group.model_validate({"by": [group.name], "name": name, "column": measure.name, "statistic": statistic})
     )
-    passing = [draft.condition(bound["bound"]).model_copy(update={"subject": Col(column=name)})]
+    ends = [each for each in draft.conditions_in(draft.text) if each.subject == Col(column=measure.name)]
+    if len(ends) > 1 and not (len(ends) == 2 and is_band(*ends)):
+        raise Uncovered("bounds on both the rows and the groups")
+    passing = [each.model_copy(update={"subject": Col(column=name)}) for each in ends]
     if re.fullmatch(COUNT, asked["asking"]):
         draft.calls.append(Call(method="share", where=passing, answer="count"))
     else:
         draft.calls.append(Call.of("lookup", "value", columns=[group.name, name]).but(rows=passing))
     draft.take(either(re.escape(bound[0]), COUNT))
+    draft.rewrite(F, lambda match: "" if draft.condition(match[0]) in ends else None)
     return True
 
 

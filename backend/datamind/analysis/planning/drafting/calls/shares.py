@@ -109,8 +109,8 @@ def _as_a_verb(draft: Draft, match: Match) -> str | None:
 def _deal_with_gaps(draft: Draft, part: list[Condition]) -> None:
     """A rate is of the rows that say yes or no. A share is of all rows, unless the question leaves gaps out."""
     tested = {name for each in part if each.comparison not in ("missing", "present") for name in each.reads()}
-    leaves_out = draft.skips_gaps or draft.find("rates?|likely|probability|chance")
     for column in draft.columns(lambda each: each.name in tested and each.nulls > 0):
+        leaves_out = draft.skips_gaps or (is_flag(column) and draft.find("rates?|likely|probability|chance"))
         step = Filter(condition=Condition(subject=Col(column=column.name), comparison="present"))
         draft.steps += [step] if leaves_out and step not in draft.steps else []
         if column.nulls >= _MANY_GAPS * draft.profile.row_count and not draft.skips_gaps:

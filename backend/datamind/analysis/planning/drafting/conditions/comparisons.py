@@ -235,7 +235,9 @@ def _column_meant(draft: Draft, match: Match) -> Column | None:
 
 
 def _sum_of_money(draft: Draft, figure: str) -> Column | None:
-    sums = draft.columns(is_a_size) or draft.columns(lambda each: is_quantity(each) and is_called(each, MONEY))
+    sums = draft.columns(lambda each: is_a_size(each) or (is_quantity(each) and is_called(each, MONEY)))
+    # A total is meant sooner than the price of a unit, but an `assessed_value` is not.
+    sums = [each for each in sums if is_a_size(each) and not is_called(each, ["value"])] or sums
     if len(sums) > 1:
         raise Unlinked(figure, "other", tuple(each.name for each in sums))
     if sums:

@@ -8,7 +8,7 @@ from datamind.analysis.linking.literals import MONTHS as MONTH_NUMBERS
 from datamind.analysis.linking.mentions import DateMention
 from datamind.analysis.linking.tokens import words_of
 from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.gaps import Lacking, Unlinked
+from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import is_amount, is_date, is_date_or_year, reaches
 from datamind.analysis.planning.drafting.patterns import CHANGE, FALL, C, D, F, Match, N, either
 from datamind.analysis.planning.drafting.periods import YEARS, date_column
@@ -50,9 +50,7 @@ Comparer = Callable[[Draft, str, Comparison], str]
 
 
 def take_periods(draft: Draft) -> None:
-    draft.rewrite(
-        r"(first|second|last) half of", lambda half: "january to june" if half[1] == "first" else "july to december"
-    )
+    draft.apply(r"(first|second|last) half of", _half_of_a_year)
     years = [symbol for symbol in re.findall(N, draft.text) if _is_year(draft, symbol)]
     year = rf"(?:{'|'.join(years)})\b"
     _take_times(draft, D, _compare_day)
@@ -169,6 +167,12 @@ def _month(word: str) -> str:
 
 def _weekday(word: str) -> str:
     return _WEEKDAYS[word.removesuffix("s")]
+
+
+def _half_of_a_year(draft: Draft, match: Match) -> str:
+    if len(re.findall(r"\bhalf\b", draft.original)) > 1:
+        raise Uncovered("two halves of a year")
+    return _part(draft, "month", match[0], *(MONTHS[:6] if match[1] == "first" else MONTHS[6:]))
 
 
 def _quarter(draft: Draft, match: Match) -> str:

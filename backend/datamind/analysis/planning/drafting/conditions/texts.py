@@ -6,7 +6,7 @@ from datamind.analysis.linking.tokens import squash
 from datamind.analysis.planning.drafting.conditions.comparisons import compare
 from datamind.analysis.planning.drafting.conditions.flags import said_yes
 from datamind.analysis.planning.drafting.draft import Draft
-from datamind.analysis.planning.drafting.gaps import Lacking, Unlinked
+from datamind.analysis.planning.drafting.gaps import Lacking, Uncovered, Unlinked
 from datamind.analysis.planning.drafting.kinds import YES, is_flag, is_text
 from datamind.analysis.planning.drafting.patterns import C, Match, Q, V, sentence_of
 from datamind.analysis.planning.expressions import Col, Condition, Const, equals
@@ -49,8 +49,9 @@ def _labelled(draft: Draft, match: Match) -> str | None:
     column, values = _reading(draft, mention, first | last, in_line)
     among = Condition(subject=Col(column=column), comparison="in", target=Const(value=values))
     condition = among if len(values) > 1 else equals(column, values[0])
-    is_alone = column in first or len(draft.links.values) > len(set(dict(draft.links.values))) or draft.said("only")
-    if (column, values[0]) in mention.listed and len(values) == 1 and not is_alone:
+    if (column, values[0]) in mention.listed and column not in first and not draft.said("only"):
+        if len(values) > 1 or len({label for name, label in draft.links.values if name == column}) > 1:
+            raise Uncovered(f"several items of the lists in {column}")
         condition = condition.model_copy(update={"comparison": "contains"})
     symbol = draft.symbol_if(condition)
     if column in first:
