@@ -97,6 +97,9 @@ def test_a_stopped_server_takes_its_work_up_again_even_without_its_queue(tmp_pat
         assert "Traceback" not in server.log
 
         server.sql(f"UPDATE job SET starts = {MAX_STARTS} WHERE id = '{hopeless.rpartition('/')[2]}'")
+        # Two deletions have marked their files, and only one of them was committed.
+        for folder in list(server.folder.glob("datasets/[!.]*")):
+            (folder / ".deleted").touch()
         server.sql("DELETE FROM dataset WHERE filename = 'deleted.csv'")
         for path in server.folder.glob(f"{QUEUE_FILE}*"):
             path.unlink()
