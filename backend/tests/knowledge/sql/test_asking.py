@@ -253,3 +253,18 @@ def test_a_dictionary_line_does_not_hide_the_table_of_that_name():
 
     assert spelled_out("Which guest paid most?", [note], [bookings]) == "Which guest_id paid most?"
     assert spelled_out("Which guest paid most?", [note], [bookings, guests]) == "Which guest paid most?"
+
+
+@pytest.mark.parametrize(
+    ("question", "row"),
+    [
+        ("Which district had the most use of force?", ["West", 3]),
+        ("Which district had the most rows where the offence is force?", ["East", 2]),
+    ],
+)
+async def test_words_of_a_tables_name_are_no_condition(tools, add_csv, question, row):
+    await add_csv("city_use_of_force_log.csv", "district,offence\n" + "East,FORCE\n" * 2 + "West,THEFT\n" * 3)
+    count = "SELECT district, COUNT(*) FROM city_use_of_force_log {} GROUP BY district ORDER BY COUNT(*) DESC LIMIT 1"
+    tools.model = ScriptedModel([count.format("WHERE offence = 'FORCE'" * ("offence" in question))])
+
+    assert (await tools("db_query_nl", question=question))["rows"] == [row]

@@ -124,6 +124,7 @@ def likeliest(tables: Sequence[Table], mentions: Sequence[Mention]) -> list[Tabl
 def link(question: str, tables: Sequence[Table], mentions: Sequence[Mention], cells: Sequence[Cell]) -> Links:
     names = [set(each.places) for each in mentions if each.is_whole]
     cells = [cell for cell in cells if not any(set(cell.places) <= places for places in names)]
+    cells = [cell for cell in cells if not _is_in_title(cell, stems_of(question))]
     mentions = [each for each in mentions if not any(set(each.places) < set(cell.places) for cell in cells)]
     keys = keys_between(tables)
     chosen = _cover(tables, _weights(mentions, cells), keys)
@@ -139,6 +140,15 @@ def link(question: str, tables: Sequence[Table], mentions: Sequence[Mention], ce
         [each for each in mentions if each.table in chosen],
         [cell for cell in cells if cell.table in chosen],
     )
+
+
+def _is_in_title(cell: Cell, stems: tuple[str, ...]) -> bool:
+    """Asked of `police_use_of_force`, "use of force" says what the rows are, and picks no cell that reads FORCE."""
+    title, start, stop = f" {' '.join(stems_of(cell.table))} ", cell.places.start, cell.places.stop
+    before = [at for at in range(start) if stems[at] not in PLAIN][-1:]
+    after = [at for at in range(stop, len(stems)) if stems[at] not in PLAIN][:1]
+    phrases = [stems[at:stop] for at in before] + [stems[start : at + 1] for at in after]
+    return any(f" {' '.join(phrase)} " in title for phrase in phrases)
 
 
 def _tells_time(column: Column) -> bool:
