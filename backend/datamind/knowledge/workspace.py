@@ -45,7 +45,7 @@ class Workspace:
     def sql(self) -> "Sql":
         from datamind.knowledge.sql import Sql
 
-        return Sql(self.db, self.settings.sql)
+        return Sql(self.db, self.settings.sql, self.settings.data.home)
 
     @cached_property
     def graph(self) -> "Graph":

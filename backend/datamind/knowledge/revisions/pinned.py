@@ -37,7 +37,7 @@ class Pinned(Workspace):
 
     @cached_property
     def sql(self) -> Sql:
-        return _DatasetsOnly(self.db, self.settings.sql)
+        return _DatasetsOnly(self.db, self.settings.sql, self.settings.data.home)
 
     @cached_property
     def graph(self) -> Graph:

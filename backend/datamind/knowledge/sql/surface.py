@@ -31,6 +31,7 @@ class Sql:
 
     db: Database
     settings: SqlSettings
+    data_folder: Path
 
     async def tables(self, database: str | None = None) -> list[Table]:
         if database:
@@ -91,7 +92,7 @@ class Sql:
         if not re.fullmatch(r"[\w-]{1,63}", name := folded(name)):
             raise InvalidSetting("A connection's name comes first, and has only letters, digits, _ and -.")
         url = parse_url(address, password)
-        if url.drivername == "sqlite" and Path(url.database or "").is_relative_to(self.db.folder.resolve().parent):
+        if url.drivername == "sqlite" and Path(url.database or "").is_relative_to(self.data_folder.resolve()):
             raise Refused("That file is in DataMind's own data folder, which no tool may read.")
         found = await asyncio.to_thread(External(name, url, self.settings.timeout_seconds).tables)
         async with self.db.write() as session:

@@ -45,10 +45,13 @@ def test_an_address_that_cannot_be_used_is_not_quoted(given):
     assert "hush" not in str(failure.value)
 
 
-async def test_datamind_s_own_database_cannot_be_connected(workspace):
-    (workspace.db.folder / "datamind.db").touch()
+@pytest.mark.parametrize("folder", ["profiles/default", "profiles/other", "global"])
+async def test_datamind_s_own_databases_cannot_be_connected(workspace, folder):
+    database = workspace.settings.data.home / folder / "datamind.db"
+    database.parent.mkdir(exist_ok=True)
+    database.touch()
     with pytest.raises(Refused, match="own data folder"):
-        await workspace.sql.connect("own", str(workspace.db.folder / "datamind.db"))
+        await workspace.sql.connect("own", str(database))
 
 
 def test_a_connection_is_added_listed_and_removed():
