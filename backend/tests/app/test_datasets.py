@@ -1,6 +1,7 @@
 """Adding, reading, cleaning and deleting datasets."""
 
 import io
+import threading
 
 import pandas as pd
 import pytest
@@ -53,6 +54,22 @@ def test_a_url_is_downloaded_and_its_secret_is_not_shown(server):
 
     assert (dataset["status"], dataset["filename"], dataset["row_count"]) == ("ready", "days.csv", 2)
     assert dataset["source"] == f"{address}/days.csv?key=..."
+
+
+@pytest.mark.on_both_databases
+def test_a_first_reading_counts_as_an_active_job(server):
+    may_answer = threading.Event()
+
+    def answer(seen):
+        may_answer.wait(60)
+        return Answer(DATED, headers={"Content-Type": "text/csv"})
+
+    with loopback(answer) as address:
+        waiting = server.post("/datasets", url=f"{address}/days.csv")
+        may_answer.set()
+        server.settled(waiting)
+
+    assert (waiting["status"], waiting["active_jobs"], waiting["notes"]) == ("processing", 1, [])
 
 
 def test_the_address_guard_applies(server):

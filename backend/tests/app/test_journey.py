@@ -91,14 +91,11 @@ def test_the_manuals_curl_commands_work(server, tmp_path):
     assert len(pd.read_csv(tmp_path / "penguins_cleaned.csv")) == 344
 
 
-def test_the_manual_lists_exactly_the_routes_and_their_operation_ids(server):
-    paths = server.get("/openapi.json")["paths"]
-    real = {
-        (method.upper(), path.replace("/datasets/{dataset_id}/", "…/"), operation["operationId"])
-        for path, operations in paths.items()
-        for method, operation in operations.items()
-    }
-    assert set(re.findall(r"^\| `(\w+) (\S+)` \| `(\w+)`", (ROOT / "docs/api.md").read_text(), re.MULTILINE)) == real
+def test_the_reference_describes_every_route(server):
+    operations = [each for path in server.get("/openapi.json")["paths"].values() for each in path.values()]
+
+    assert len(operations) > 50
+    assert [each["operationId"] for each in operations if not each.get("description")] == []
 
 
 def test_the_reference_loads_nothing_from_another_host(server):

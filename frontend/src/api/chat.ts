@@ -66,6 +66,7 @@ function advance(state: Unfinished, event: ChatEvent): Unfinished {
   }
 }
 
+/** Through `fetch`, since `EventSource` cannot send a token. */
 async function* eventsOf(id: string, signal: AbortSignal) {
   const bytes = await body(
     api.GET("/conversations/{conversation_id}/events", { ...ofConversation(id), parseAs: "stream", signal }),

@@ -13,7 +13,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Login */
+        /**
+         * Login
+         * @description Gives a token. Five wrong passwords within a minute make the next attempt wait.
+         */
         post: operations["login"];
         delete?: never;
         options?: never;
@@ -28,7 +31,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Health */
+        /**
+         * Get Health
+         * @description 200 when the database and the data folder work, and the server is not stopping. It needs no token.
+         */
         get: operations["get_health"];
         put?: never;
         post?: never;
@@ -54,6 +60,9 @@ export interface paths {
         /**
          * Add Dataset
          * @description Upload a file, or name one to download. It is read in the background. The same content is the same dataset.
+         *
+         *     The status is `processing`, and then `ready` or `failed`. If a download turns out to be stored already, its id
+         *     stands for that dataset.
          */
         post: operations["add_dataset"];
         delete?: never;
@@ -69,13 +78,18 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Dataset */
+        /**
+         * Get Dataset
+         * @description With what its reading decided and doubted, or why that failed.
+         */
         get: operations["get_dataset"];
         put?: never;
         post?: never;
         /**
          * Delete Dataset
          * @description Stop its jobs, and remove its runs, findings, files and recall entries.
+         *
+         *     If the id only stands for a dataset that was there before its download, that one stays.
          */
         delete: operations["delete_dataset"];
         options?: never;
@@ -95,6 +109,9 @@ export interface paths {
         /**
          * Read Dataset Again
          * @description Read the stored file with other options. Findings from another reading become stale.
+         *
+         *     The fields are the reading flags: a message's `--header-row` is `header_row`. If it fails, the earlier reading
+         *     stays.
          */
         post: operations["read_dataset_again"];
         delete?: never;
@@ -130,7 +147,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Rows */
+        /**
+         * List Rows
+         * @description A page of rows. An integer past 2^53 is text, since JavaScript would round it.
+         */
         get: operations["list_rows"];
         put?: never;
         post?: never;
@@ -191,7 +211,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download Cleaned */
+        /**
+         * Download Cleaned
+         * @description The table that analyses run on.
+         */
         get: operations["download_cleaned"];
         put?: never;
         post?: never;
@@ -262,7 +285,10 @@ export interface paths {
          */
         get: operations["list_runs"];
         put?: never;
-        /** Start Runs */
+        /**
+         * Start Runs
+         * @description Queue a run of each question.
+         */
         post: operations["start_runs"];
         delete?: never;
         options?: never;
@@ -301,7 +327,7 @@ export interface paths {
         put?: never;
         /**
          * Cancel Run
-         * @description It stops in the middle of a model call or a script.
+         * @description It stops in the middle of a model call or a script. One that a command started stops at its next step.
          */
         post: operations["cancel_run"];
         delete?: never;
@@ -322,6 +348,8 @@ export interface paths {
         /**
          * Retry Run
          * @description A new run of the same question, with the same options unless you give others, or of your same script.
+         *
+         *     After a failure, it passes over the reply cache.
          */
         post: operations["retry_run"];
         delete?: never;
@@ -342,6 +370,8 @@ export interface paths {
         /**
          * Run Script
          * @description A new run of the same question with your script. No model corrects or words it, and it is `unchecked`.
+         *
+         *     Its finding replaces the earlier one in reports, unless you leave it out.
          */
         post: operations["run_script"];
         delete?: never;
@@ -377,7 +407,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Insight */
+        /**
+         * Get Insight
+         * @description With its finding, and whether a report would hold it.
+         */
         get: operations["get_insight"];
         put?: never;
         post?: never;
@@ -398,7 +431,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Explain Insight */
+        /**
+         * Explain Insight
+         * @description The finding in a report's words, with the facts behind each number and the definitions that it used.
+         */
         get: operations["explain_insight"];
         put?: never;
         post?: never;
@@ -435,7 +471,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Download Chart */
+        /**
+         * Download Chart
+         * @description The finding's chart.
+         */
         get: operations["download_chart"];
         put?: never;
         post?: never;
@@ -476,7 +515,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Report State */
+        /**
+         * Get Report State
+         * @description The latest report or null, and the runs that a new one would hold.
+         */
         get: operations["get_report_state"];
         put?: never;
         post?: never;
@@ -513,7 +555,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Run Model Calls */
+        /**
+         * List Run Model Calls
+         * @description Each prompt and reply of one run, word for word.
+         */
         get: operations["list_run_model_calls"];
         put?: never;
         post?: never;
@@ -596,7 +641,10 @@ export interface paths {
          */
         get: operations["list_conversations"];
         put?: never;
-        /** Start Conversation */
+        /**
+         * Start Conversation
+         * @description An empty one. Its first message becomes its title.
+         */
         post: operations["start_conversation"];
         delete?: never;
         options?: never;
@@ -611,7 +659,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Conversation */
+        /**
+         * Get Conversation
+         * @description Its turns, and any message that is being answered.
+         */
         get: operations["get_conversation"];
         put?: never;
         post?: never;
@@ -674,7 +725,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Stop Message */
+        /**
+         * Stop Message
+         * @description The turn is stored as `cancelled`.
+         */
         post: operations["stop_message"];
         delete?: never;
         options?: never;
@@ -691,7 +745,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Decide Approval */
+        /**
+         * Decide Approval
+         * @description Allow or refuse the call that an `approval` event announced.
+         */
         post: operations["decide_approval"];
         delete?: never;
         options?: never;
@@ -706,7 +763,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Tools */
+        /**
+         * List Tools
+         * @description Each with the JSON Schema of its arguments.
+         */
         get: operations["list_tools"];
         put?: never;
         post?: never;
@@ -728,6 +788,8 @@ export interface paths {
         /**
          * Call Tool
          * @description The tool's result. That of a write has a `receipt`.
+         *
+         *     A `path` has to be an upload, or in DATAMIND__TOOLS__ALLOWED_PATHS.
          */
         post: operations["call_tool"];
         delete?: never;
@@ -743,12 +805,17 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Documents */
+        /**
+         * List Documents
+         * @description Those of the knowledge base.
+         */
         get: operations["list_documents"];
         put?: never;
         /**
          * Add Document
-         * @description Upload a Markdown, text or PDF file to the knowledge base. It replaces an earlier upload of its name.
+         * @description Upload a Markdown, text or PDF file to the knowledge base.
+         *
+         *     It replaces an earlier upload of its name, unless it cannot be read.
          */
         post: operations["add_document"];
         delete?: never;
@@ -764,7 +831,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Chunks */
+        /**
+         * List Chunks
+         * @description In order, each with its heading or page.
+         */
         get: operations["list_chunks"];
         put?: never;
         post?: never;
@@ -803,7 +873,7 @@ export interface paths {
         };
         /**
          * List Tables
-         * @description To delete a table, delete its dataset.
+         * @description The datasets as SQL sees them. To delete one, delete its dataset.
          */
         get: operations["list_tables"];
         put?: never;
@@ -821,7 +891,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Connections */
+        /**
+         * List Connections
+         * @description Without their passwords.
+         */
         get: operations["list_connections"];
         put?: never;
         post?: never;
@@ -841,7 +914,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete Connection */
+        /**
+         * Delete Connection
+         * @description The database itself is not touched.
+         */
         delete: operations["delete_connection"];
         options?: never;
         head?: never;
@@ -855,7 +931,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Triples */
+        /**
+         * List Triples
+         * @description The stored ones, and then those that the datasets give, which have no `id`.
+         */
         get: operations["list_triples"];
         put?: never;
         post?: never;
@@ -875,7 +954,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete Triple */
+        /**
+         * Delete Triple
+         * @description Whichever sources state it.
+         */
         delete: operations["delete_triple"];
         options?: never;
         head?: never;
@@ -889,7 +971,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List Skills */
+        /**
+         * List Skills
+         * @description Also what is wrong with any that is broken.
+         */
         get: operations["list_skills"];
         put?: never;
         post?: never;
@@ -906,7 +991,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Skill */
+        /**
+         * Get Skill
+         * @description With its procedure.
+         */
         get: operations["get_skill"];
         put?: never;
         post?: never;
@@ -950,7 +1038,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete Memory */
+        /**
+         * Delete Memory
+         * @description Of any scope.
+         */
         delete: operations["delete_memory"];
         options?: never;
         head?: never;
@@ -1004,7 +1095,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get Status */
+        /**
+         * Get Status
+         * @description The model and its download, whether prompts or indexed text leave the machine, and the latest event.
+         */
         get: operations["get_status"];
         put?: never;
         post?: never;
@@ -1149,7 +1243,7 @@ export interface components {
         };
         /**
          * Association
-         * @description How closely two columns go together. Only a correlation has a sign.
+         * @description How closely two columns go together, in the `rows` where both are filled. Only a correlation has a sign.
          */
         Association: {
             /** First */
@@ -2214,7 +2308,9 @@ export interface components {
         };
         /**
          * Numbers
-         * @description Over the finite values. `outliers` counts those more than 1.5 interquartile ranges outside the quartiles.
+         * @description Over the finite values, as pandas gives them, with the sample's standard deviation.
+         *
+         *     `outliers` counts the values more than 1.5 interquartile ranges outside the quartiles.
          */
         Numbers: {
             /** Mean */

@@ -57,6 +57,7 @@ def _refusals(*statuses: int) -> dict[int | str, dict[str, Any]]:
 
 @router.post("", status_code=201)
 async def start_conversation(services: Served) -> Conversation:
+    """An empty one. Its first message becomes its title."""
     return Conversation.model_validate(await conversations.start(services.db))
 
 
@@ -70,6 +71,7 @@ async def list_conversations(services: Served, page: Paged) -> list[Conversation
 
 @router.get("/{conversation_id}", responses=problems(404))
 async def get_conversation(conversation: Known, services: Served) -> Transcript:
+    """Its turns, and any message that is being answered."""
     running = services.chats.running.get(conversation.id)
     turns = await conversations.turns_of(services.db, conversation.id)
     return Transcript(
@@ -101,9 +103,11 @@ async def follow_message(conversation: Known, services: Served) -> AsyncIterable
 
 @router.post("/{conversation_id}/stop", status_code=204, responses=problems(404))
 async def stop_message(conversation: Known, services: Served) -> None:
+    """The turn is stored as `cancelled`."""
     await services.chats.stop(conversation.id)
 
 
 @router.post("/{conversation_id}/approvals/{approval_id}", status_code=204, responses=problems(404))
 async def decide_approval(approval_id: str, body: Approval, conversation: Known, services: Served) -> None:
+    """Allow or refuse the call that an `approval` event announced."""
     services.chats.decide(conversation.id, approval_id, approved=body.approved)

@@ -60,6 +60,7 @@ async def get_comparison(dataset: ReadyDataset, services: Served) -> Comparison:
 async def download_cleaned(
     dataset: ReadyDataset, services: Served, format: Literal["csv", "parquet", "xlsx"] = "csv"
 ) -> FileResponse:
+    """The table that analyses run on."""
     table = await load_cleaned(services.db, dataset.id)
     path = table.table.with_suffix(f".{format}")
     if not path.exists():

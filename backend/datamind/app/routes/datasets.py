@@ -49,7 +49,11 @@ _FILE_OR_LINK = FILE_BODY | {"application/json": {"schema": Link.model_json_sche
 
 @router.post("", status_code=201, openapi_extra={"requestBody": {"required": True, "content": _FILE_OR_LINK}})
 async def add_dataset(request: Request, services: Served) -> Dataset:
-    """Upload a file, or name one to download. It is read in the background. The same content is the same dataset."""
+    """Upload a file, or name one to download. It is read in the background. The same content is the same dataset.
+
+    The status is `processing`, and then `ready` or `failed`. If a download turns out to be stored already, its id
+    stands for that dataset.
+    """
     if is_multipart(request):
         async with receive_upload(request, ingest.uploads_folder(services.db)) as file:
             row = await ingest.add_upload(services.workshop, file)
@@ -73,19 +77,26 @@ async def list_datasets(services: Served, page: Paged) -> list[Dataset]:
 
 @router.get("/{dataset_id}", responses=problems(404))
 async def get_dataset(dataset: AnyDataset, services: Served) -> Dataset:
+    """With what its reading decided and doubted, or why that failed."""
     return (await _described(services, [dataset]))[0]
 
 
 @router.delete("/{dataset_id}", status_code=204, responses=problems(404))
 async def delete_dataset(dataset_id: str, services: Served) -> None:
-    """Stop its jobs, and remove its runs, findings, files and recall entries."""
-    # If the id only stands for a dataset that was there before, that one stays.
+    """Stop its jobs, and remove its runs, findings, files and recall entries.
+
+    If the id only stands for a dataset that was there before its download, that one stays.
+    """
     await removal.delete_dataset(services.workshop, dataset_id)
 
 
 @router.post("/{dataset_id}/read", status_code=202, responses=problems(404, 409))
 async def read_dataset_again(options: ReadOptions, dataset: AnyDataset, services: Served) -> Dataset:
-    """Read the stored file with other options. Findings from another reading become stale."""
+    """Read the stored file with other options. Findings from another reading become stale.
+
+    The fields are the reading flags: a message's `--header-row` is `header_row`. If it fails, the earlier reading
+    stays.
+    """
     return (await _described(services, [await ingest.read_again(services.workshop, dataset.id, options)]))[0]
 
 
@@ -106,9 +117,11 @@ async def _described(services: Services, rows: Sequence[tables.Dataset]) -> list
             answered.scalar_subquery().label("insight_count"),
             (active.scalar_subquery() + of_commands.scalar_subquery()).label("active_jobs"),
         )
-        .join(read, tables.IS_CURRENT_PROFILE)
+        .outerjoin(read, tables.IS_CURRENT_PROFILE)
         .where(file.id.in_([row.id for row in rows]))
     )
     async with services.db.read() as session:
-        known = {found.id: found._asdict() for found in await session.execute(details)}
+        found = (await session.execute(details)).mappings()
+        # One that has not been read yet has no notes.
+        known = {each["id"]: {name: value for name, value in each.items() if value is not None} for each in found}
     return [Dataset.model_validate(row).model_copy(update=known.get(row.id)) for row in rows]

@@ -23,7 +23,10 @@ router = APIRouter(prefix="/documents", tags=["Workspace"])
     openapi_extra={"requestBody": {"required": True, "content": FILE_BODY}},
 )
 async def add_document(request: Request, services: Served) -> Ingested:
-    """Upload a Markdown, text or PDF file to the knowledge base. It replaces an earlier upload of its name."""
+    """Upload a Markdown, text or PDF file to the knowledge base.
+
+    It replaces an earlier upload of its name, unless it cannot be read.
+    """
     if not is_multipart(request):
         raise malformed("Send one file, in the field `file`, as `curl -F file=@notes.md` does.")
     uploads = services.toolbox.context.paths.uploads
@@ -48,11 +51,13 @@ async def add_document(request: Request, services: Served) -> Ingested:
 
 @router.get("")
 async def list_documents(services: Served, page: Paged) -> list[DocumentInfo]:
+    """Those of the knowledge base."""
     return page.cut(await services.workspace.kb.documents())
 
 
 @router.get("/{document_id}/chunks", responses=problems(404))
 async def list_chunks(document_id: str, services: Served, page: Paged) -> list[Excerpt]:
+    """In order, each with its heading or page."""
     return page.cut(await services.workspace.kb.chunks(document_id))
 
 

@@ -71,6 +71,7 @@ async def list_insights(dataset: AnyDataset, services: Served, page: Paged) -> l
 
 @router.get("/{insight_id}")
 async def get_insight(insight_id: str, dataset: AnyDataset, services: Served) -> Insight:
+    """With its finding, and whether a report would hold it."""
     if found := await _insights(services, dataset, _of(dataset).where(tables.Insight.id == insight_id)):
         return found[0]
     raise NotFound(f"This dataset has no insight with the id {insight_id!r}.")
@@ -88,6 +89,7 @@ async def edit_insight(insight_id: str, body: InsightEdit, dataset: AnyDataset, 
 
 @router.get("/{insight_id}/explanation", responses=problems(409))
 async def explain_insight(insight_id: str, dataset: ReadyDataset, services: Served) -> Explanation:
+    """The finding in a report's words, with the facts behind each number and the definitions that it used."""
     finding = Finding.model_validate((await services.owned(tables.Insight, dataset, insight_id)).finding)
     profile = (await load_cleaned(services.db, dataset.id)).profile
     return Explanation(
@@ -116,6 +118,7 @@ async def get_visualization(insight_id: str, dataset: AnyDataset, services: Serv
 
 @router.get("/{insight_id}/chart.png", response_class=FileResponse, responses=downloads("png"))
 async def download_chart(insight_id: str, dataset: AnyDataset, services: Served) -> FileResponse:
+    """The finding's chart."""
     if chart := (await services.owned(tables.Insight, dataset, insight_id)).finding["chart"]:
         return download(services.db.folder / chart, dataset.filename, "chart")
     raise NotFound("This finding has no chart.")

@@ -35,6 +35,7 @@ class Login(Reply):
 
 @router.post("/auth/login", responses=problems(401, 413, 422, 429))
 async def login(body: Credentials | LinkCode, services: Served) -> Login:
+    """Gives a token. Five wrong passwords within a minute make the next attempt wait."""
     gate = services.gate
     user = await (
         gate.by_code(body.code) if isinstance(body, LinkCode) else gate.by_password(body.email, body.password)

@@ -39,6 +39,7 @@ async def get_profile(dataset: ReadyDataset, services: Served, stage: Stage = "a
 
 @router.get("/rows")
 async def list_rows(dataset: ReadyDataset, services: Served, page: Paged, stage: Stage = "as_read") -> Rows:
+    """A page of rows. An integer past 2^53 is text, since JavaScript would round it."""
     table = await _LOADERS[stage](services.db, dataset.id)
     profile = table.profile
     rows = await asyncio.to_thread(preview_rows, table.table, min(page.offset, profile.row_count), page.limit)

@@ -53,6 +53,7 @@ async def list_model_calls(
 
 @router.get("/runs/{run_id}/model-calls")
 async def list_run_model_calls(run_id: str, dataset: AnyDataset, services: Served, page: Paged) -> list[ModelCall]:
+    """Each prompt and reply of one run, word for word."""
     await services.owned(tables.AnalysisRun, dataset, run_id)
     return await _calls(services, page, run_id=run_id)
 

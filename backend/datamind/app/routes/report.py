@@ -71,6 +71,7 @@ async def get_report(dataset: ReadyDataset, services: Served, format: Format | N
 
 @router.get("/state")
 async def get_report_state(dataset: AnyDataset, services: Served) -> ReportState:
+    """The latest report or null, and the runs that a new one would hold."""
     record, run_ids = await _latest(services, dataset), await runs_to_report(services.db, dataset.id)
     return ReportState(latest=_described(record, run_ids) if record else None, run_ids=run_ids)
 

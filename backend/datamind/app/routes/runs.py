@@ -88,6 +88,7 @@ class RunDetail(Run):
 
 @router.post("", status_code=201, responses=problems(409))
 async def start_runs(body: RunRequest, dataset: ReadyDataset, services: Served) -> list[Run]:
+    """Queue a run of each question."""
     options = RunOptions(strategy=body.strategy, use_rag=body.use_rag)
     queued = await runs.queue_runs(services.workshop, dataset.id, body.rq_ids, options)
     return [Run.model_validate(row) for row in queued]
@@ -122,21 +123,27 @@ async def get_run(run_id: str, dataset: AnyDataset, services: Served) -> RunDeta
 
 @router.post("/{run_id}/cancel", responses=problems(409))
 async def cancel_run(run_id: str, dataset: AnyDataset, services: Served) -> Run:
-    """It stops in the middle of a model call or a script."""
+    """It stops in the middle of a model call or a script. One that a command started stops at its next step."""
     await runs.cancel_run(services.workshop, await services.owned(tables.AnalysisRun, dataset, run_id))
     return Run.model_validate(await services.owned(tables.AnalysisRun, dataset, run_id))
 
 
 @router.post("/{run_id}/retry", status_code=201, responses=problems(409))
 async def retry_run(run_id: str, dataset: ReadyDataset, services: Served, body: RunOptions | None = None) -> Run:
-    """A new run of the same question, with the same options unless you give others, or of your same script."""
+    """A new run of the same question, with the same options unless you give others, or of your same script.
+
+    After a failure, it passes over the reply cache.
+    """
     run = await services.owned(tables.AnalysisRun, dataset, run_id)
     return Run.model_validate(await runs.retry_run(services.workshop, run, body or RunOptions()))
 
 
 @router.post("/{run_id}/script", status_code=201, responses=problems(409))
 async def run_script(run_id: str, body: OwnScript, dataset: ReadyDataset, services: Served) -> Run:
-    """A new run of the same question with your script. No model corrects or words it, and it is `unchecked`."""
+    """A new run of the same question with your script. No model corrects or words it, and it is `unchecked`.
+
+    Its finding replaces the earlier one in reports, unless you leave it out.
+    """
     run = await services.owned(tables.AnalysisRun, dataset, run_id)
     (new,) = await runs.queue_runs(services.workshop, dataset.id, [run.question_id], RunOptions(), body.code)
     return Run.model_validate(new)

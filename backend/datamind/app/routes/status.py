@@ -72,6 +72,7 @@ class Status(Reply):
 
 @public.get("/health", responses={503: {"model": Health, "description": "It is not ready."}})
 async def get_health(services: Served, response: Response) -> Health:
+    """200 when the database and the data folder work, and the server is not stopping. It needs no token."""
     workshop, workers = services.workshop, await _count_workers(services.db)
     folder = services.db.location.exists and shutil.disk_usage(services.db.folder).free >= _LEAST_FREE_BYTES
     is_stopping = workshop.worker.is_stopping
@@ -98,6 +99,7 @@ async def get_workers(services: Served) -> list[Worker]:
 
 @router.get("")
 async def get_status(services: Served) -> Status:
+    """The model and its download, whether prompts or indexed text leave the machine, and the latest event."""
     keeper, settings = services.workshop.models, services.workshop.settings
     choices = [ChosenModel.model_validate(choice) for choice in keeper.models.choices]
     embedding = services.workspace.embedding

@@ -27,11 +27,15 @@ class Call(Body):
 
 @router.get("")
 async def list_tools() -> list[Tool]:
+    """Each with the JSON Schema of its arguments."""
     return [Tool.model_validate(tool) for tool in TOOLS.values()]
 
 
 @router.post("/{tool_name}", responses=problems(403, 404, 409, 503))
 async def call_tool(tool_name: str, body: Call, services: Served) -> dict[str, Any]:
-    """The tool's result. That of a write has a `receipt`."""
+    """The tool's result. That of a write has a `receipt`.
+
+    A `path` has to be an upload, or in DATAMIND__TOOLS__ALLOWED_PATHS.
+    """
     caller = Caller(approve_all if body.approve else None)
     return (await services.toolbox.call(tool_name, body.arguments, caller)).to_json()

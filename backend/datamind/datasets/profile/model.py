@@ -29,7 +29,10 @@ class Part(BaseModel):
 
 
 class Numbers(Part):
-    """Over the finite values. `outliers` counts those more than 1.5 interquartile ranges outside the quartiles."""
+    """Over the finite values, as pandas gives them, with the sample's standard deviation.
+
+    `outliers` counts the values more than 1.5 interquartile ranges outside the quartiles.
+    """
 
     mean: float
     std: float | None
@@ -58,6 +61,12 @@ class DateRange(Part):
 
 
 class Column(Part):
+    """NaN counts as missing, and a missing value is not a distinct one.
+
+    Measures and years have a `histogram`. `top_values` are the commonest values, but of an identifier or a text only
+    those that repeat. `stray_spaces` counts the cells with white space at either end.
+    """
+
     name: str
     type: ValueType
     role: Role
@@ -74,7 +83,7 @@ class Column(Part):
 
 
 class Association(Part):
-    """How closely two columns go together. Only a correlation has a sign."""
+    """How closely two columns go together, in the `rows` where both are filled. Only a correlation has a sign."""
 
     first: str
     second: str
@@ -101,6 +110,8 @@ class Alert(Part):
 
 
 class Profile(Part):
+    """`association_rows` is the size of the seeded sample that the associations were measured on."""
+
     row_count: int
     duplicate_rows: int
     columns: list[Column]

@@ -66,6 +66,7 @@ def _parameters(path: Path, key: str, context_tokens: int, threads: int | None) 
     parameters.n_parallel = 1
     parameters.cache_ram_mib = min(2048, psutil.virtual_memory().total // _MIB // 6)
     # At the default, a prompt that starts like the last one overwrites it in the slot without saving it first.
+    # The cache gives back a start only if that is at least a quarter of the prompt that it holds.
     parameters.slot_prompt_similarity = 0.9
     return parameters
 

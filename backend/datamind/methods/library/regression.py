@@ -33,7 +33,15 @@ def regression(
     stratify: bool = False,
     standardize: bool = False,
 ) -> Result:
-    """Fit on the complete rows, less a share `test_size` that is held out for the scores. None scores on all rows."""
+    """Fit on the complete rows, less a share `test_size` that is held out for the scores. None scores on all rows.
+
+    Text is encoded as `get_dummies(drop_first=True)` does, and rows are split by `train_test_split(random_state=seed)`.
+    The logistic model is `LogisticRegression(max_iter=1000)`. It can `stratify` the split by the target and
+    `standardize` the features on the training rows, and its coefficients stay in the features' own units.
+
+    Coefficients come from the training rows, and are absent for more than two classes. Their p-values come from a fit
+    without a penalty. That of a text column tests all of its categories together.
+    """
     columns.require_choice("model", model, ("linear", "logistic"))
     if test_size is not None:
         columns.require_fraction("test_size", test_size)

@@ -22,7 +22,10 @@ _FEW_ROUNDS = 2.5
 
 
 def seasonality(df: pd.DataFrame, time: str, value: str | None = None, cycle: str | None = None) -> Result:
-    """Compare the seasons of the `year`, the `week` or the `day`. Without `cycle`, take the strongest."""
+    """Compare the seasons of the `year`, the `week` or the `day`. Without `cycle`, take the strongest.
+
+    Any steady trend is taken out first, and the test is an F-test with AR(1) errors.
+    """
     if cycle is not None:
         columns.require_choice("cycle", cycle, ("year", "week", "day"))
     followed = follow(df, time, value)

@@ -16,7 +16,11 @@ from datamind.methods.stats.period_levels import levels
 
 
 def spike(df: pd.DataFrame, time: str, value: str | None = None, by: str | None = None) -> Result:
-    """Find the clearest spike or dip in `value` or, without it, in the number of rows. With `by`, in any one group."""
+    """Find the clearest spike or dip in `value` or, without it, in the number of rows. With `by`, in any one group.
+
+    It is a run of one to nine periods that stands apart from those on both sides, so a step, a trend and the first or
+    last two periods never count. Where periods hold three rows or more, ranks are tested, so one far value is no spike.
+    """
     followed = follow(df, time, value, by)
     groups = followed.groups
     codes = groups.codes if groups else None

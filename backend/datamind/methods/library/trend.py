@@ -20,7 +20,19 @@ _CYCLES = {"hour": "daily", "day": "weekly", "month": "seasonal", "quarter": "se
 
 
 def trend(df: pd.DataFrame, time: str, value: str | None = None, by: str | None = None) -> Result:
-    """Fit a line to `value` or, without it, to the number of rows in each period. With `by`, compare the groups."""
+    """Fit a line to `value` or, without it, to the number of rows in each period. With `by`, compare the groups.
+
+    The period is the finest that gives at most 100 points. Counts leave out an incomplete first or last period, and a
+    clear seasonal, weekly or daily pattern is taken out first.
+
+    The slope's error comes from the rows if sampling explains the scatter about the line. Otherwise eight or more
+    periods are taken as AR(1), or as a random walk unless a Dickey-Fuller test rules that out. With fewer, it comes
+    from the rows if every step goes the same way, and else from the periods. Where periods scatter far less than their
+    rows, as in a panel of countries, the larger of the first two errors is used.
+
+    With `by`, each of the 20 largest groups with ten rows or more gets a line, and the test is of the slope that is
+    furthest from the rest. Counts are compared by growth, not by size.
+    """
     followed = follow(df, time, value, by)
     return _by_group(followed, followed.groups) if followed.groups else _overall(followed)
 
