@@ -265,6 +265,6 @@ def test_a_dictionary_line_does_not_hide_the_table_of_that_name():
 async def test_words_of_a_tables_name_are_no_condition(tools, add_csv, question, row):
     await add_csv("city_use_of_force_log.csv", "district,offence\n" + "East,FORCE\n" * 2 + "West,THEFT\n" * 3)
     count = "SELECT district, COUNT(*) FROM city_use_of_force_log {} GROUP BY district ORDER BY COUNT(*) DESC LIMIT 1"
-    tools.model = ScriptedModel([count.format("WHERE offence = 'FORCE'" * ("offence" in question))])
+    tools.model = ScriptedModel([count.format("WHERE offence = 'FORCE'"), count.format("")])
 
     assert (await tools("db_query_nl", question=question))["rows"] == [row]

@@ -121,10 +121,10 @@ def _is_date(column: exp.Expr) -> bool:
 
 
 def _is_said(literal: str, links: Links) -> bool:
-    stems = stems_of(literal)
-    if set(stems) <= set(stems_of(links.question)) or any(stems == stems_of(cell.value) for cell in links.cells):
+    stems, words = stems_of(literal), links.possible_values
+    if set(stems) <= {word.stem for word in words} or any(stems == stems_of(cell.value) for cell in links.cells):
         return True
-    return any(_is_like(word.text, literal) for word in links.words if word.stem not in PLAIN)
+    return any(_is_like(word.text, literal) for word in words if word.stem not in PLAIN)
 
 
 def _is_like(word: str, literal: str) -> bool:

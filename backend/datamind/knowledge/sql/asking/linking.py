@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from datamind.errors import QueryFailed
 from datamind.knowledge.sql.asking.cells import Cell
@@ -51,6 +52,11 @@ class Links:
         return {
             at for places in [each.places for each in self.mentions] + [c.places for c in self.cells] for at in places
         }
+
+    @property
+    def possible_values(self) -> list[Word]:
+        titles = _titles(self.question, self.tables)
+        return [word for at, word in enumerate(self.words) if at not in titles]
 
     @property
     def wording(self) -> str:
@@ -124,7 +130,8 @@ def likeliest(tables: Sequence[Table], mentions: Sequence[Mention]) -> list[Tabl
 def link(question: str, tables: Sequence[Table], mentions: Sequence[Mention], cells: Sequence[Cell]) -> Links:
     names = [set(each.places) for each in mentions if each.is_whole]
     cells = [cell for cell in cells if not any(set(cell.places) <= places for places in names)]
-    cells = [cell for cell in cells if not _is_in_title(cell, stems_of(question))]
+    titles = _titles(question, tables)
+    cells = [cell for cell in cells if not titles.issuperset(cell.places)]
     mentions = [each for each in mentions if not any(set(each.places) < set(cell.places) for cell in cells)]
     keys = keys_between(tables)
     chosen = _cover(tables, _weights(mentions, cells), keys)
@@ -142,13 +149,16 @@ def link(question: str, tables: Sequence[Table], mentions: Sequence[Mention], ce
     )
 
 
-def _is_in_title(cell: Cell, stems: tuple[str, ...]) -> bool:
-    """Asked of `police_use_of_force`, "use of force" says what the rows are, and picks no cell that reads FORCE."""
-    title, start, stop = f" {' '.join(stems_of(cell.table))} ", cell.places.start, cell.places.stop
-    before = [at for at in range(start) if stems[at] not in PLAIN][-1:]
-    after = [at for at in range(stop, len(stems)) if stems[at] not in PLAIN][:1]
-    phrases = [stems[at:stop] for at in before] + [stems[start : at + 1] for at in after]
-    return any(f" {' '.join(phrase)} " in title for phrase in phrases)
+def _titles(question: str, tables: Sequence[Table]) -> set[int]:
+    """The places of phrases from a table's name. Of `police_use_of_force`, "use of force" says what the rows are."""
+    stems, names = stems_of(question), [f" {' '.join(stems_of(table.name))} " for table in tables]
+    telling = [at for at, stem in enumerate(stems) if stem not in PLAIN]
+    return {
+        at
+        for first, last in pairwise(telling)
+        if any(f" {' '.join(stems[first : last + 1])} " in name for name in names)
+        for at in range(first, last + 1)
+    }
 
 
 def _tells_time(column: Column) -> bool:
